@@ -1,0 +1,42 @@
+project(
+  'verify',
+  'c',
+  version: '0.1.0',
+  license: 'LGPL-3.0-or-later',
+  meson_version: '>= 0.63',
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+
+# FLINT 3 contains Arb and has a .pc file. FLINT 2.9 has neither.
+flint = dependency('flint', version: '>= 3', required: false, include_type: 'system')
+if not flint.found()
+  flint = declare_dependency(
+    dependencies: [cc.find_library('flint-arb'), cc.find_library('flint')],
+  )
+endif
+
+dependencies = [
+  flint,
+  dependency('mpfr', include_type: 'system'),
+  dependency('gmp', include_type: 'system'),
+  dependency('glib-2.0', version: '>= 2.68', include_type: 'system'),
+  dependency('jansson', include_type: 'system'),
+  dependency('threads'),
+  cc.find_library('csv'),
+  cc.find_library('m'),
+]
+
+# A fused multiply-add that the source did not ask for would void its error bounds.
+add_project_arguments(
+  '-ffp-contract=off',
+  '-DVERIFY_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c',
+)
+
+includes = include_directories('include', 'src')
+subdir('src')
+if get_option('tests').allowed()
+  subdir('tests')
+endif

@@ -1,0 +1,54 @@
+# A folder includes only itself and folders earlier in this list; a test holds the order.
+# Each adds its files to `trusted_sources`, which certificate replay links, or to `engine_sources`.
+layers = [
+  'base',
+  'interval',
+  'expr',
+  'algebra',
+  'law',
+  'enclose',
+  'case',
+  'series',
+  'calculus',
+  'proof',
+  'certificate',
+  'search',
+  'decide',
+  'report',
+]
+
+source_warnings = ['-Wconversion', '-Wshadow', '-Wmissing-prototypes']
+trusted_sources = []
+engine_sources = []
+engine_libraries = [] # parts with compiler flags of their own
+engine_dependencies = []
+foreach layer : layers
+  subdir(layer)
+endforeach
+
+trusted = static_library(
+  'trusted',
+  trusted_sources,
+  c_args: source_warnings,
+  dependencies: dependencies,
+  gnu_symbol_visibility: 'hidden',
+  include_directories: includes,
+)
+
+engine = static_library(
+  'engine',
+  engine_sources,
+  c_args: source_warnings,
+  dependencies: dependencies + engine_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  include_directories: includes,
+)
+
+internals = declare_dependency(
+  link_with: [engine] + engine_libraries + [trusted],
+  dependencies: dependencies + engine_dependencies,
+  include_directories: includes,
+)
+
+subdir('api')
+subdir('cli')

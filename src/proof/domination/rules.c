@@ -1,0 +1,3 @@
+#include "proof/rules.h"
+
+const Rule *const domination_rules[] = {NULL};

@@ -1,0 +1,3 @@
+#include "proof/rules.h"
+
+const Rule *const inequality_rules[] = {NULL};

@@ -1,0 +1,3 @@
+#include "proof/rules.h"
+
+const Rule *const steps_rules[] = {NULL};

@@ -1,0 +1,13 @@
+/* What the user asks of a search. */
+#pragma once
+#include "base/budget.h"
+
+typedef struct {
+    double tolerance;
+    unsigned threads;
+    const Deadline *deadline;
+    bool keep_proofs; /* of table entries, for a certificate */
+    /* Called now and then on the calling thread, with the relative gap or NAN. May be NULL. */
+    void (*progress)(void *context, const char *task, double gap);
+    void *progress_context;
+} Effort;

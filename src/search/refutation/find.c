@@ -1,0 +1,6 @@
+#include "search/strategy.h"
+
+void find_refutation(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)
+{
+    (void)ledger, (void)statement, (void)stage, (void)effort;
+}

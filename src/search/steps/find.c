@@ -1,0 +1,7 @@
+#include "search/strategy.h"
+
+void find_step_property(Ledger *ledger, const Statement *statement, Stage stage,
+                        const Effort *effort)
+{
+    (void)ledger, (void)statement, (void)stage, (void)effort;
+}

@@ -1,0 +1,7 @@
+subdir('regularity')
+subdir('rows')
+subdir('inequality')
+subdir('domination')
+subdir('refutation')
+subdir('steps')
+subdir('table')
