@@ -1,0 +1,1 @@
+trusted_sources += files('distribution.c', 'distribution_rows.c', 'law.c')
