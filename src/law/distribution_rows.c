@@ -12,7 +12,7 @@ static Expr exp_product(Dag *dag, Expr x, Expr y) { return expr_exp(dag, expr_mu
 static Expr gamma_of(Dag *dag, Expr x)
 {
     if (!expr_is_rational(x) || !fmpz_is_one(fmpq_denref(x->value)) || fmpq_sgn(x->value) <= 0 ||
-        fmpq_cmp_ui(x->value, DISTRIBUTION_ORDER_LIMIT) > 0)
+        fmpz_cmp_ui(fmpq_numref(x->value), DISTRIBUTION_ORDER_LIMIT) > 0)
         return expr_apply(dag, PRIMITIVE(GAMMA), x);
     LOCAL_FMPQ(factorial);
     fmpz_fac_ui(fmpq_numref(factorial), fmpz_get_ui(fmpq_numref(x->value)) - 1);
