@@ -1,0 +1,49 @@
+/* The set of points that an inequality speaks of. */
+#pragma once
+#include "case/model.h"
+
+/* `value` is defined and has one of `signs`. */
+typedef struct Fact {
+    Expr value;
+    Signs signs;
+    const struct Fact *next;
+} Fact;
+
+/* The values of all variables at which every fact holds, each variable has its own `signs`, and
+ * the random ones lie in their support. Scopes are values: copy them freely. */
+typedef struct {
+    Dag *dag;
+    const Model *model;
+    const Deadline *deadline;
+    const Fact *facts;
+    bool smooth_means; /* set by the caller if the expressions are `smooth` (see Quantity), so that
+                          derivatives may pass under their expectations */
+} Scope;
+
+/* (Region){0} is everywhere. */
+Scope scope_new(const Model *model, Region region, const Deadline *deadline);
+Scope scope_assume(const Scope *scope, Expr value, Signs signs);
+
+/* One end of a variable's range: a constant, or NULL if there is no bound. */
+typedef struct {
+    Expr value;
+    bool open;
+} End;
+
+typedef enum { SIDE_LOWER, SIDE_UPPER } Side;
+
+/* +1 for the lower side and -1 for the upper: the direction that leads into the range. */
+static inline int side_inward(Side side) { return side == SIDE_LOWER ? 1 : -1; }
+
+/* Sets ends[SIDE_LOWER] and ends[SIDE_UPPER], from the facts that bound this variable alone. */
+void scope_ends(End ends[2], const Scope *scope, Expr variable);
+
+/* The scope in which `variable` runs between `ends`, and no other fact speaks of it. */
+Scope scope_with_ends(const Scope *scope, Expr variable, const End ends[2]);
+
+/* The larger scope without the facts that depend on a random variable. */
+Scope scope_without_random(const Scope *scope);
+
+/* A symbol that is in neither `e` nor the scope. */
+Expr scope_fresh_variable(const Scope *scope, Expr e, Signs signs);
+bool scope_mentions(const Scope *scope, Expr variable);
