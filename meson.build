@@ -35,6 +35,12 @@ add_project_arguments(
   language: 'c',
 )
 
+# GCC misjudges the size of an fmpq once its numerator has been passed on its own.
+add_project_arguments(
+  cc.get_supported_arguments('-Wno-stringop-overread', '-Wno-stringop-overflow'),
+  language: 'c',
+)
+
 includes = include_directories('include', 'src')
 subdir('src')
 if get_option('tests').allowed()

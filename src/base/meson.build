@@ -1,3 +1,1 @@
-trusted_sources += files('budget.c', 'signs.c')
-
-trusted_sources += files('decimal.c')
+trusted_sources += files('budget.c', 'error.c', 'signs.c')

@@ -160,5 +160,20 @@ static inline bool expr_is_application(Expr e, const Primitive *primitive)
     return e->kind == EXPR_APPLY && e->primitive == primitive;
 }
 
+/* The representative of all rational multiples of `e`: e = content * result. With `keep_sign`
+ * the content is positive. A nonzero rational gives 1 or -1; zero gives itself. */
+Expr expr_primitive_part(Dag *dag, fmpq_t content, Expr e, bool keep_sign);
+
+/* Any expression as a sum and as a product, for rules that treat one term like many. The constant
+ * term or factor is left out. The DAG owns the result. */
+typedef struct {
+    const Expr *items;
+    const fmpq *weights; /* coefficients, or exponents */
+    size_t count;
+    const fmpq *constant;
+} ExprParts;
+ExprParts expr_terms(Dag *dag, Expr e);
+ExprParts expr_factors(Dag *dag, Expr e);
+
 /* A total order that depends on structure alone. */
 int expr_compare(Expr a, Expr b);
