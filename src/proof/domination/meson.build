@@ -1,1 +1,1 @@
-trusted_sources += files('rules.c')
+trusted_sources += files('constant.c', 'implication.c', 'rules.c')

@@ -1,3 +1,10 @@
 #include "proof/rules.h"
 
-const Rule *const domination_rules[] = {NULL};
+#include "proof/domination/implication.h"
+
+const Rule *const domination_rules[] = {
+    &rule_implication,
+    &rule_contraposition,
+    &rule_no_lower_bound,
+    NULL,
+};

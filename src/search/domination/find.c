@@ -4,8 +4,3 @@ void find_domination(Ledger *ledger, const Statement *statement, Stage stage, co
 {
     (void)ledger, (void)statement, (void)stage, (void)effort;
 }
-
-void find_implication(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)
-{
-    (void)ledger, (void)statement, (void)stage, (void)effort;
-}
