@@ -1,0 +1,1 @@
+engine_sources += files('result.c', 'table.c', 'verdicts.c')

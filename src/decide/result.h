@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     Effort effort;
     bool table_only;
+    bool cross_check; /* search both ways even for a settled statement: for testing the rules */
     const char *const *only; /* names of entries and statements, ended by NULL; NULL for default */
 } Request;
 

@@ -64,6 +64,14 @@ const Conclusion *ledger_conclusion(const Ledger *ledger, const Statement *state
 Verdict ledger_verdict(const Ledger *ledger, StatementKind built_in);
 Expr ledger_constant(const Ledger *ledger, StatementKind built_in, const char *name); /* or NULL */
 
+/* Whether a statement was both proved and refuted. That is a fault of the program; the statement is
+ * then unknown, and says so. */
+bool ledger_is_contradicted(const Ledger *ledger);
+
+/* A slot, NULL at first, in which its user may keep work between statements. `key` is the address
+ * of something of the user's own. What a rule keeps here must depend on the case alone. */
+void **ledger_memo(Ledger *ledger, const void *key);
+
 /* The accepted proofs, in order. */
 typedef struct {
     const Statement *statement;

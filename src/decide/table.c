@@ -1,0 +1,129 @@
+#include "decide/table.h"
+
+#include "proof/arithmetic.h"
+#include "search/table/extremum.h"
+
+/* In a product of two extrema the relative errors add, and printing needs a margin. */
+#define INGREDIENT_TOLERANCE_SHARE 0.4
+
+typedef struct {
+    EntryKey key;
+    Expr radius;
+    int64_t cut_after; /* microseconds that it had, if they did not suffice; else 0 */
+} Task;
+
+static int compare_tasks(gconstpointer first, gconstpointer second)
+{
+    const Task *a = first, *b = second;
+    int order = fmpq_cmp(a->radius->value, b->radius->value);
+    return order ? order : (int)a->key - (int)b->key;
+}
+
+/* Each needed extremum once, small balls first. */
+static GArray *plan(const Model *model, const bool keys[ENTRY_COUNT])
+{
+    GArray *tasks = g_array_new(FALSE, FALSE, sizeof(Task));
+    for (EntryKey key = 0; key < ENTRY_COUNT; key++) {
+        size_t count = 0;
+        const Ingredient *ingredients = entry_ingredients(key, &count);
+        for (size_t i = 0; keys[key] && i < count; i++) {
+            Expr margin = expr_integer(model->dag, ingredients[i].margin);
+            for (size_t r = 0; r < model->radii.count; r++) {
+                Task task = {ingredients[i].key,
+                             expr_add(model->dag, model->radii.items[r], margin), 0};
+                g_array_append_val(tasks, task);
+            }
+        }
+    }
+    g_array_sort(tasks, compare_tasks);
+    guint kept = 0;
+    Task *all = (Task *)(void *)tasks->data;
+    for (guint i = 0; i < tasks->len; i++) {
+        if (kept == 0 || compare_tasks(&all[kept - 1], &all[i]) != 0)
+            all[kept++] = all[i];
+    }
+    return g_array_set_size(tasks, kept);
+}
+
+static const Entry *search(Ledger *ledger, Task *task, const Entry *const *known, size_t count,
+                           const Effort *effort)
+{
+    int64_t allowed = MAX(effort->deadline->end - g_get_monotonic_time(), 1);
+    if (deadline_passed(effort->deadline)) {
+        Entry *entry = entry_new(ledger_dag(ledger), task->key, task->radius);
+        entry->reason = "time ran out";
+        task->cut_after = allowed;
+        return entry;
+    }
+    const Entry *entry = find_extremum(ledger, task->key, task->radius, known, count, effort);
+    task->cut_after = deadline_passed(effort->deadline) ? allowed : 0;
+    return entry;
+}
+
+static size_t count_cut_short(const Task *tasks, size_t count)
+{
+    size_t cut = 0;
+    for (size_t i = 0; i < count; i++)
+        cut += tasks[i].cut_after > 0;
+    return cut;
+}
+
+/* Each search may take twice its fair share, as most need far less. Those that are cut short start
+ * again if what the others left gives them much more. */
+static bool search_all(Ledger *ledger, Deadline *turn, const Entry **extrema, GArray *planned,
+                       Effort effort)
+{
+    const Deadline *whole = effort.deadline;
+    Task *tasks = (Task *)(void *)planned->data;
+    size_t count = planned->len;
+    effort.deadline = turn;
+    for (size_t i = 0; i < count; i++) {
+        *turn = deadline_share(whole, 2.0 / (double)(count - i + 1));
+        extrema[i] = search(ledger, &tasks[i], extrema, i, &effort);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!tasks[i].cut_after)
+            continue;
+        *turn = deadline_share(whole, 1.0 / (double)count_cut_short(tasks + i, count - i));
+        if (turn->end - g_get_monotonic_time() < 3 * tasks[i].cut_after / 2)
+            continue;
+        const Entry *again = search(ledger, &tasks[i], extrema, i, &effort);
+        if (!tasks[i].cut_after || arf_cmp(again->value.hi, extrema[i]->value.hi) < 0 ||
+            arf_cmp(again->value.lo, extrema[i]->value.lo) > 0)
+            extrema[i] = again;
+    }
+    return count_cut_short(tasks, count) > 0;
+}
+
+bool decide_table(Result *result, Deadline *turn, const bool wanted[ENTRY_COUNT],
+                  const Effort *effort)
+{
+    const Model *model = result->model;
+    Effort each = *effort;
+    bool keys[ENTRY_COUNT];
+    for (EntryKey key = 0; key < ENTRY_COUNT; key++) {
+        keys[key] = wanted[key] && entry_applies(result->ledger, key);
+        if (keys[key] && key >= ENTRY_DRIFT)
+            each.tolerance = INGREDIENT_TOLERANCE_SHARE * effort->tolerance;
+    }
+    g_autoptr(GArray) tasks = plan(model, keys);
+    if (tasks->len == 0)
+        return false;
+    const Entry **extrema = DAG_NEW(model->dag, const Entry *, tasks->len);
+    bool cut_short = search_all(result->ledger, turn, extrema, tasks, each);
+
+    Row *rows = DAG_NEW(model->dag, Row, model->radii.count);
+    for (size_t r = 0; r < model->radii.count; r++) {
+        rows[r].radius = model->radii.items[r];
+        for (EntryKey key = 0; key < ENTRY_COUNT; key++) {
+            if (keys[key])
+                rows[r].entries[key] =
+                    entry_combine(result->ledger, key, rows[r].radius, extrema, tasks->len);
+        }
+    }
+    result->rows = rows;
+    result->row_count = model->radii.count;
+    result->extrema = extrema;
+    result->extremum_count = tasks->len;
+    return cut_short;
+}

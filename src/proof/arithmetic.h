@@ -1,0 +1,23 @@
+/* The entries of the table that are arithmetic on other entries. */
+#pragma once
+#include "proof/entry.h"
+
+/* The entry with this key and radius among `entries`, or NULL. */
+const Entry *entry_find(const Entry *const *entries, size_t count, EntryKey key, Expr radius);
+
+/* An extremum that an entry is made from: its key, and what is added to the radius. */
+typedef struct {
+    EntryKey key;
+    slong margin;
+} Ingredient;
+
+/* An extremum is its own one ingredient. */
+const Ingredient *entry_ingredients(EntryKey key, size_t *count);
+
+/* The verdicts that an entry presupposes. */
+const StatementKind *entry_hypotheses(EntryKey key, size_t *count);
+bool entry_applies(const Ledger *ledger, EntryKey key); /* whether all are proved */
+
+/* The entry for any key, from the extrema. NULL if a hypothesis or an ingredient is missing. */
+const Entry *entry_combine(Ledger *ledger, EntryKey key, Expr radius, const Entry *const *extrema,
+                           size_t count);
