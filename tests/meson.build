@@ -8,10 +8,19 @@ foreach folder : layers + ['api', 'cli']
   subdir(folder)
 endforeach
 
+test_arguments = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
+support = static_library(
+  'support',
+  'support/cases.c',
+  c_args: test_arguments,
+  dependencies: [internals, check],
+)
+
 unit = executable(
   'unit',
   test_sources,
-  c_args: ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())],
+  c_args: test_arguments,
+  link_with: support,
   dependencies: [internals, check],
 )
 test('unit', unit, timeout: 3000, verbose: true)

@@ -1,0 +1,1 @@
+trusted_sources += files('atoms.c', 'fractions.c', 'normal.c', 'zero.c')

@@ -1,0 +1,42 @@
+#include "support/cases.h"
+
+#include "support/suite.h"
+
+#include <string.h>
+
+const Model *test_model(const char *text)
+{
+    Error error = {0};
+    Model *model =
+        model_parse(SOURCE_ROOT "/cases/test.case", text, strlen(text), &(Overrides){0}, &error);
+    ck_assert_msg(model != NULL, "%s", model ? "" : error_render(&error));
+    suite_free_later(model, (GDestroyNotify)model_free);
+    return model;
+}
+
+Expr test_expr(const Model *model, const char *text)
+{
+    Error error = {0};
+    Expr e = model_parse_expression(model, "test", text, &error);
+    ck_assert_msg(e != NULL, "%s", e ? "" : error_render(&error));
+    return e;
+}
+
+Ledger *test_ledger(const Model *model) { return ledger_new(derived_new(model), NULL); }
+
+const Result *test_decide(const Model *model, const char *only)
+{
+    g_auto(GStrv) names = only ? g_strsplit(only, ",", -1) : NULL;
+    Request request = {.effort = {.tolerance = 1e-6, .threads = 1, .keep_proofs = true},
+                       .only = (const char *const *)names};
+    Error error = {0};
+    const Result *result = decide(model, &request, &error);
+    ck_assert_msg(result != NULL, "%s", result ? "" : error_render(&error));
+    return result;
+}
+
+const Conclusion *test_conclusion(const char *text, const char *name)
+{
+    const Model *model = test_model(text);
+    return ledger_conclusion(test_decide(model, name)->ledger, model_statement(model, name));
+}

@@ -1,0 +1,16 @@
+/* Cases written out in tests. Each function fails the test on bad input, and what it returns lives
+ * until the test ends. */
+#pragma once
+#include "decide/result.h"
+
+const Model *test_model(const char *text);
+Expr test_expr(const Model *model, const char *text);
+
+/* A ledger on which nothing is decided yet. */
+Ledger *test_ledger(const Model *model);
+
+/* Decides the comma-separated entries and statements (NULL: all) on one thread, keeping proofs. */
+const Result *test_decide(const Model *model, const char *only);
+
+/* The conclusion about one statement of a case. */
+const Conclusion *test_conclusion(const char *text, const char *name);
