@@ -7,6 +7,7 @@
 #include <glib.h>
 #include <mpfr.h> /* FLINT 3 declares its MPFR conversions only if this comes first */
 
+#include <flint/arith.h>
 #include <flint/flint.h>
 #include <flint/fmpq.h>
 #include <flint/fmpq_mat.h>

@@ -2,9 +2,10 @@
  *
  * Every answer is a proof, by exact algebra and Arb, and includes that the expression is defined
  * for all large t. Switches follow the eventual sign of their tests. For x -> a from above,
- * substitute a + 1/t. Other variables and expectations are not supported: nothing is then known. */
+ * substitute a + 1/t. Of an expression with other variables, nothing is known. */
 #pragma once
-#include "expr/domain.h"
+#include "interval/interval.h"
+#include "law/law.h"
 
 typedef enum {
     LIMIT_UNKNOWN, /* not found, or there is none */
@@ -28,7 +29,7 @@ typedef struct {
 } Asymptote;
 
 /* Remembers the expansion of every node, so related questions share their work. Each question has
- * a fixed budget of work, and the answers do not depend on their order. */
+ * a fixed budget of work. */
 typedef struct Expander Expander;
 
 /* With `integers`, t runs through the integers only, so that sin(2 pi t + 1/t) has an expansion. */
@@ -36,10 +37,22 @@ Expander *expander_new(Dag *dag, Expr t, bool integers);
 void expander_free(Expander *expander);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expander, expander_free)
 
+/* Admits expectations under these laws. The caller knows that they converge absolutely. */
+void expander_set_laws(Expander *expander, Laws laws);
+
+/* Admits a symbol that stands for one unknown number in `range`. */
+void expander_assume(Expander *expander, Expr symbol, const Interval *range);
+
+/* The work done so far, in units of about a microsecond. */
+int64_t expander_work(const Expander *expander);
+
 Asymptote series_asymptote(Expander *expander, Expr e);
 
 /* The signs that `e` may take for large t; SIGNS_ANY unless it is shown to be defined there. */
 Signs series_signs(Expander *expander, Expr e);
+
+/* True only if both are defined for large t, `large` is not 0 there, and small / large -> 0. */
+bool series_is_negligible(Expander *expander, Expr small, Expr large);
 
 /* Whether every requirement, an expression in t alone, is shown to hold for all large t. */
 bool series_domain_holds(Expander *expander, Domain domain);

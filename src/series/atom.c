@@ -1,0 +1,148 @@
+/* Bounded functions of t that have no expansion, and coefficients built from them. */
+#include "enclose/enclose.h"
+#include "expr/transform.h"
+#include "series/expander.h"
+
+enum { PRECISION = 64, ENCLOSURE_WORK = 20 };
+
+typedef struct {
+    Interval range;
+    Expr source; /* not NULL while `range` is still to be found */
+    ExprList inputs;
+    Interval *box;
+    size_t work;
+} Atom;
+
+void atom_free(void *data)
+{
+    Atom *atom = data;
+    interval_clear(&atom->range);
+    if (atom->box)
+        interval_vec_free(atom->box, atom->inputs.count);
+    g_free(atom);
+}
+
+static Atom *declare(Expander *expander, Expr symbol)
+{
+    Atom *atom = g_new0(Atom, 1);
+    interval_init(&atom->range);
+    g_hash_table_insert(expander->atoms, (void *)symbol, atom);
+    return atom;
+}
+
+static Expr fresh_symbol(Expander *expander)
+{
+    return expr_variable(expander->dag, ROLE_SYMBOL, g_hash_table_size(expander->atoms), "O(1)",
+                         SIGNS_ANY);
+}
+
+void expander_assume(Expander *expander, Expr symbol, const Interval *range)
+{
+    interval_set(&declare(expander, symbol)->range, range);
+}
+
+Expr atom_new(Expander *expander, const Interval *range)
+{
+    Expr symbol = fresh_symbol(expander);
+    expander_assume(expander, symbol, range);
+    return symbol;
+}
+
+Expr atom_between(Expander *expander, slong lo, slong hi)
+{
+    LOCAL_INTERVAL(range);
+    arf_set_si(range.lo, lo);
+    arf_set_si(range.hi, hi);
+    return atom_new(expander, &range);
+}
+
+Expr atom_deferred(Expander *expander, Expr source, ExprList inputs, Interval *box, size_t work)
+{
+    Expr symbol = fresh_symbol(expander);
+    Atom *atom = declare(expander, symbol);
+    atom->source = source;
+    atom->inputs = inputs;
+    atom->box = box;
+    atom->work = work;
+    return symbol;
+}
+
+static void enclose_on(Interval *range, Expander *expander, Expr e, ExprList inputs,
+                       const Interval *box)
+{
+    expander_spend(expander, ENCLOSURE_WORK);
+    g_autoptr(Encloser) encloser =
+        encloser_new(expander->dag, expander->laws, inputs, (ExprList){&e, 1});
+    if (encloser_run(encloser, range, box, PRECISION) == REGULARITY_NOWHERE)
+        interval_set_entire(range);
+}
+
+static void atom_range(Interval *range, Expander *expander, Expr symbol)
+{
+    Atom *atom = g_hash_table_lookup(expander->atoms, symbol);
+    if (!atom || (atom->source && !expander_spend(expander, 0))) {
+        interval_set_entire(range);
+        return;
+    }
+    if (atom->source) {
+        expander_spend(expander, atom->work);
+        enclose_on(&atom->range, expander, atom->source, atom->inputs, atom->box);
+        atom->source = NULL;
+    }
+    interval_set(range, &atom->range);
+}
+
+static Expr drop_vanishing(ExprMap *map, Expr node, void *context)
+{
+    (void)map;
+    Expander *expander = context;
+    if (!expr_has(node, HAS_SYMBOL))
+        return node;
+    const Atom *atom = g_hash_table_lookup(expander->atoms, node);
+    if (!atom)
+        return NULL;
+    return !atom->source && interval_signs(&atom->range) == SIGNS_ZERO ? expander->zero : node;
+}
+
+Expr coefficient_without_vanishing(Expander *expander, Expr coefficient)
+{
+    if (!expr_has(coefficient, HAS_SYMBOL))
+        return coefficient;
+    g_autoptr(ExprMap) map = expr_map_new(expander->dag, drop_vanishing, expander);
+    return expr_map_apply(map, coefficient);
+}
+
+void coefficient_range(Interval *range, Expander *expander, Expr coefficient)
+{
+    ExprList atoms = expr_free_variables(expander->dag, (ExprList){&coefficient, 1});
+    Interval *box = interval_vec_new(atoms.count);
+    for (size_t i = 0; i < atoms.count; i++)
+        atom_range(&box[i], expander, atoms.items[i]);
+    enclose_on(range, expander, coefficient, atoms, box);
+    interval_vec_free(box, atoms.count);
+}
+
+static const void *compute_signs(Expander *expander, Expr coefficient)
+{
+    Signs *signs = EXPANDER_NEW(expander, Signs, 1);
+    if (expr_has(coefficient, HAS_SYMBOL)) {
+        LOCAL_INTERVAL(range);
+        coefficient_range(&range, expander, coefficient);
+        *signs = interval_signs(&range);
+    } else {
+        expander_spend(expander, ENCLOSURE_WORK);
+        *signs = enclose_signs(expander->dag, expander->laws, coefficient);
+    }
+    return signs;
+}
+
+Signs coefficient_signs(Expander *expander, Expr coefficient)
+{
+    if (expr_is_rational(coefficient))
+        return signs_of(fmpq_sgn(coefficient->value));
+    if (expr_is_valid(coefficient) && !expr_has(coefficient, HAS_SYMBOL) &&
+        (coefficient->signs == SIGNS_POSITIVE || coefficient->signs == SIGNS_NEGATIVE))
+        return coefficient->signs;
+    const Signs *signs = expander_recall(expander, MEMO_SIGNS, coefficient, compute_signs);
+    return signs ? *signs : SIGNS_ANY;
+}

@@ -1,0 +1,105 @@
+/* Means over the rows of a table. */
+#include "expr/transform.h"
+#include "series/expander.h"
+
+enum { DEGREE_LIMIT = 8, POLYNOMIAL_DEPTH_LIMIT = 4, ROWS_PER_WORK = 16 };
+
+const Law *table_behind(Expander *expander, Expr body)
+{
+    const Law *table = NULL;
+    ExprList variables = expr_free_variables(expander->dag, (ExprList){&body, 1});
+    for (size_t i = 0; i < variables.count; i++) {
+        if (variables.items[i]->role != ROLE_RANDOM)
+            continue;
+        const Law *law = laws_find(expander->laws, variables.items[i], NULL);
+        if (!law || law->kind != LAW_TABLE || (table && law != table))
+            return NULL;
+        table = law;
+    }
+    return table;
+}
+
+static void get_cell(fmpq_t cell, const Table *table, size_t row, size_t column)
+{
+    fmpq_set_fmpz_frac(cell, &table->numerators[column][row], &table->denominators[column]);
+}
+
+Expr rows_written_out(Expander *expander, const Law *law, Expr body)
+{
+    Dag *dag = expander->dag;
+    const Table *table = law->table;
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&body, 1}, NULL);
+    if (!expander_spend(expander, table->rows * (nodes->len + table->columns)))
+        return NULL;
+
+    g_autofree Expr *terms = g_new(Expr, table->rows);
+    g_autofree Expr *cells = g_new(Expr, table->columns);
+    LOCAL_FMPQ(cell);
+    for (size_t row = 0; row < table->rows; row++) {
+        for (size_t column = 0; column < table->columns; column++) {
+            get_cell(cell, table, row, column);
+            cells[column] = expr_rational(dag, cell);
+        }
+        terms[row] = expr_substitute(dag, body, law->variables, (ExprList){cells, table->columns});
+    }
+    Expr sum = expr_sum(dag, terms, table->weights, table->rows);
+    return table->weights ? sum : expr_mul(dag, sum, expr_fraction(dag, 1, table->rows));
+}
+
+/* False unless `e` is a polynomial of modest degree in the law's variables. */
+static bool evaluate(fmpq_t value, Expr e, const Law *law, size_t row)
+{
+    if (e->kind == EXPR_VARIABLE && e->role == ROLE_RANDOM) {
+        size_t column;
+        laws_find((Laws){law, 1}, e, &column);
+        get_cell(value, law->table, row, column);
+        return true;
+    }
+    if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
+        return false;
+    LOCAL_FMPQ(part);
+    fmpq_one(value);
+    if (e->kind == EXPR_SUM)
+        fmpq_set(value, e->value);
+    for (size_t i = 0; i < e->count; i++) {
+        const fmpq *weight = &e->weights[i];
+        if (!evaluate(part, e->operands[i], law, row))
+            return false;
+        if (e->kind == EXPR_SUM) {
+            fmpq_addmul(value, weight, part);
+            continue;
+        }
+        if (!fmpz_is_one(fmpq_denref(weight)) || fmpq_sgn(weight) < 0 ||
+            fmpq_cmp_ui(weight, DEGREE_LIMIT) > 0)
+            return false;
+        fmpq_pow_si(part, part, fmpz_get_si(fmpq_numref(weight)));
+        fmpq_mul(value, value, part);
+    }
+    return true;
+}
+
+bool rows_maximum(Expr *maximum, Expr *threshold, Expander *expander, Expr polynomial)
+{
+    const Law *law = table_behind(expander, polynomial);
+    if (!law || polynomial->depth > POLYNOMIAL_DEPTH_LIMIT ||
+        !expander_spend(expander, law->table->rows * (polynomial->count + 1) / ROWS_PER_WORK))
+        return false;
+    LOCAL_FMPQ(value);
+    LOCAL_FMPQ(first);
+    LOCAL_FMPQ(second);
+    if (!evaluate(first, polynomial, law, 0))
+        return false;
+    fmpq_sub_ui(second, first, 1);
+    for (size_t row = 1; row < law->table->rows; row++) {
+        evaluate(value, polynomial, law, row);
+        if (fmpq_cmp(value, first) > 0)
+            fmpq_swap(value, first);
+        if (fmpq_cmp(value, first) < 0 && fmpq_cmp(value, second) > 0)
+            fmpq_set(second, value);
+    }
+    fmpq_add(second, second, first);
+    fmpq_div_2exp(second, second, 1);
+    *maximum = expr_rational(expander->dag, first);
+    *threshold = expr_rational(expander->dag, second);
+    return true;
+}
