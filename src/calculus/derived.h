@@ -1,5 +1,6 @@
 /* F, its true derivatives and the moments of g, derived from the loss on first use. */
 #pragma once
+#include "calculus/calculus.h"
 #include "case/model.h"
 
 /* A function of the parameters: a scalar, a vector, or a matrix row by row.
@@ -9,7 +10,9 @@
  * domain, with a bound on its integrand that is integrable and locally uniform in the parameters.
  */
 typedef struct {
-    const char *obstacle; /* why nothing could be derived; if set, ignore the rest */
+    const char *obstacle; /* why nothing could be derived; if set, ignore the rest, except that a
+                             failure of `domain` still means what it says */
+    const char *missing;  /* "E Z^3 is not given", if `values` depend on such a moment; or NULL */
     ExprList values;
     Domain domain;
     bool off_switches; /* `values` are right only where they, and what they were differentiated
@@ -17,6 +20,12 @@ typedef struct {
     bool continuous;   /* on the domain, across every switch; implies !off_switches */
     bool smooth; /* infinitely differentiable inside the domain, and every formal derivative of
                     `values` is the true one, under remaining expectations too */
+    bool locally_bounded; /* on the domain, where it exists */
+
+    /* Empty if `continuous`. Near a point of the domain where these hold too (each says "not 0"),
+     * the quantity exists, equals `values` and is continuous, even with `off_switches`. */
+    Domain switches;
+    Expr holder; /* a rational in [0, 1]: near such a point it is Hölder with this exponent */
 } Quantity;
 
 /* Whether it is known to exist and equal its values at every point. */
@@ -25,9 +34,16 @@ static inline bool quantity_is_global(const Quantity *q)
     return !q->obstacle && q->domain.count == 0 && !q->off_switches;
 }
 
+/* Whether it is continuous, and Lipschitz near each point of its domain. */
+static inline bool quantity_is_locally_lipschitz(const Quantity *q)
+{
+    return !q->obstacle && q->continuous && expr_is_one(q->holder);
+}
+
 typedef struct Derived Derived;
 Derived *derived_new(const Model *model); /* lives as long as the model's DAG */
 const Model *derived_model(const Derived *derived);
+Calculus *derived_calculus(const Derived *derived);
 
 const Quantity *derived_objective(Derived *derived);       /* F */
 const Quantity *derived_gradient(Derived *derived);        /* the gradient of F */
@@ -38,5 +54,14 @@ const Quantity *derived_second_moment(Derived *derived);   /* E |g|^2, of the ba
 const Quantity *derived_moment(Derived *derived);          /* G = E |g|^(1 + alpha), likewise */
 const Quantity *derived_variance(Derived *derived);        /* E |g - E g|^2, likewise */
 
-/* Evaluates what is pending in expressions of the case that are defined on `domain`. */
+/* E |g|^power of one draw, for a rational power >= 1. Not remembered. */
+const Quantity *derived_sample_moment(Derived *derived, Expr power);
+
+/* Whether F is proved to be differentiable under its expectation, on the domain of its gradient:
+ * the gradient is then the mean of the default g, whatever the `gradient` line says. */
+bool derived_interchanges(Derived *derived);
+const Quantity *derived_loss_gradient(Derived *derived); /* one draw of the default g */
+
+/* Evaluates what is pending in expressions of the case that are defined on `domain`. With nothing
+ * pending, it still says how regular they are. */
 const Quantity *derived_resolve(Derived *derived, ExprList expressions, Domain domain);

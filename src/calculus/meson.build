@@ -1,0 +1,1 @@
+trusted_sources += files('assumption.c', 'calculus.c', 'pieces.c', 'vanishing.c')

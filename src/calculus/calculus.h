@@ -1,0 +1,48 @@
+/* What the rules of this folder share: the case's variables, and facts remembered about nodes. */
+#pragma once
+#include "law/law.h"
+
+typedef struct {
+    Dag *dag;
+    Laws laws;
+    ExprList parameters;
+    GHashTable *law_sets, *signs; /* private */
+} Calculus;
+
+Calculus *calculus_new(Dag *dag, Laws laws, ExprList parameters); /* lives as long as the DAG */
+
+/* Whether a variable of `law` is free in `e`. */
+bool calculus_uses(Calculus *calculus, Expr e, const Law *law);
+
+/* Whether `law` is an ancestor of another law that `e` uses. */
+bool calculus_uses_descendant(Calculus *calculus, Expr e, const Law *law);
+
+/* Whether `e` uses `law` or one of its descendants. */
+bool calculus_involves(Calculus *calculus, Expr e, const Law *law);
+
+/* Whether `e` takes finitely many values at each theta, by the laws that it involves. */
+bool calculus_is_finitely_valued(Calculus *calculus, Expr e);
+
+/* The signs that `e` may take where it is defined, by its structure and its range. */
+Signs calculus_signs(Calculus *calculus, Expr e);
+
+/* A symbol of this folder's own. No result holds one. */
+Expr calculus_symbol(Calculus *calculus, const char *name, size_t index, Signs signs);
+
+/* Whether `e` has at most `limit` nodes; the cost is bounded by the limit. */
+bool is_small(Expr e, size_t limit);
+size_t size_of(Expr e);
+
+/* Whether `q` is an integer from 0 to `limit`; if so it goes to `n`. */
+bool is_natural(ulong *n, const fmpq_t q, ulong limit);
+
+/* The lesser and the greater of two rational expressions. */
+Expr rational_min(Expr a, Expr b);
+Expr rational_max(Expr a, Expr b);
+
+/* A copy that the DAG owns. */
+ExprList list_of_array(Dag *dag, const GPtrArray *items);
+Expr sum_of_array(Dag *dag, const GPtrArray *terms);
+static inline void array_push(GPtrArray *array, Expr e) { g_ptr_array_add(array, (gpointer)e); }
+void array_push_new(GPtrArray *array, Expr e); /* unless it is there */
+bool list_contains(ExprList list, Expr e);

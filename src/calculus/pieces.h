@@ -1,0 +1,34 @@
+/* Case splitting on switches: selects, abs, relu and max.
+ *
+ * A switch inside an expectation counts only if its test is not random. */
+#pragma once
+#include "calculus/assumption.h"
+
+/* What `node` switches on, with no rational factor; NULL if it is no such switch. */
+Expr switch_test(Dag *dag, Expr node);
+
+/* The distinct tests in `e`, each after those inside it. */
+ExprList pieces_tests(Dag *dag, Expr e);
+
+/* `e` where `test` has the single sign `sign`: each switch on it gives way to its branch. */
+Expr pieces_take(Dag *dag, Expr e, Expr test, Signs sign);
+
+/* Equal to `e` under the assumptions, without the switches that they, or enclosing selects, decide.
+ */
+Expr pieces_simplify(Calculus *calculus, const Assumption *known, Expr e);
+
+typedef struct {
+    const Assumption *conditions; /* they end in the `known` of the call */
+    Expr value;                   /* equal to e where they hold, and without a switch */
+} Piece;
+
+/* Pieces whose conditions cover `known`; some may be empty sets. With `open`, those on which a test
+ * is zero are left out. Returns how many, or 0 if that is above `limit`. The DAG owns them. */
+size_t pieces_split(const Piece **pieces, Calculus *calculus, const Assumption *known, Expr e,
+                    bool open, size_t limit);
+
+/* True only if `e` is 0 wherever it is defined and the assumptions hold. */
+bool pieces_is_zero(Calculus *calculus, const Assumption *known, Expr e);
+
+/* The same, on the set where `test` is 0. */
+bool pieces_vanishes_on(Calculus *calculus, const Assumption *known, Expr e, Expr test);
