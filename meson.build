@@ -43,6 +43,17 @@ add_project_arguments(
 
 includes = include_directories('include', 'src')
 subdir('src')
+
+# The program carries the library inside it, so it starts sooner and runs from anywhere.
+program = executable(
+  'verify',
+  cli_sources,
+  c_args: source_warnings,
+  link_with: api,
+  dependencies: internals,
+  build_by_default: false,
+)
+
 if get_option('tests').allowed()
   subdir('tests')
 endif

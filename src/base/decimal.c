@@ -148,16 +148,6 @@ bool decimal_set_exact(Decimal *z, const fmpq_t x)
     return true;
 }
 
-void decimal_get_arb(arb_t z, const Decimal *x, const fmpz_t shift, slong prec)
-{
-    LOCAL_FMPZ(exponent);
-    fmpz_sub(exponent, x->exponent, shift);
-    arb_const_log10(z, prec + (slong)fmpz_bits(exponent));
-    arb_mul_fmpz(z, z, exponent, prec + (slong)fmpz_bits(exponent));
-    arb_exp(z, z, prec);
-    arb_mul_fmpz(z, z, x->mantissa, prec);
-}
-
 char *decimal_text_of_fmpz(const fmpz_t x)
 {
     return fmpz_get_str(g_malloc(fmpz_sizeinbase(x, 10) + 2), 10, x);

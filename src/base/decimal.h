@@ -27,9 +27,6 @@ void decimal_set_arf(Decimal *z, const arf_t x, slong digits, Rounding rounding)
 /* False, leaving `z` alone, if the decimal expansion of `x` does not end. */
 bool decimal_set_exact(Decimal *z, const fmpq_t x);
 
-/* Sets `z` to contain the finite number x / 10^shift. */
-void decimal_get_arb(arb_t z, const Decimal *x, const fmpz_t shift, slong prec);
-
 /* "56.34782", "0.00012", "1.3e+210704584", "-inf". Free these with g_free. */
 char *decimal_text(const Decimal *x);
 char *decimal_text_of_arf(const arf_t x, slong digits, Rounding rounding);

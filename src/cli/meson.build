@@ -1,0 +1,1 @@
+cli_sources = files('arguments.c', 'help.c', 'main.c', 'output.c', 'progress.c')

@@ -92,6 +92,8 @@ static const Symbol signs[] = {
     {"ₖ", "{}_k"},
     {"½", "\\tfrac12"},
     {"†", "\\dagger"},
+    {"✓", "\\checkmark"},
+    {"✗", "\\times"},
 };
 
 const char *greek_letter(const char *name)

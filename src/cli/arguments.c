@@ -1,0 +1,118 @@
+#include "cli/arguments.h"
+
+#include "cli/output.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <string.h>
+
+const CommandInfo commands[COMMAND_COUNT] = {
+    [COMMAND_ALL] = {"", "CASE...", "verdicts, claims and the table", 1, INT_MAX},
+    [COMMAND_TABLE] = {"table", "CASE...", "the table alone", 1, INT_MAX},
+    [COMMAND_EVAL] = {"eval", "CASE --box=BOX", "F, its derivatives and G over a box", 1, 1},
+    [COMMAND_WITNESS] = {"witness", "CASE NAME", "a point at which given constants fail", 2, 2},
+    [COMMAND_CHECK] = {"check", "CERTIFICATE", "replay a certificate", 1, 1},
+    [COMMAND_NEW] = {"new", "FILE", "write a commented starter case", 1, 1},
+};
+
+const VerifyOption flags[FLAG_COUNT] = {
+    [FLAG_FORMAT] = {"format", "NAME", "text, json, csv, markdown, latex or html"},
+    [FLAG_OUTPUT] = {"output", "FILE", "write the report there; its ending picks a format"},
+    [FLAG_CERTIFICATE] = {"certificate", "FILE", "write the proofs there, for `verify check`"},
+    [FLAG_BOX] = {"box", "LO:HI,...", "for eval: a range or a value for each parameter"},
+    [FLAG_CONSTANTS] = {"constants", "NAME=VALUE,...", "for witness: the constants to break"},
+    [FLAG_QUIET] = {"quiet", NULL, "show no progress"},
+    [FLAG_HELP] = {"help", NULL, "show this help"},
+    [FLAG_VERSION] = {"version", NULL, "show the version"},
+};
+
+enum { FIRST_CODE = 256 }; /* getopt_long returns this plus an option's index */
+
+static const VerifyOption *option_at(size_t index)
+{
+    return index < FLAG_COUNT ? &flags[index] : verify_option(index - FLAG_COUNT);
+}
+
+static bool take_option(Arguments *arguments, Verify *verify, size_t index, const char *value)
+{
+    const char *name = option_at(index)->name;
+    if (index < FLAG_COUNT) {
+        arguments->flags[index] = value ? value : "";
+        return true;
+    }
+    if (g_str_equal(name, "alpha"))
+        arguments->alphas = value;
+    return verify_set(verify, name, value) || complain_for(verify);
+}
+
+static bool read_options(Arguments *arguments, Verify *verify, int argc, char **argv)
+{
+    g_autoptr(GArray) options = g_array_new(true, true, sizeof(struct option));
+    for (size_t i = 0; option_at(i); i++) {
+        struct option option = {option_at(i)->name,
+                                option_at(i)->argument ? required_argument : no_argument, NULL,
+                                FIRST_CODE + (int)i};
+        g_array_append_val(options, option);
+    }
+    for (int code;
+         (code = getopt_long(argc, argv, ":ho:", (struct option *)options->data, NULL)) >= 0;) {
+        if (code == ':')
+            return complain("%s needs a value", argv[optind - 1]);
+        if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
+            return complain("there is no option -%c; see `verify --help`", optopt);
+        if (code == '?')
+            return complain("there is no option %s; see `verify --help`", argv[optind - 1]);
+        size_t index = code == 'h'   ? FLAG_HELP
+                       : code == 'o' ? FLAG_OUTPUT
+                                     : (size_t)code - FIRST_CODE;
+        if (!take_option(arguments, verify, index, optarg))
+            return false;
+    }
+    return true;
+}
+
+static void read_command(Arguments *arguments)
+{
+    for (Command command = COMMAND_ALL + 1; command < COMMAND_COUNT; command++) {
+        if (arguments->operand_count > 0 &&
+            g_str_equal(arguments->operands[0], commands[command].name)) {
+            arguments->command = command;
+            arguments->operands++;
+            arguments->operand_count--;
+            return;
+        }
+    }
+}
+
+static bool check_usage(const Arguments *arguments)
+{
+    Command command = arguments->command;
+    const CommandInfo *info = &commands[command];
+    const char *const *given = arguments->flags;
+    if (arguments->operand_count < info->least || arguments->operand_count > info->most ||
+        (command == COMMAND_EVAL && !given[FLAG_BOX]))
+        return complain("expected `verify %s%s%s`; see `verify --help`", info->name,
+                        *info->name ? " " : "", info->operands);
+    if (given[FLAG_BOX] && command != COMMAND_EVAL)
+        return complain("--box belongs to `verify eval`");
+    if (given[FLAG_CONSTANTS] && command != COMMAND_WITNESS)
+        return complain("--constants belongs to `verify witness`");
+    if (given[FLAG_CERTIFICATE] && (command > COMMAND_TABLE || arguments->operand_count > 1 ||
+                                    (arguments->alphas && strchr(arguments->alphas, ','))))
+        return complain(
+            "--certificate needs `verify` or `verify table`, with one case and one alpha");
+    return true;
+}
+
+bool arguments_read(Arguments *arguments, Verify *verify, int argc, char **argv)
+{
+    *arguments = (Arguments){0};
+    if (!read_options(arguments, verify, argc, argv))
+        return false;
+    arguments->operands = argv + optind;
+    arguments->operand_count = argc - optind;
+    read_command(arguments);
+    if (arguments->operand_count == 1 && g_str_equal(arguments->operands[0], "help"))
+        arguments->flags[FLAG_HELP] = "";
+    return arguments->flags[FLAG_HELP] || arguments->flags[FLAG_VERSION] || check_usage(arguments);
+}

@@ -1,0 +1,119 @@
+#include "report/phrases.h"
+
+#include "report/gloss.h"
+
+enum { SHORT_FRACTION_BITS = 7 };
+
+const Tone verdict_tones[] = {
+    [VERDICT_UNKNOWN] = TONE_DOUBT,
+    [VERDICT_PROVED] = TONE_GOOD,
+    [VERDICT_REFUTED] = TONE_BAD,
+};
+
+static const Conclusion *conclusion_of(const Findings *findings, const Statement *statement)
+{
+    return ledger_conclusion(findings->result->ledger, statement);
+}
+
+const char *phrase_interval(Page *page, const Interval *value, Precision precision)
+{
+    g_auto(Rounded) rounded = round_interval(value, precision);
+    if (g_str_equal(rounded.lo, rounded.hi))
+        return page_number(page, rounded.lo);
+    return page_phrase(page, "[%s, %s]", page_number(page, rounded.lo),
+                       page_number(page, rounded.hi));
+}
+
+static const char *phrase_constant(Page *page, const Findings *findings, const Statement *statement,
+                                   const Constant *constant)
+{
+    Expr value = constant->value;
+    if (!expr_is_rational(value) || fmpq_height_bits(value->value) <= SHORT_FRACTION_BITS)
+        return page_expr(page, value);
+    g_autofree char *rounded = round_constant(statement, constant, findings->precision);
+    return page_number(page, rounded);
+}
+
+const char *phrase_constants(Page *page, const Findings *findings, const Statement *statement)
+{
+    const Conclusion *conclusion = conclusion_of(findings, statement);
+    const char *list = "";
+    for (size_t i = 0; i < conclusion->constant_count; i++) {
+        const Constant *constant = &conclusion->constants[i];
+        list = page_join(page, list, ", ",
+                         page_phrase(page, "%s = %s", page_variable(page, constant->name),
+                                     phrase_constant(page, findings, statement, constant)));
+    }
+    return list;
+}
+
+const char *phrase_best(Page *page, const Findings *findings, const Statement *statement)
+{
+    const Conclusion *conclusion = conclusion_of(findings, statement);
+    if (!conclusion->best)
+        return "";
+    const char *name = page_variable(page, best_name(statement, conclusion));
+    if (statement->kind == STATEMENT_A1)
+        name = page_phrase(page, "inf %s", page_variable(page, "F"));
+    else if (statement->kind != STATEMENT_P2)
+        name = page_phrase(page, "least %s", name);
+    const char *interval = phrase_interval(page, conclusion->best, findings->precision);
+    g_auto(Rounded) rounded = round_interval(conclusion->best, findings->precision);
+    if (g_str_equal(rounded.lo, rounded.hi))
+        return page_phrase(page, "%s = %s", name, interval);
+    if (conclusion->best_exact)
+        name = page_phrase(page, "%s = %s", name, page_expr(page, conclusion->best_exact));
+    return page_phrase(page, "%s ∈ %s", name, interval);
+}
+
+static const char *phrase_assignment(Page *page, const char *name, ExprList values)
+{
+    if (values.count == 0)
+        return "";
+    return page_phrase(page, "%s = %s", page_variable(page, name), page_math(page, values));
+}
+
+const char *phrase_witness(Page *page, const Statement *statement, const Witness *witness)
+{
+    const char *place = page_join(page, phrase_assignment(page, "θ", witness->at), " and ",
+                                  phrase_assignment(page, "φ", witness->to));
+    size_t next = 0;
+    for (size_t i = 0; i < statement->region.range_count && next < witness->extra.count; i++) {
+        Expr variable = statement->region.ranges[i].variable;
+        if (variable->role == ROLE_PARAMETER)
+            continue;
+        ExprList value = {&witness->extra.items[next++], 1};
+        place = page_join(page, place, ", ", phrase_assignment(page, variable->name, value));
+    }
+    if (!*place)
+        return "";
+    if (!witness->is_curve)
+        return page_phrase(page, "at %s", place);
+    return page_phrase(page, witness->integers ? "along %s, for whole t" : "along %s", place);
+}
+
+const char *phrase_leading_terms(Page *page, const Witness *witness)
+{
+    if (!witness->lhs_leading || !witness->rhs_leading)
+        return "";
+    return page_phrase(page, "%s against %s", page_expr(page, witness->lhs_leading),
+                       page_expr(page, witness->rhs_leading));
+}
+
+const char *phrase_reason(Page *page, const Findings *findings, const Statement *statement)
+{
+    const Conclusion *conclusion = conclusion_of(findings, statement);
+    g_autofree char *reason = g_strdup(conclusion->reason ? conclusion->reason : "");
+    size_t length = strlen(reason);
+    if (g_str_has_suffix(reason, ".") && !g_str_has_suffix(reason, ".."))
+        reason[length - 1] = '\0';
+    const char *witness = page_join(page, phrase_witness(page, statement, &conclusion->witness),
+                                    ": ", phrase_leading_terms(page, &conclusion->witness));
+    return page_join(page, page_text(page, "%s", reason), "; ", witness);
+}
+
+char *plain_reason(const Findings *findings, const Statement *statement)
+{
+    g_auto(Page) page = page_open(format_text.layout, NULL, false);
+    return g_strdup(phrase_reason(&page, findings, statement));
+}
