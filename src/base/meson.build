@@ -1,1 +1,1 @@
-trusted_sources += files('budget.c', 'error.c', 'signs.c')
+trusted_sources += files('budget.c', 'decimal.c', 'error.c', 'signs.c')
