@@ -1,1 +1,1 @@
-engine_sources += files('result.c', 'table.c', 'verdicts.c')
+engine_sources += files('box.c', 'result.c', 'table.c', 'verdicts.c')

@@ -4,7 +4,10 @@
 
 static bool is_implied(Domain domain, Requirement requirement)
 {
-    if (expr_is_valid(requirement.value) &&
+    /* With any sign allowed, a requirement says that an expectation or a derivative exists. */
+    bool is_existence =
+        requirement.signs == SIGNS_ANY && expr_has(requirement.value, HAS_EXPECT | HAS_PENDING);
+    if (expr_is_valid(requirement.value) && !is_existence &&
         signs_within(requirement.value->signs, requirement.signs))
         return true;
     for (size_t i = 0; i < domain.count; i++) {

@@ -25,6 +25,42 @@ const Entry *entry_find(const Entry *const *entries, size_t count, EntryKey key,
     return NULL;
 }
 
+/* What all the entries with this key and radius say together; NULL if there is none. */
+static const Entry *merged(Dag *dag, const Entry *const *entries, size_t count, EntryKey key,
+                           Expr radius)
+{
+    Entry *all = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Entry *entry = entries[i];
+        if (entry->key != key || entry->radius != radius)
+            continue;
+        bool is_first = !all;
+        all = all ? all : entry_new(dag, key, radius);
+        bool raises = arf_cmp(entry->value.lo, all->value.lo) > 0;
+        bool lowers = arf_cmp(entry->value.hi, all->value.hi) < 0;
+        if (is_first || (key == ENTRY_F_MIN ? lowers : raises)) {
+            all->at = entry->at;
+            all->to = entry->to;
+        }
+        if (is_first || !entry->reason || (all->reason && (key == ENTRY_F_MIN ? raises : lowers)))
+            all->reason = entry->reason;
+        all->boxes += entry->boxes;
+        arf_max(all->value.lo, all->value.lo, entry->value.lo);
+        arf_min(all->value.hi, all->value.hi, entry->value.hi);
+    }
+    if (all && arf_cmp(all->value.lo, all->value.hi) > 0) {
+        all = entry_new(dag, key, radius);
+        all->reason = "a fault in verify, please report it: two enclosures are disjoint";
+    }
+    return all;
+}
+
+bool entry_is_proved(Ledger *ledger, const Entry *entry)
+{
+    const Entry *trivial = entry_new(ledger_dag(ledger), entry->key, entry->radius);
+    return interval_contains(&entry->value, &trivial->value) || check_entry(ledger, entry);
+}
+
 const Ingredient *entry_ingredients(EntryKey key, size_t *count)
 {
     *count = key == ENTRY_DRIFT || key == ENTRY_GRADIENT_SUM ? MOST_INGREDIENTS : 1;
@@ -109,7 +145,7 @@ const Entry *entry_combine(Ledger *ledger, EntryKey key, Expr radius, const Entr
                            size_t count)
 {
     if (key < ENTRY_DRIFT)
-        return entry_find(extrema, count, key, radius);
+        return merged(ledger_dag(ledger), extrema, count, key, radius);
     if (!entry_applies(ledger, key))
         return NULL;
 
@@ -120,7 +156,7 @@ const Entry *entry_combine(Ledger *ledger, EntryKey key, Expr radius, const Entr
     const Ingredient *ingredients = entry_ingredients(key, &part_count);
     for (size_t i = 0; i < part_count; i++) {
         Expr widened = expr_add(dag, radius, expr_integer(dag, ingredients[i].margin));
-        parts[i] = entry_find(extrema, count, ingredients[i].key, widened);
+        parts[i] = merged(dag, extrema, count, ingredients[i].key, widened);
         if (!parts[i])
             return NULL;
         if (parts[i]->reason && !entry->reason)

@@ -5,6 +5,9 @@
 /* The entry with this key and radius among `entries`, or NULL. */
 const Entry *entry_find(const Entry *const *entries, size_t count, EntryKey key, Expr radius);
 
+/* Whether the entry's own proof, of whichever kind, shows its bounds on Arb alone. */
+bool entry_is_proved(Ledger *ledger, const Entry *entry);
+
 /* An extremum that an entry is made from: its key, and what is added to the radius. */
 typedef struct {
     EntryKey key;
@@ -18,6 +21,7 @@ const Ingredient *entry_ingredients(EntryKey key, size_t *count);
 const StatementKind *entry_hypotheses(EntryKey key, size_t *count);
 bool entry_applies(const Ledger *ledger, EntryKey key); /* whether all are proved */
 
-/* The entry for any key, from the extrema. NULL if a hypothesis or an ingredient is missing. */
+/* The entry for any key, from the extrema; several for one key and radius are intersected. NULL if
+ * a hypothesis or an ingredient is missing. */
 const Entry *entry_combine(Ledger *ledger, EntryKey key, Expr radius, const Entry *const *extrema,
                            size_t count);
