@@ -20,10 +20,29 @@ layers = [
 source_warnings = ['-Wconversion', '-Wshadow', '-Wmissing-prototypes']
 trusted_sources = []
 engine_sources = []
+kernel_sources = [] # compiled once for each instruction set: see interval/lanes.h
 engine_libraries = [] # parts with compiler flags of their own
 engine_dependencies = []
 foreach layer : layers
   subdir(layer)
+endforeach
+
+instruction_sets = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {
+    'avx2': ['-DKERNEL_WIDE', '-mavx2', '-mfma', '-mno-avx512f'],
+    'avx512': ['-DKERNEL_WIDE', '-mavx512f', '-mavx512dq', '-mfma'],
+  }
+endif
+foreach name, flags : instruction_sets
+  engine_libraries += static_library(
+    'kernels_' + name,
+    kernel_sources,
+    c_args: source_warnings + flags + ['-frounding-math', '-fno-math-errno', '-DKERNEL_ISA=' + name],
+    dependencies: dependencies,
+    gnu_symbol_visibility: 'hidden',
+    include_directories: includes,
+  )
 endforeach
 
 trusted = static_library(

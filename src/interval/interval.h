@@ -56,6 +56,7 @@ void interval_set_doubles(Interval *z, double lo, double hi);
 void interval_set_fmpq(Interval *z, const fmpq_t x, slong prec);
 void interval_set_arb(Interval *z, const arb_t x, slong prec); /* NaN gives the whole line */
 void interval_get_arb(arb_t z, const Interval *x, slong prec);
+void interval_get_doubles(double *lo, double *hi, const Interval *x); /* rounded outward */
 
 Signs interval_signs(const Interval *x);
 bool interval_is_finite(const Interval *x);

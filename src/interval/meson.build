@@ -1,0 +1,2 @@
+engine_sources += files('lanes.c')
+kernel_sources += files('lanes_self_test.c')
