@@ -1,1 +1,2 @@
 trusted_sources += files('distribution.c', 'distribution_rows.c', 'law.c')
+trusted_sources += files('table.c')

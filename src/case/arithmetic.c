@@ -1,0 +1,211 @@
+#include "case/arithmetic.h"
+
+#include "case/integer.h"
+#include "enclose/enclose.h"
+#include "expr/primitive.h"
+
+const Value *value_sum(const Site *site, const Value *const *terms, const bool *negated,
+                       size_t count)
+{
+    Value *result = value_broadcast(site, terms, count);
+    if (!result)
+        return NULL;
+    g_autofree Scalar *operands = g_new(Scalar, count);
+    g_autofree Expr *values = g_new(Expr, count);
+    fmpq *weights = _fmpq_vec_init((slong)count);
+    for (size_t j = 0; j < count; j++)
+        fmpq_set_si(weights + j, negated && negated[j] ? -1 : 1, 1);
+    for (size_t i = 0; i < value_count(result); i++) {
+        for (size_t j = 0; j < count; j++) {
+            operands[j] = value_item(terms[j], i);
+            values[j] = operands[j].value;
+        }
+        Expr sum = expr_sum(site->dag, values, weights, count);
+        result->items[i] = scalar_from(site, sum, operands, count);
+    }
+    _fmpq_vec_clear(weights, (slong)count);
+    return result;
+}
+
+static const Value *by_elements(const Site *site, bool divide, const Value *a, const Value *b,
+                                Place b_place)
+{
+    Value *result = value_broadcast(site, (const Value *[]){a, b}, 2);
+    for (size_t i = 0; result && i < value_count(result); i++) {
+        Scalar operands[] = {value_item(a, i), value_item(b, i)};
+        Expr value =
+            (divide ? expr_div : expr_mul)(site->dag, operands[0].value, operands[1].value);
+        result->items[i] = scalar_from(site, value, operands, 2);
+        if (divide)
+            result->items[i] = scalar_require(site, result->items[i], operands[1].value,
+                                              SIGNS_NONZERO, b_place, "≠ 0");
+    }
+    return result;
+}
+
+/* The sum of a[k] b[k stride]. */
+static Scalar inner_product(const Site *site, const Scalar *a, const Scalar *b, size_t stride,
+                            size_t count)
+{
+    g_autofree Scalar *operands = g_new(Scalar, 2 * count);
+    g_autofree Expr *values = g_new(Expr, 2 * count);
+    for (size_t k = 0; k < count; k++) {
+        operands[k] = a[k];
+        operands[count + k] = b[k * stride];
+        values[k] = a[k].value;
+        values[count + k] = b[k * stride].value;
+    }
+    return scalar_from(site, expr_dot(site->dag, values, values + count, count), operands,
+                       2 * count);
+}
+
+static const Value *matrix_product(const Site *site, const Value *a, const Value *b)
+{
+    if (a->columns != b->rows) {
+        SITE_FAIL(site, "the shapes in %s do not match: cannot multiply %s by %s",
+                  place_brief(site->dag, site->place), value_shape_text(site->dag, a),
+                  value_shape_text(site->dag, b));
+        if (!value_is_matrix(a) && !value_is_matrix(b))
+            return suggest(site->error, "write dot(a, b) for the inner product, a .* b by "
+                                        "elements, or a*transpose(b) for the outer product");
+        return suggest(site->error, "transpose(...) one of them, or multiply by elements with .*");
+    }
+    if (!site_spend(site, value_count(a) * b->columns))
+        return NULL;
+    Value *result = value_new(site, a->rows, b->columns);
+    for (size_t i = 0; result && i < value_count(result); i++)
+        result->items[i] = inner_product(site, a->items + i / b->columns * a->columns,
+                                         b->items + i % b->columns, b->columns, b->rows);
+    return result;
+}
+
+const Value *value_dot(const Site *site, const Value *a, const Value *b)
+{
+    bool both_flat = MIN(a->rows, a->columns) == 1 && MIN(b->rows, b->columns) == 1;
+    if (!value_same_shape(a, b) && !(both_flat && value_count(a) == value_count(b))) {
+        SITE_FAIL(site, "dot needs two vectors of one length, not %s and %s",
+                  value_shape_text(site->dag, a), value_shape_text(site->dag, b));
+        return suggest(site->error, "%s",
+                       value_is_matrix(a) || value_is_matrix(b)
+                           ? "the matrix product is A*x"
+                           : "len(x) gives a length, as in 'param w[len(x)]'");
+    }
+    if (!site_spend(site, value_count(a)))
+        return NULL;
+    return value_of_scalar(site, inner_product(site, a->items, b->items, 1, value_count(a)));
+}
+
+const Value *value_product(const Site *site, TokenKind operation, const Value *a, const Value *b,
+                           Place b_place)
+{
+    bool divide = operation == TOKEN_DIVIDE || operation == TOKEN_EACH_DIVIDE;
+    if (value_is_scalar(a) || value_is_scalar(b) || operation == TOKEN_EACH_TIMES ||
+        operation == TOKEN_EACH_DIVIDE)
+        return by_elements(site, divide, a, b, b_place);
+    if (divide) {
+        SITE_FAIL(site, "cannot divide %s by %s", value_shape_text(site->dag, a),
+                  value_shape_text(site->dag, b));
+        return suggest(site->error, "divide by elements with ./");
+    }
+    if (operation == TOKEN_CENTRE_DOT && !value_is_matrix(a) && !value_is_matrix(b))
+        return value_dot(site, a, b);
+    return matrix_product(site, a, b);
+}
+
+static Scalar rational_power(const Site *site, Scalar power, Expr base, const fmpq_t exponent,
+                             Place base_place)
+{
+    bool negative = fmpq_sgn(exponent) < 0;
+    if (!fmpz_is_one(fmpq_denref(exponent)))
+        return scalar_require(site, power, base, negative ? SIGNS_POSITIVE : SIGNS_NONNEGATIVE,
+                              base_place, negative ? "> 0" : "≥ 0");
+    return negative ? scalar_require(site, power, base, SIGNS_NONZERO, base_place, "≠ 0") : power;
+}
+
+/* b^e is exp(e log b) for b > 0. At b = 0 it needs e >= 0. For b < 0 it needs an integer e, which
+ * is sin(pi e) = 0, and is then cos(pi e) |b|^e. */
+static Scalar general_power(const Site *site, Scalar power, Expr base, Expr exponent,
+                            Place base_place)
+{
+    Dag *dag = site->dag;
+    Expr zero = expr_integer(dag, 0);
+    if (base->signs & SIGNS_NEGATIVE) {
+        Expr angle = expr_mul(dag, expr_pi(dag), exponent);
+        Expr sine = expr_apply(dag, PRIMITIVE(SIN), angle);
+        if (!expr_has(sine, HAS_VARIABLE) && !(enclose_signs(dag, site->laws, sine) & SIGNS_ZERO))
+            return general_power(
+                site, scalar_require(site, power, base, SIGNS_NONNEGATIVE, base_place, "≥ 0"),
+                expr_abs(dag, base), exponent, base_place);
+        Expr sign = expr_if(dag, base, SIGNS_NEGATIVE, expr_apply(dag, PRIMITIVE(COS), angle),
+                            expr_integer(dag, 1));
+        power.value = expr_mul(dag, sign, expr_pow(dag, expr_abs(dag, base), exponent));
+        if (!is_surely_integer(site->laws, exponent))
+            power = scalar_require(site, power, expr_if(dag, base, SIGNS_NEGATIVE, sine, zero),
+                                   SIGNS_ZERO, base_place, "≥ 0, or an integer exponent");
+    }
+    return scalar_require(site, power, expr_if(dag, base, SIGNS_ZERO, exponent, zero),
+                          SIGNS_NONNEGATIVE, base_place, "≠ 0, or an exponent ≥ 0");
+}
+
+const Value *value_power(const Site *site, const Value *base, const Value *exponent,
+                         Place base_place)
+{
+    Value *result = value_broadcast(site, (const Value *[]){base, exponent}, 2);
+    for (size_t i = 0; result && i < value_count(result); i++) {
+        Scalar operands[] = {value_item(base, i), value_item(exponent, i)};
+        Expr b = operands[0].value, e = operands[1].value;
+        Scalar power = scalar_from(site, expr_pow(site->dag, b, e), operands, 2);
+        result->items[i] = expr_is_rational(e)
+                               ? rational_power(site, power, b, e->value, base_place)
+                               : general_power(site, power, b, e, base_place);
+    }
+    return result;
+}
+
+const Value *value_root(const Site *site, const Value *base, Place base_place)
+{
+    const Value *half = value_of_scalar(site, (Scalar){expr_fraction(site->dag, 1, 2), {0}});
+    return half ? value_power(site, base, half, base_place) : NULL;
+}
+
+const Value *value_transpose(const Site *site, const Value *a)
+{
+    Value *result = value_new(site, a->columns, a->rows);
+    for (size_t i = 0; result && i < value_count(a); i++)
+        result->items[i] = a->items[i % a->rows * a->columns + i / a->rows];
+    return result;
+}
+
+Scalar scalar_in_branch(const Site *site, Scalar branch, Expr test, Signs signs)
+{
+    if (!site_spend(site, branch.domain.count * (1 + branch.domain.count / 256)))
+        return (Scalar){expr_failed(site->dag), {0}};
+    return (Scalar){branch.value, domain_in_branch(site->dag, branch.domain, test, signs)};
+}
+
+const Value *value_if(const Site *site, const Value *test, Signs signs, const Value *then,
+                      const Value *otherwise)
+{
+    Value *result = value_broadcast(site, (const Value *[]){test, then, otherwise}, 3);
+    for (size_t i = 0; result && i < value_count(result); i++) {
+        Scalar choice = value_item(test, i);
+        Scalar operands[] = {
+            choice,
+            scalar_in_branch(site, value_item(then, i), choice.value, signs),
+            scalar_in_branch(site, value_item(otherwise, i), choice.value, SIGNS_ANY & ~signs),
+        };
+        Expr value = expr_if(site->dag, choice.value, signs, operands[1].value, operands[2].value);
+        result->items[i] = scalar_from(site, value, operands, 3);
+    }
+    return result;
+}
+
+Signs comparison_signs(TokenKind comparison)
+{
+    static const Signs signs[] = {
+        [TOKEN_LESS] = SIGNS_NEGATIVE,        [TOKEN_AT_MOST] = SIGNS_NONPOSITIVE,
+        [TOKEN_EQUAL] = SIGNS_ZERO,           [TOKEN_UNEQUAL] = SIGNS_NONZERO,
+        [TOKEN_AT_LEAST] = SIGNS_NONNEGATIVE, [TOKEN_GREATER] = SIGNS_POSITIVE,
+    };
+    return signs[comparison];
+}

@@ -1,0 +1,155 @@
+/* finite {outcome: weight, ...} */
+#include "case/random.h"
+
+#include "algebra/normal.h"
+#include "case/evaluate.h"
+#include "case/limits.h"
+#include "expr/print.h"
+#include "law/table.h"
+
+/* The outcomes that can occur, one after another. */
+typedef struct {
+    const RandomLine *line;
+    const Value **shapes; /* of each name's component */
+    GArray *outcomes, *probabilities;
+} Draft;
+
+static const Expr *items_of(const GArray *array) { return (const Expr *)(void *)array->data; }
+
+static Expr read_weight(Reader *reader, const Syntax *syntax)
+{
+    const Value *value = random_argument(reader, syntax);
+    if (!value)
+        return NULL;
+    if (!value_is_scalar(value) || reader_signs(reader, value->items[0].value) & SIGNS_NEGATIVE)
+        return fail_at(reader->error, syntax->place, "a probability must be a number ≥ 0");
+    return value->items[0].value;
+}
+
+static bool read_outcome(Draft *draft, const Syntax *outcome, bool can_occur)
+{
+    const RandomLine *line = draft->line;
+    Reader *reader = line->reader;
+    size_t count = outcome->kind == SYNTAX_TUPLE ? outcome->count : 1;
+    if (count != line->count) {
+        fail_at(reader->error, outcome->place, "this outcome has %zu part%s, for %zu name%s", count,
+                count == 1 ? "" : "s", line->count, line->count == 1 ? "" : "s");
+        return suggest(reader->error, "write (Y, X) ~ finite {(0, [1, 2]): 1/2, (1, [2, 0]): 1/2}");
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Syntax *syntax = count > 1 ? outcome->children[i] : outcome;
+        const Value *value = random_argument(reader, syntax);
+        if (!value)
+            return false;
+        if (!draft->shapes[i])
+            draft->shapes[i] = value;
+        if (!value_same_shape(value, draft->shapes[i]))
+            return fail_at(reader->error, syntax->place,
+                           "'%s' is %s here, but %s in the first outcome",
+                           line->names[i].name->text, value_shape_text(reader->dag, value),
+                           value_shape_text(reader->dag, draft->shapes[i]));
+        for (size_t j = 0; can_occur && j < value_count(value); j++)
+            g_array_append_val(draft->outcomes, value->items[j].value);
+    }
+    return true;
+}
+
+static bool read_outcomes(Draft *draft, const Syntax *set)
+{
+    Reader *reader = draft->line->reader;
+    Dag *dag = reader->dag;
+    bool weighted = set->children[0]->kind == SYNTAX_PAIR;
+    for (size_t i = 0; i < set->count; i++) {
+        const Syntax *item = set->children[i];
+        if (weighted != (item->kind == SYNTAX_PAIR))
+            return fail_at(reader->error, item->place, "give every outcome a probability, or none");
+        Expr weight =
+            weighted ? read_weight(reader, item->children[1]) : expr_fraction(dag, 1, set->count);
+        bool can_occur = weight && reader_signs(reader, weight) != SIGNS_ZERO;
+        if (!weight || !read_outcome(draft, weighted ? item->children[0] : item, can_occur))
+            return false;
+        if (can_occur)
+            g_array_append_val(draft->probabilities, weight);
+    }
+    Expr total = expr_sum(dag, items_of(draft->probabilities), NULL, draft->probabilities->len);
+    Expr excess = expr_sub(dag, total, expr_integer(dag, 1));
+    if (draft->probabilities->len > 0 &&
+        (algebra_is_zero(dag, excess) || reader_signs(reader, excess) == SIGNS_ZERO))
+        return true;
+    fail_at(reader->error, set->place, "the probabilities sum to %s, not 1", expr_text(dag, total));
+    return suggest(reader->error, "numbers are exact, so write 1/3, not 0.33; without "
+                                  "probabilities, outcomes are equally likely");
+}
+
+/* The law without its variables. */
+static Law law_of(Dag *dag, const Draft *draft)
+{
+    ExprList outcomes = expr_list(dag, items_of(draft->outcomes), draft->outcomes->len);
+    ExprList weights = expr_list(dag, items_of(draft->probabilities), draft->probabilities->len);
+    const Table *table = weights.count > CASE_WRITTEN_OUT_OUTCOMES
+                             ? table_of_outcomes(dag, outcomes, weights)
+                             : NULL;
+    if (table)
+        return (Law){.kind = LAW_TABLE, .table = table};
+    return (Law){.kind = LAW_FINITE, .outcomes = outcomes, .probabilities = weights};
+}
+
+/* A scalar law with a shape after its name gives independent copies. In a joint law, a shape only
+ * repeats that of the component. */
+static bool check_declared_shapes(const Draft *draft, size_t *copies)
+{
+    const RandomLine *line = draft->line;
+    *copies = 1;
+    for (size_t i = 0; i < line->count; i++) {
+        const Declarator *name = &line->names[i];
+        const Value *shape = draft->shapes[i];
+        if (line->count == 1 && value_is_scalar(shape)) {
+            *copies = name->rows * name->columns;
+        } else if (name->has_shape && (line->count == 1 || name->rows != shape->rows ||
+                                       name->columns != shape->columns)) {
+            fail_at(line->reader->error, name->name->place,
+                    "'%s' takes its shape from the outcomes, where it is %s", name->name->text,
+                    value_shape_text(line->reader->dag, shape));
+            return suggest(line->reader->error, "leave out the brackets after the name");
+        }
+    }
+    return true;
+}
+
+bool read_finite_law(const RandomLine *line)
+{
+    Reader *reader = line->reader;
+    g_autofree const Value **shapes = g_new0(const Value *, line->count);
+    g_autoptr(GArray) outcomes = g_array_new(false, false, sizeof(Expr));
+    g_autoptr(GArray) probabilities = g_array_new(false, false, sizeof(Expr));
+    Draft draft = {line, shapes, outcomes, probabilities};
+    const Syntax *set = random_braces(line, "finite {0: 1/4, 1: 3/4}");
+    size_t copies = 1;
+    if (!set || !read_outcomes(&draft, set) || !check_declared_shapes(&draft, &copies))
+        return false;
+
+    size_t width = outcomes->len / probabilities->len;
+    g_autofree Signs *signs = g_new0(Signs, width * copies);
+    for (guint i = 0; i < outcomes->len; i++)
+        signs[i % width] |= reader_signs(reader, items_of(outcomes)[i]);
+    for (size_t copy = 1; copy < copies; copy++)
+        signs[copy] = signs[0];
+
+    Expr *variables = DAG_NEW(reader->dag, Expr, width * copies);
+    for (size_t i = 0, used = 0; i < line->count; i++) {
+        const Declarator *name = &line->names[i];
+        const Value *value =
+            random_variables(reader, name->name, copies > 1 ? name->rows : shapes[i]->rows,
+                             copies > 1 ? name->columns : shapes[i]->columns, signs + used);
+        if (!random_declare(reader, name->name, value))
+            return false;
+        for (size_t j = 0; j < value_count(value); j++)
+            variables[used++] = value->items[j].value;
+    }
+    Law law = law_of(reader->dag, &draft);
+    for (size_t copy = 0; copy < copies; copy++) {
+        law.variables = (ExprList){variables + copy * width, width};
+        g_array_append_val(reader->laws, law);
+    }
+    return true;
+}

@@ -1,0 +1,74 @@
+/* The state of a case that is being read, and the meaning of names in it. */
+#pragma once
+#include "case/model.h"
+#include "case/syntax.h"
+#include "case/value.h"
+
+/* A declared name: a value, or a function of `let`. */
+typedef struct {
+    const char *name;
+    Place place;
+    size_t order; /* how many were declared before it */
+    const Value *value;
+    const Syntax *head, *body; /* h(a, b) and its expression */
+} Binding;
+
+/* Local names, innermost first. The last has no name, and says how many declarations are in sight:
+ * a function sees those that came before it. NULL sees them all. */
+typedef struct Scope {
+    const char *name;
+    const Value *value;
+    const struct Scope *outer;
+    size_t visible;
+} Scope;
+
+typedef struct {
+    Model model; /* first, so that a model leads back to its reader */
+    Dag *dag;
+    Error *error;
+    Overrides overrides;
+    const Deadline *deadline;
+    int64_t operations;
+    unsigned depth;
+
+    GHashTable *names; /* of Binding */
+    GArray *parameters, *laws, *data_files, *statements, *curves;
+    GHashTable *settings_used; /* items of `overrides.settings` */
+    size_t random_count;
+
+    const Value *loss; /* with its domain; NULL until its line */
+    size_t declared_before_loss;
+    const char *used_parameters;     /* the first text that relied on there being no more of them */
+    bool used_alpha, alpha_is_fixed; /* fixed by an option */
+    bool formal; /* derivatives follow the expression as typed: in `loss` and `gradient` */
+} Reader;
+
+Site reader_site(Reader *reader, Place place);
+
+Laws reader_laws(const Reader *reader); /* so far; valid until the next is added */
+
+/* Fails if the name is taken. */
+bool reader_declare(Reader *reader, Binding binding);
+
+/* Each is NULL if there is none. */
+const Value *scope_find(const Scope *scope, const char *name);
+const Binding *reader_find(const Reader *reader, const Scope *scope, const char *name);
+
+/* Whether f, F, g and F_star have a meaning in the scope. */
+bool reader_sees_loss(const Reader *reader, const Scope *scope);
+
+/* All parameters, for the text at `place`; none may be declared after this. Empty on error. */
+ExprList reader_parameters(Reader *reader, Place place);
+
+/* Variables called `name`, name[1], ... or name[1,1], ..., numbered from `first`. `signs` has one
+ * item for each, or is NULL for any sign. */
+Value *reader_variables(Reader *reader, const Syntax *name, Role role, size_t first, size_t rows,
+                        size_t columns, const Signs *signs);
+
+/* What a declaration such as `w` or `W[2, 3]` names, and its shape. */
+typedef struct {
+    const Syntax *name;
+    size_t rows, columns;
+    bool has_shape;
+} Declarator;
+bool reader_declarator(Reader *reader, Declarator *declarator, const Syntax *syntax);
