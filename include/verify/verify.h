@@ -79,6 +79,19 @@ VerifyStatus verify_run_box(Verify *verify, const char *box);
 /* Looks for a point at which `statement` fails with `constants`, such as "L0=10,L1=1e6". */
 VerifyStatus verify_run_witness(Verify *verify, const char *statement, const char *constants);
 
+/* Certificates */
+
+/* Whether runs keep the proofs of table entries, which costs memory. They do not at first. */
+void verify_keep_proofs(Verify *verify, bool keep);
+
+/* The certificate of the last run, as one line; a file may hold several. NULL unless that was
+ * `verify_run` or `verify_run_table` and kept its proofs. */
+const char *verify_certificate(Verify *verify);
+
+/* A run that needs no case: replays the certificates in a file. Unless it returns VERIFY_OK,
+ * `verify_error` says why. It has no time limit unless "time" is set. */
+VerifyStatus verify_run_check(Verify *verify, const char *path);
+
 /* Results: where there is no such result, each returns 0, NULL or VERIFY_UNKNOWN */
 
 size_t verify_dimension(const Verify *verify);

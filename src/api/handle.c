@@ -15,9 +15,12 @@ Verify *verify_new(void)
     return verify;
 }
 
-static void forget_results(Verify *verify)
+void handle_forget_results(Verify *verify)
 {
     verify->findings = (Findings){0};
+    verify->has_proofs = false;
+    g_strfreev((char **)verify->check.lines);
+    verify->check = (CertificateCheck){0};
     g_ptr_array_set_size(verify->strings, 0);
     g_ptr_array_set_size(verify->enclosures, 0);
     g_clear_pointer(&verify->error, g_free);
@@ -25,7 +28,7 @@ static void forget_results(Verify *verify)
 
 static void forget_case(Verify *verify)
 {
-    forget_results(verify);
+    handle_forget_results(verify);
     g_clear_pointer(&verify->model, model_free);
     g_clear_pointer(&verify->file, g_free);
     g_clear_pointer(&verify->source, g_free);
@@ -78,6 +81,27 @@ void verify_on_progress(Verify *verify, VerifyProgress *progress, void *context)
 
 void verify_cancel(Verify *verify) { atomic_store(&verify->cancelled, true); }
 
+const char *const *join_names(Dag *dag, const char *const *first, const char *const *second)
+{
+    if (!first && !second)
+        return NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; first && *first; first++)
+        g_strv_builder_add(builder, *first);
+    for (; second && *second; second++)
+        g_strv_builder_add(builder, *second);
+    return dag_adopt(dag, g_strv_builder_end(builder), (GDestroyNotify)g_strfreev);
+}
+
+static Overrides copy_overrides(Dag *dag, const Overrides *overrides)
+{
+    return (Overrides){
+        .settings = join_names(dag, overrides->settings, NULL),
+        .alpha = overrides->alpha ? dag_printf(dag, "%s", overrides->alpha) : NULL,
+        .radii = overrides->radii ? dag_printf(dag, "%s", overrides->radii) : NULL,
+    };
+}
+
 /* From `text`, or from the file if that is NULL. */
 static bool read_model(Verify *verify, const char *file, const char *text, Error *error)
 {
@@ -94,6 +118,8 @@ static bool read_model(Verify *verify, const char *file, const char *text, Error
     verify->model = text ? model_parse(file, text, strlen(text), &overrides, error)
                          : model_load(file, &overrides, error);
     verify->load_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    if (verify->model)
+        verify->overrides = copy_overrides(verify->model->dag, &overrides);
     verify->unused = true;
     verify->outdated = false;
     return verify->model;
@@ -125,7 +151,7 @@ bool verify_load_string(Verify *verify, const char *name, const char *text)
 
 bool handle_begin(Verify *verify, Error *error)
 {
-    forget_results(verify);
+    handle_forget_results(verify);
     if (!verify->source)
         return error_set(error, "no case is loaded");
     bool ready = verify->model && verify->unused && !verify->outdated;
@@ -146,7 +172,9 @@ VerifyStatus handle_end(Verify *verify, Error *error)
         [OUTCOME_UNDECIDED] = VERIFY_UNDECIDED,
         [OUTCOME_CONTRADICTED] = VERIFY_CONTRADICTED,
     };
-    atomic_store(&verify->cancelled, false);
+    if (!atomic_exchange(&verify->cancelled, false))
+        verify->findings.spare_seconds =
+            (double)(verify->deadline.end - g_get_monotonic_time()) / G_USEC_PER_SEC;
     if (error->message) {
         verify->findings = (Findings){0};
         handle_fail(verify, error);

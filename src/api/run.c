@@ -31,19 +31,6 @@ static Findings *start_findings(Verify *verify, const char *command, const char 
     return &verify->findings;
 }
 
-/* The names of both lists, which may be NULL; NULL if there are none. The DAG owns the result. */
-static const char *const *join_names(Dag *dag, const char *const *first, const char *const *second)
-{
-    if (!first && !second)
-        return NULL;
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (; first && *first; first++)
-        g_strv_builder_add(builder, *first);
-    for (; second && *second; second++)
-        g_strv_builder_add(builder, *second);
-    return dag_adopt(dag, g_strv_builder_end(builder), (GDestroyNotify)g_strfreev);
-}
-
 static VerifyStatus run(Verify *verify, bool table_only)
 {
     DEFAULT_FLOATING_POINT;
@@ -59,7 +46,9 @@ static VerifyStatus run(Verify *verify, bool table_only)
         .table_only = table_only,
         .only = join_names(dag, options_values(&verify->options, OPTION_ONLY), findings->explain),
     };
+    request.effort.keep_proofs = verify->keep_proofs;
     findings->result = decide(verify->model, &request, &error);
+    verify->has_proofs = findings->result && verify->keep_proofs;
     return handle_end(verify, &error);
 }
 
@@ -156,7 +145,8 @@ VerifyStatus verify_run_witness(Verify *verify, const char *statement, const cha
 {
     DEFAULT_FLOATING_POINT;
     Error error = {0};
+    g_autofree char *name = g_strdup(statement ? statement : ""); /* it may be the handle's own */
     if (handle_begin(verify, &error))
-        search_witness(verify, statement ? statement : "", constants ? constants : "", &error);
+        search_witness(verify, name, constants ? constants : "", &error);
     return handle_end(verify, &error);
 }

@@ -36,6 +36,8 @@ static const VerifyOption *option_at(size_t index)
 static bool take_option(Arguments *arguments, Verify *verify, size_t index, const char *value)
 {
     const char *name = option_at(index)->name;
+    if (index < FLAG_COUNT && value && !*value)
+        return complain("--%s needs %s", name, flags[index].argument);
     if (index < FLAG_COUNT) {
         arguments->flags[index] = value ? value : "";
         return true;
@@ -97,10 +99,10 @@ static bool check_usage(const Arguments *arguments)
         return complain("--box belongs to `verify eval`");
     if (given[FLAG_CONSTANTS] && command != COMMAND_WITNESS)
         return complain("--constants belongs to `verify witness`");
-    if (given[FLAG_CERTIFICATE] && (command > COMMAND_TABLE || arguments->operand_count > 1 ||
-                                    (arguments->alphas && strchr(arguments->alphas, ','))))
-        return complain(
-            "--certificate needs `verify` or `verify table`, with one case and one alpha");
+    if (given[FLAG_CERTIFICATE] && command > COMMAND_TABLE)
+        return complain("--certificate belongs to `verify CASE` and `verify table`");
+    if (given[FLAG_CERTIFICATE] && g_strcmp0(given[FLAG_CERTIFICATE], given[FLAG_OUTPUT]) == 0)
+        return complain("--certificate and --output name the same file");
     return true;
 }
 

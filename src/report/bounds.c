@@ -1,6 +1,6 @@
 /* The table of a document: for each radius, a row of lower bounds over a row of upper ones. */
+#include "proof/gloss.h"
 #include "report/document.h"
-#include "report/gloss.h"
 #include "report/phrases.h"
 
 enum {

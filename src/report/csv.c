@@ -1,5 +1,5 @@
 /* The report as one rectangular table, with a record for each verdict, constant and bound. */
-#include "report/gloss.h"
+#include "proof/gloss.h"
 #include "report/phrases.h"
 
 typedef struct {
@@ -156,6 +156,16 @@ static void write_witness(Report *report, Record record, const Findings *finding
     }
 }
 
+static void write_check(Report *report, const CertificateCheck *check)
+{
+    for (const char *const *line = check->lines; *line; line++)
+        write_record(report, &(Record){.title = check->file, .kind = "checked", .detail = *line});
+    write_record(report, &(Record){.title = check->file,
+                                   .kind = "certificate",
+                                   .verdict = check->objection ? "rejected" : "accepted",
+                                   .detail = check->objection});
+}
+
 static void begin(Report *report)
 {
     g_string_append(report->out, "case,alpha,kind,name,radius,verdict,lo,hi,converged,detail");
@@ -166,6 +176,10 @@ static void begin(Report *report)
 
 static void add(Report *report, const Findings *findings)
 {
+    if (findings->check) {
+        write_check(report, findings->check);
+        return;
+    }
     const Model *model = findings->model;
     Record record = {.title = findings_title(findings),
                      .alpha = expr_text(model->dag, model->alpha)};

@@ -120,6 +120,10 @@ void document_add(Report *report, const Findings *findings)
     g_auto(Page) page = page_open(report->format->layout, report->out, report->terminal);
     if (report->count > 0)
         g_string_append_c(report->out, '\n');
+    if (findings->check) {
+        write_check(&page, findings->check);
+        return;
+    }
     write_head(&page, findings);
     if (findings->box)
         write_box(&page, findings);

@@ -13,4 +13,5 @@ void write_table(Page *page, const Findings *findings);
 void write_entry_explanation(Page *page, const Findings *findings, EntryKey key);
 void write_box(Page *page, const Findings *findings);
 void write_witness(Page *page, const Findings *findings);
+void write_check(Page *page, const CertificateCheck *check);
 void write_matrix(Page *page, const GArray *summaries);

@@ -81,6 +81,8 @@ char *box_part_label(const BoxResult *box, BoxPart part, size_t item)
 const char *findings_title(const Findings *findings)
 {
     const Model *model = findings->model;
+    if (findings->check)
+        return findings->check->file;
     return model->title && *model->title ? model->title : model->file;
 }
 

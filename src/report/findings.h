@@ -12,15 +12,23 @@ typedef struct {
 } WitnessSearch;
 
 typedef struct {
-    const Model *model;
+    const char *file;
+    const char *const *lines; /* what was checked, ended by NULL */
+    const char *objection;    /* NULL if all was accepted */
+} CertificateCheck;
+
+typedef struct {
+    const Model *model; /* NULL for a certificate */
 
     /* One of these is set. */
     const Result *result;
     const BoxResult *box;
     const WitnessSearch *witness;
+    const CertificateCheck *check;
 
     bool table_only;
     Precision precision;
+    double spare_seconds;       /* of the time limit, for drawing figures */
     const char *const *explain; /* names, ended by NULL; or NULL */
     const char *command;        /* the arguments that reproduce it */
 } Findings;

@@ -1,5 +1,6 @@
 /* The report as one HTML file, with no script and nothing fetched. */
 #include "report/document.h"
+#include "report/figures.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -32,6 +33,11 @@ static const char head[] =
     "  grid-template-columns: repeat(auto-fill, minmax(min(100%, 18rem), 1fr)); }\n"
     "figure { margin: 0; min-width: 0; } figcaption { font-size: .87rem; color: var(--faint); }\n"
     "svg { width: 100%; height: auto; font-size: 12px; } svg text { fill: var(--faint); }\n"
+    ".first { color: var(--first); } .second { color: var(--second); } .rules { color: "
+    "var(--rule); }\n"
+    "path { stroke: currentColor; fill: currentColor; stroke-width: 20; stroke-linecap: round; }\n"
+    ".line { fill: none; } .rules, .band { stroke-width: 8; } .band { fill-opacity: .18; }\n"
+    ".mark { stroke-width: 70; } .shade { stroke: none; shape-rendering: crispEdges; }\n"
     "@media (max-width: 40rem) { .verdicts tr { display: flex; flex-wrap: wrap; }\n"
     "  .verdicts td:last-child { flex-basis: 100%; padding-top: 0; } }\n"
     "</style>\n";
@@ -113,6 +119,7 @@ static const Layout layout = {
     .paragraph = write_paragraph,
     .item = write_item,
     .grid = write_grid,
+    .figures = write_figures,
 };
 
 const Format format_html = {"html", NULL, add, end, &layout};

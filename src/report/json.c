@@ -1,5 +1,5 @@
 /* The report in JSON: one object for each case. Bounds are strings, as they outgrow doubles. */
-#include "report/gloss.h"
+#include "proof/gloss.h"
 #include "report/phrases.h"
 
 #include <jansson.h>
@@ -16,6 +16,14 @@ static json_t *owned_text_value(char *text)
 {
     g_autofree char *owned = text;
     return text_value(owned);
+}
+
+static json_t *lines_value(const char *const *lines, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, text_value(lines[i]));
+    return array;
 }
 
 /* A NULL value leaves the key out. */
@@ -92,10 +100,7 @@ static json_t *statement_value(const Findings *findings, const Statement *statem
     put(object, "best_exact", exact_value(conclusion->best_exact));
     put(object, "witness", witness_value(&conclusion->witness));
     put(object, "reason", owned_text_value(plain_reason(findings, statement)));
-    json_t *steps = conclusion->step_count ? json_array() : NULL;
-    for (size_t i = 0; i < conclusion->step_count; i++)
-        json_array_append_new(steps, text_value(conclusion->steps[i]));
-    put(object, "steps", steps);
+    put(object, "steps", lines_value(conclusion->steps, conclusion->step_count));
     return object;
 }
 
@@ -276,11 +281,17 @@ static void write_line(GString *out, json_t *object, bool indent)
     json_decref(object);
 }
 
-/* Each line is one case, so the matrix goes into the last; a line is held until the next comes. */
-static void add(Report *report, const Findings *findings)
+static void put_check(json_t *object, const CertificateCheck *check)
+{
+    put(object, "file", text_value(check->file));
+    put(object, "accepted", json_boolean(!check->objection));
+    put(object, "reason", text_value(check->objection));
+    put(object, "checked", lines_value(check->lines, g_strv_length((char **)check->lines)));
+}
+
+static void put_case(json_t *object, const Findings *findings)
 {
     const Model *model = findings->model;
-    json_t *object = json_pack("{s:i}", "format", FORMAT_VERSION);
     put(object, "title", text_value(findings_title(findings)));
     put(object, "file", text_value(model->file));
     put(object, "dimension", json_integer((json_int_t)model->parameters.count));
@@ -293,7 +304,16 @@ static void add(Report *report, const Findings *findings)
     else
         put_result(object, findings);
     put(object, "reproduce", reproduction_value(findings));
+}
 
+/* Each line is one case, so the matrix goes into the last; a line is held until the next comes. */
+static void add(Report *report, const Findings *findings)
+{
+    json_t *object = json_pack("{s:i}", "format", FORMAT_VERSION);
+    if (findings->check)
+        put_check(object, findings->check);
+    else
+        put_case(object, findings);
     g_string_append(report->out, report->held->str);
     g_string_truncate(report->held, 0);
     write_line(report->held, object, report->terminal && !report->several);

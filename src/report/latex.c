@@ -1,6 +1,6 @@
 /* The report as a LaTeX document, with a proposition for each verdict. */
+#include "proof/gloss.h"
 #include "report/document.h"
-#include "report/gloss.h"
 #include "report/phrases.h"
 
 static const char preamble[] = "\\documentclass{article}\n"

@@ -1,6 +1,6 @@
 /* The matrix of models against assumptions that ends a document on several cases. */
+#include "proof/gloss.h"
 #include "report/document.h"
-#include "report/gloss.h"
 #include "report/phrases.h"
 
 static const char *const marks[] = {

@@ -1,6 +1,6 @@
 #include "report/phrases.h"
 
-#include "report/gloss.h"
+#include "proof/gloss.h"
 
 enum { SHORT_FRACTION_BITS = 7 };
 

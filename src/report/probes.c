@@ -109,3 +109,12 @@ void write_witness(Page *page, const Findings *findings)
     add_enclosure(&grid, page, "right", found->rhs, precision);
     layout->grid(page, &grid);
 }
+
+void write_check(Page *page, const CertificateCheck *check)
+{
+    page->layout->heading(page, 1, page_text(page, "Certificate %s", check->file));
+    for (const char *const *line = check->lines; *line; line++)
+        page->layout->paragraph(page, TONE_PLAIN, page_text(page, "%s", *line));
+    page->layout->paragraph(page, check->objection ? TONE_BAD : TONE_GOOD,
+                            check->objection ? "It is not accepted." : "It is accepted.");
+}

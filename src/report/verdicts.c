@@ -1,6 +1,6 @@
 /* The verdicts of a document, and their explanations. */
+#include "proof/gloss.h"
 #include "report/document.h"
-#include "report/gloss.h"
 #include "report/phrases.h"
 
 enum { CLAIMS_LISTED = 6 }; /* with more, those proved as expected are only named */

@@ -1,4 +1,4 @@
-#include "report/gloss.h"
+#include "proof/gloss.h"
 
 #define GRADIENT "\\lVert\\nabla F\\rVert"
 #define DIFFERENCE "$\\lVert\\nabla F(\\theta) - \\nabla F(\\phi)\\rVert"

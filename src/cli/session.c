@@ -1,0 +1,189 @@
+#include "cli/session.h"
+
+#include "cli/output.h"
+#include "cli/progress.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    Verify *verify;
+    const Arguments *arguments;
+    VerifyReport *report;
+    char *const *alphas;               /* or NULL */
+    GString *collected, *certificates; /* for the files, which are replaced at the end */
+    Progress progress;
+    VerifyStatus status;
+    bool failed_to_write;
+} Session;
+
+/* A signal handler has no argument but these. */
+static Verify *_Atomic interruptible;
+static atomic_bool interrupted;
+
+static void interrupt(G_GNUC_UNUSED int signal_number)
+{
+    atomic_store(&interrupted, true);
+    Verify *verify = atomic_load(&interruptible);
+    if (verify)
+        verify_cancel(verify);
+}
+
+/* The first Ctrl-C ends the search and prints what it has; a second ends the program. */
+static void catch_interrupts(Verify *verify)
+{
+    atomic_store(&interruptible, verify);
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static void note_status(Session *session, VerifyStatus status)
+{
+    static const int severity[] = {
+        [VERIFY_OK] = 0, [VERIFY_UNDECIDED] = 1, [VERIFY_CONTRADICTED] = 2, [VERIFY_BAD_INPUT] = 3};
+    if (severity[status] > severity[session->status])
+        session->status = status;
+}
+
+static void emit(Session *session, const char *piece)
+{
+    if (session->arguments->flags[FLAG_OUTPUT])
+        g_string_append(session->collected, piece);
+    else if (!session->failed_to_write)
+        session->failed_to_write = !write_standard_output(piece);
+}
+
+static VerifyStatus run_command(Verify *verify, const Arguments *arguments)
+{
+    switch (arguments->command) {
+    case COMMAND_TABLE:
+        return verify_run_table(verify);
+    case COMMAND_EVAL:
+        return verify_run_box(verify, arguments->flags[FLAG_BOX]);
+    case COMMAND_WITNESS:
+        return verify_run_witness(verify, arguments->operands[1], arguments->flags[FLAG_CONSTANTS]);
+    default:
+        return verify_run(verify);
+    }
+}
+
+/* False on bad input. */
+static bool record(Session *session, VerifyStatus status)
+{
+    Verify *verify = session->verify;
+    progress_end(&session->progress);
+    note_status(session, status);
+    if (status != VERIFY_BAD_INPUT) {
+        emit(session, verify_report_add(session->report, verify));
+        const char *certificate = verify_certificate(verify);
+        g_string_append(session->certificates, certificate ? certificate : "");
+    }
+    if (verify_error(verify))
+        complain_for(verify);
+    return status != VERIFY_BAD_INPUT;
+}
+
+/* One report for each alpha. The file is read once, as it may be a pipe. */
+static void run_operand(Session *session, const char *operand)
+{
+    Verify *verify = session->verify;
+    const char *path = g_str_equal(operand, "-") ? "/dev/stdin" : operand;
+    if (session->arguments->command == COMMAND_CHECK) {
+        record(session, verify_run_check(verify, path));
+        return;
+    }
+    char *const *alphas = session->alphas;
+    for (size_t i = 0; i == 0 || (alphas && alphas[i] && !interrupted); i++) {
+        progress_start(&session->progress, path);
+        bool ready = verify_set(verify, "alpha", alphas ? alphas[i] : NULL) &&
+                     (i > 0 || verify_load_file(verify, path));
+        if (!record(session, ready ? run_command(verify, session->arguments) : VERIFY_BAD_INPUT))
+            return;
+    }
+}
+
+static const char *choose_format(const Arguments *arguments)
+{
+    static const char *const endings[][2] = {
+        {".json", "json"}, {".csv", "csv"},   {".md", "markdown"},
+        {".tex", "latex"}, {".html", "html"},
+    };
+    const char *output = arguments->flags[FLAG_OUTPUT];
+    if (arguments->flags[FLAG_FORMAT])
+        return arguments->flags[FLAG_FORMAT];
+    for (size_t i = 0; output && i < G_N_ELEMENTS(endings); i++)
+        if (g_str_has_suffix(output, endings[i][0]))
+            return endings[i][1];
+    return "text";
+}
+
+static bool wants_colour(void)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static int input_count(const Arguments *arguments)
+{
+    return arguments->command == COMMAND_WITNESS ? 1 : arguments->operand_count;
+}
+
+static VerifyReport *open_report(const Arguments *arguments)
+{
+    const char *output = arguments->flags[FLAG_OUTPUT],
+               *certificate = arguments->flags[FLAG_CERTIFICATE];
+    if ((output && !check_target(output, arguments->operands, input_count(arguments))) ||
+        (certificate && !check_target(certificate, arguments->operands, input_count(arguments))))
+        return NULL;
+    bool several =
+        input_count(arguments) > 1 || (arguments->alphas && strchr(arguments->alphas, ','));
+    VerifyReport *report = verify_report_new(
+        choose_format(arguments), (several ? VERIFY_REPORT_SEVERAL : 0) |
+                                      (!output && wants_colour() ? VERIFY_REPORT_TERMINAL : 0));
+    if (!report)
+        complain("--format needs %s, not '%s'", flags[FLAG_FORMAT].help, choose_format(arguments));
+    return report;
+}
+
+/* An old file is kept if there is nothing to replace it by. */
+static void save(Session *session, const char *path, const GString *text)
+{
+    if (path && text->len > 0 && !replace_file(path, text->str))
+        session->failed_to_write = true;
+}
+
+VerifyStatus session_run(Verify *verify, const Arguments *arguments)
+{
+    g_auto(GStrv) alphas = arguments->alphas ? g_strsplit(arguments->alphas, ",", -1) : NULL;
+    g_autoptr(GString) collected = g_string_new(NULL);
+    g_autoptr(GString) certificates = g_string_new(NULL);
+    Session session = {
+        .verify = verify,
+        .arguments = arguments,
+        .alphas = alphas,
+        .report = open_report(arguments),
+        .collected = collected,
+        .certificates = certificates,
+    };
+    if (!session.report)
+        return VERIFY_BAD_INPUT;
+    verify_keep_proofs(verify, arguments->flags[FLAG_CERTIFICATE]);
+    if (!arguments->flags[FLAG_QUIET])
+        verify_on_progress(verify, progress_show, &session.progress);
+
+    catch_interrupts(verify);
+    for (int i = 0; i < input_count(arguments) && !interrupted && !session.failed_to_write; i++)
+        run_operand(&session, arguments->operands[i]);
+    atomic_store(&interruptible, NULL);
+    note_status(&session, interrupted ? VERIFY_UNDECIDED : VERIFY_OK);
+
+    emit(&session, verify_report_end(session.report));
+    verify_report_free(session.report);
+    save(&session, arguments->flags[FLAG_OUTPUT], collected);
+    save(&session, arguments->flags[FLAG_CERTIFICATE], certificates);
+    return session.failed_to_write ? VERIFY_BAD_INPUT : session.status;
+}
