@@ -1,1 +1,8 @@
-trusted_sources += files('rules.c')
+trusted_sources += files(
+  'comparison.c',
+  'growth.c',
+  'rules.c',
+  'schedule.c',
+  'sum.c',
+  'theorems.c',
+)

@@ -13,8 +13,9 @@ typedef struct {
 typedef struct {
     const Theorem *theorems; /* none without a `step` line */
     size_t theorem_count;
-    const char *advice;         /* without one: which exponents are admissible */
-    Expr index;                 /* Lemma 6's K, where `stability` applies; else NULL */
+    const char *advice; /* without one: which exponents are admissible */
+    Expr
+        index; /* Lemma 6 holds from this K, for the C3 of A5, where `stability` applies; or NULL */
     const Interval *stay_bound; /* the right side of (145) at j = K, likewise */
 } StepResult;
 
