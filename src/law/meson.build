@@ -1,2 +1,3 @@
 trusted_sources += files('distribution.c', 'distribution_rows.c', 'law.c')
 trusted_sources += files('table.c')
+trusted_sources += files('rows.c')

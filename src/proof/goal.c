@@ -65,6 +65,7 @@ static bool rely_on(Goal *goal, Dag *dag, const Quantity *quantity)
         return false;
     }
     goal->domain = domain_join(dag, goal->domain, quantity->domain);
+    goal->switches = domain_join(dag, goal->switches, quantity->switches);
     goal->off_switches = goal->off_switches || quantity->off_switches;
     goal->continuous = goal->continuous && quantity->continuous;
     goal->smooth = goal->smooth && quantity->smooth;

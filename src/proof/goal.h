@@ -19,6 +19,7 @@ typedef struct {
     Domain domain;                         /* of all parts together */
     Domain lhs_domain;                     /* of lhs alone */
     bool off_switches, continuous, smooth; /* as in Quantity, of all parts together */
+    Domain switches;                       /* likewise */
 } Goal;
 
 /* One goal for each component: only a claim about vectors has several. None for A1 to A5, `convex`,

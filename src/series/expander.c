@@ -104,10 +104,11 @@ Asymptote series_asymptote(Expander *expander, Expr e)
     set_limit(&asymptote, expander, estimate);
     Expr scale = with_true_logarithms(expander, scale_expr(expander, estimate->scale));
     Expr leading = expr_mul(expander->dag, estimate->coefficient, scale);
-    if (expr_is_valid(scale))
-        asymptote.envelope = scale;
-    if (expr_is_valid(leading) && estimate_is_sharp(expander, estimate) &&
-        !expr_has(estimate->coefficient, HAS_SYMBOL)) {
+    if (!expr_is_valid(leading))
+        return asymptote;
+    asymptote.envelope = scale;
+    asymptote.sharp = estimate_is_sharp(expander, estimate);
+    if (asymptote.sharp && !expr_has(estimate->coefficient, HAS_SYMBOL)) {
         asymptote.leading = leading;
         asymptote.coefficient = estimate->coefficient;
         asymptote.scale = scale;

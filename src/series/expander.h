@@ -107,7 +107,6 @@ Expr resolve_primitive(Expander *expander, Expr e);
 Expr resolve_mean(Expander *expander, Expr e);
 
 /* rows.c */
-const Law *table_behind(Expander *expander, Expr body); /* if it alone makes `body` random */
 Expr rows_written_out(Expander *expander, const Law *law, Expr body); /* the mean, as a sum */
 /* The largest value of a polynomial in the columns, and a number between it and all the others. */
 bool rows_maximum(Expr *maximum, Expr *threshold, Expander *expander, Expr polynomial);

@@ -5,6 +5,7 @@
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "law/rows.h"
 #include "series/expander.h"
 
 enum { MARGIN_BITS = 40, PRECISION = 64, QUADRATURE_WORK = 2000 };
@@ -327,7 +328,7 @@ static Expr mean_by_enclosure(Expander *expander, Expr body, const Law *table)
 
 Expr resolve_mean(Expander *expander, Expr e)
 {
-    const Law *table = table_behind(expander, e->operands[0]);
+    const Law *table = laws_table_of(expander->dag, expander->laws, e->operands[0]);
     Expr mean = mean_by_enclosure(expander, e->operands[0], table);
     if (!table || table->table->rows > (mean ? FEW_ROWS : ROWS_LIMIT) ||
         (mean && estimate_is_sharp(expander, estimate_of(expander, mean))))

@@ -1,28 +1,9 @@
 /* Means over the rows of a table. */
+#include "law/rows.h"
 #include "expr/transform.h"
 #include "series/expander.h"
 
 enum { DEGREE_LIMIT = 8, POLYNOMIAL_DEPTH_LIMIT = 4, ROWS_PER_WORK = 16 };
-
-const Law *table_behind(Expander *expander, Expr body)
-{
-    const Law *table = NULL;
-    ExprList variables = expr_free_variables(expander->dag, (ExprList){&body, 1});
-    for (size_t i = 0; i < variables.count; i++) {
-        if (variables.items[i]->role != ROLE_RANDOM)
-            continue;
-        const Law *law = laws_find(expander->laws, variables.items[i], NULL);
-        if (!law || law->kind != LAW_TABLE || (table && law != table))
-            return NULL;
-        table = law;
-    }
-    return table;
-}
-
-static void get_cell(fmpq_t cell, const Table *table, size_t row, size_t column)
-{
-    fmpq_set_fmpz_frac(cell, &table->numerators[column][row], &table->denominators[column]);
-}
 
 Expr rows_written_out(Expander *expander, const Law *law, Expr body)
 {
@@ -33,15 +14,8 @@ Expr rows_written_out(Expander *expander, const Law *law, Expr body)
         return NULL;
 
     g_autofree Expr *terms = g_new(Expr, table->rows);
-    g_autofree Expr *cells = g_new(Expr, table->columns);
-    LOCAL_FMPQ(cell);
-    for (size_t row = 0; row < table->rows; row++) {
-        for (size_t column = 0; column < table->columns; column++) {
-            get_cell(cell, table, row, column);
-            cells[column] = expr_rational(dag, cell);
-        }
-        terms[row] = expr_substitute(dag, body, law->variables, (ExprList){cells, table->columns});
-    }
+    for (size_t row = 0; row < table->rows; row++)
+        terms[row] = expr_substitute(dag, body, law->variables, table_row(dag, table, row));
     Expr sum = expr_sum(dag, terms, table->weights, table->rows);
     return table->weights ? sum : expr_mul(dag, sum, expr_fraction(dag, 1, table->rows));
 }
@@ -52,7 +26,7 @@ static bool evaluate(fmpq_t value, Expr e, const Law *law, size_t row)
     if (e->kind == EXPR_VARIABLE && e->role == ROLE_RANDOM) {
         size_t column;
         laws_find((Laws){law, 1}, e, &column);
-        get_cell(value, law->table, row, column);
+        table_cell(value, law->table, row, column);
         return true;
     }
     if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
@@ -80,7 +54,7 @@ static bool evaluate(fmpq_t value, Expr e, const Law *law, size_t row)
 
 bool rows_maximum(Expr *maximum, Expr *threshold, Expander *expander, Expr polynomial)
 {
-    const Law *law = table_behind(expander, polynomial);
+    const Law *law = laws_table_of(expander->dag, expander->laws, polynomial);
     if (!law || polynomial->depth > POLYNOMIAL_DEPTH_LIMIT ||
         !expander_spend(expander, law->table->rows * (polynomial->count + 1) / ROWS_PER_WORK))
         return false;

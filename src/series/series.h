@@ -25,6 +25,7 @@ typedef struct {
      * not 0, and the scale is a product of powers of t, log t, ... and an exponential. NULL if e is
      * eventually 0, or no such term was found. */
     Expr leading, coefficient, scale;
+    bool sharp;    /* e / envelope also stays away from 0 */
     Expr envelope; /* a scale for which e / envelope is bounded; NULL only if none was found */
 } Asymptote;
 

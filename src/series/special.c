@@ -19,6 +19,16 @@ static Expr exact_sine(Dag *dag, Expr angle)
                     expr_sqrt(dag, expr_integer(dag, square)));
 }
 
+/* sin(atan v) = v / sqrt(1 + v^2), and cos(atan v) = 1 / sqrt(1 + v^2); NULL for other arguments.
+ */
+static Expr exact_at_arctangent(Dag *dag, bool sine, Expr angle)
+{
+    if (!expr_is_application(angle, PRIMITIVE(ATAN)))
+        return NULL;
+    Expr v = angle->operands[0], one = expr_integer(dag, 1);
+    return expr_div(dag, sine ? v : one, expr_sqrt(dag, expr_add(dag, one, expr_mul(dag, v, v))));
+}
+
 static bool is_integer(Expr e) { return expr_is_rational(e) && fmpz_is_one(fmpq_denref(e->value)); }
 
 /* Whether an unbounded leading term is a multiple of 2 pi at every t that is considered. */
@@ -63,6 +73,7 @@ static Expr resolve_periodic(Expander *expander, Expr e)
     if (!expr_has(u, HAS_SYMBOL)) {
         Expr quarter = expr_mul(dag, expr_fraction(dag, 1, 2), expr_pi(dag));
         Expr value = exact_sine(dag, sine ? u : expr_add(dag, u, quarter));
+        value = value ? value : exact_at_arctangent(dag, sine, u);
         return value ? value : e;
     }
     if (estimate_is_bounded(expander, estimate_of(expander, u)))

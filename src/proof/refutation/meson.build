@@ -1,1 +1,11 @@
-trusted_sources += files('rules.c')
+trusted_sources += files(
+  'built_in.c',
+  'curve.c',
+  'demand.c',
+  'outcomes.c',
+  'own.c',
+  'point.c',
+  'root.c',
+  'rules.c',
+  'shared.c',
+)

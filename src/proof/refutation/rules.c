@@ -1,3 +1,5 @@
 #include "proof/rules.h"
 
-const Rule *const refutation_rules[] = {NULL};
+#include "proof/refutation/refutation.h"
+
+const Rule *const refutation_rules[] = {&rule_point, &rule_curve, &rule_root, NULL};

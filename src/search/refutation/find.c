@@ -1,6 +1,104 @@
+/* The strategy: hunts each demand of a statement in turn. */
+#include "search/refutation/hunt.h"
 #include "search/strategy.h"
+
+enum { QUICK_WORK = 3000, THOROUGH_WORK = 100000, SMALL_DIMENSION = 12 };
+
+static bool has_positive_term(const Demand *demand)
+{
+    for (size_t i = 0; i < demand->terms.count; i++)
+        if (demand->terms.items[i]->signs == SIGNS_POSITIVE)
+            return true;
+    return false;
+}
+
+/* A point is plainer than a curve, so one is sought on the curve. */
+static void prefer_point(Hunt *hunt)
+{
+    const Proof *proof = hunt->proof;
+    ExprList curve = hunt->values;
+    hunt->proof = NULL;
+    hunt->budget.work = MAX(hunt->budget.work, THOROUGH_WORK);
+    try_points_on_curve(hunt, curve);
+    if (!hunt->proof) {
+        hunt->proof = proof;
+        hunt->values = curve;
+    }
+}
+
+void hunt_demand(Hunt *hunt)
+{
+    const Demand *demand = hunt->demand;
+    if (!has_positive_term(demand)) {
+        hunt_with_share(hunt, hunt_points, demand->terms.count ? 0.2 : 0.65);
+        if (hunt->thorough && demand->terms.count > 0 && !demand->partner_count && !hunt->proof)
+            hunt_with_share(hunt, hunt_roots, 0.5);
+    }
+    if (hunt->proof || (!hunt->thorough && demand->terms.count == 0))
+        return;
+    hunt_curves(hunt);
+    if (hunt->proof && demand->terms.count == 0)
+        prefer_point(hunt);
+}
+
+/* Pairs are for what the Hessian cannot show: at alpha < 1, where it is not known or too large to
+ * evaluate, and for convexity across kinks. */
+static bool needs_pairs(Ledger *ledger, const Statement *statement)
+{
+    const Model *model = ledger_model(ledger);
+    if (statement->kind != STATEMENT_LIPSCHITZ && statement->kind != STATEMENT_CONVEX &&
+        !expr_is_one(model->alpha))
+        return true;
+    const Quantity *hessian = derived_hessian(ledger_derived(ledger));
+    if (statement->kind == STATEMENT_CONVEX)
+        return hessian->obstacle || hessian->off_switches ||
+               model->parameters.count > SMALL_DIMENSION;
+    return hessian->obstacle && statement->kind != STATEMENT_HOLDER;
+}
+
+static GPtrArray *demands_to_hunt(Ledger *ledger, const Statement *statement)
+{
+    GPtrArray *demands = g_ptr_array_new();
+    size_t count = demand_count(ledger, statement);
+    for (size_t i = 0; i < count; i++) {
+        if (demand_is_on_pairs(statement, i) && !needs_pairs(ledger, statement))
+            continue;
+        const Demand *demand = demand_of(ledger, statement, i);
+        if (demand)
+            g_ptr_array_add(demands, (void *)demand);
+    }
+    return demands;
+}
+
+int64_t hunt_allowance(const Model *model, bool thorough)
+{
+    int64_t rows = (int64_t)largest_table(model);
+    return thorough
+               ? THOROUGH_WORK + 4 * rows * (int64_t)MIN(model->parameters.count * 50, 1000) / 100
+               : QUICK_WORK;
+}
 
 void find_refutation(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)
 {
-    (void)ledger, (void)statement, (void)stage, (void)effort;
+    if (stage == STAGE_POLISH)
+        return;
+    bool thorough = stage == STAGE_THOROUGH;
+    g_autoptr(GPtrArray) demands = demands_to_hunt(ledger, statement);
+    int64_t work = hunt_allowance(ledger_model(ledger), thorough);
+    size_t curves = 0, points = 0;
+    for (guint i = 0; i < demands->len; i++) {
+        g_auto(Hunt) hunt = {0};
+        int64_t share = i == 0 && demands->len > 1 ? work / 2 : work / (demands->len - i);
+        hunt_init(&hunt, demands->pdata[i], thorough, (Budget){share, effort->deadline});
+        hunt_demand(&hunt);
+        if (hunt.proof && ledger_submit(ledger, statement, hunt.proof))
+            return;
+        work -= share - MAX(hunt.budget.work, 0);
+        curves += hunt.curves_tried;
+        points += hunt.points_tried;
+    }
+    if (thorough && curves + points > 0)
+        ledger_note(ledger, statement,
+                    dag_printf(ledger_dag(ledger), "not refuted on %zu curves or at %zu points",
+                               curves, points));
 }

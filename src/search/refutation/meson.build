@@ -1,1 +1,15 @@
-engine_sources += files('find.c')
+engine_sources += files(
+  'bends.c',
+  'counterexample.c',
+  'curves.c',
+  'features.c',
+  'find.c',
+  'hunt.c',
+  'periodic.c',
+  'points.c',
+  'rays.c',
+  'roots.c',
+  'sampler.c',
+  'solve.c',
+  'steepest.c',
+)

@@ -1,0 +1,34 @@
+#include "law/rows.h"
+
+#include "expr/transform.h"
+
+void table_cell(fmpq_t cell, const Table *table, size_t row, size_t column)
+{
+    fmpq_set_fmpz_frac(cell, &table->numerators[column][row], &table->denominators[column]);
+}
+
+ExprList table_row(Dag *dag, const Table *table, size_t row)
+{
+    Expr *cells = DAG_NEW(dag, Expr, table->columns);
+    LOCAL_FMPQ(cell);
+    for (size_t column = 0; column < table->columns; column++) {
+        table_cell(cell, table, row, column);
+        cells[column] = expr_rational(dag, cell);
+    }
+    return (ExprList){cells, table->columns};
+}
+
+const Law *laws_table_of(Dag *dag, Laws laws, Expr e)
+{
+    const Law *table = NULL;
+    ExprList variables = expr_free_variables(dag, (ExprList){&e, 1});
+    for (size_t i = 0; i < variables.count; i++) {
+        if (variables.items[i]->role != ROLE_RANDOM)
+            continue;
+        const Law *law = laws_find(laws, variables.items[i], NULL);
+        if (!law || law->kind != LAW_TABLE || (table && law != table))
+            return NULL;
+        table = law;
+    }
+    return table;
+}

@@ -1,0 +1,228 @@
+/* A small box in which the demand's lhs has the wrong sign, and which holds a common zero of its
+ * terms: a stationary point that has no closed form, say. */
+#include "enclose/enclose.h"
+#include "expr/primitive.h"
+#include "expr/print.h"
+#include "expr/transform.h"
+#include "proof/refutation/shared.h"
+
+enum { PRECISION = 128 };
+
+/* Encloses `outputs` on the box; true if they are at least this regular there. */
+static bool enclose_on(Interval *ranges, const Demand *demand, ExprList outputs,
+                       const Interval *box, Regularity needed)
+{
+    const Model *model = ledger_model(demand->ledger);
+    size_t count = demand->variables.count;
+    g_autofree Expr *inputs = g_new(Expr, count + 1);
+    Interval *whole = interval_vec_new(count + 1);
+    for (size_t i = 0; i < count; i++) {
+        inputs[i] = demand->variables.items[i];
+        interval_set(&whole[i], &box[i]);
+    }
+    inputs[count] = model->f_star;
+    interval_set_entire(&whole[count]);
+    if (demand->infimum)
+        interval_set(&whole[count], demand->infimum);
+    g_autoptr(Encloser) encloser =
+        encloser_new(model->dag, model->laws, (ExprList){inputs, count + 1}, outputs);
+    Regularity regularity = encloser_run(encloser, ranges, whole, PRECISION);
+    interval_vec_free(whole, count + 1);
+    return regularity >= needed;
+}
+
+static bool has_signs_on(const Demand *demand, Expr e, Signs signs, const Interval *box)
+{
+    LOCAL_INTERVAL(range);
+    return expr_is_valid(e) &&
+           enclose_on(&range, demand, (ExprList){&e, 1}, box, REGULARITY_DEFINED) &&
+           signs_within(interval_signs(&range), signs);
+}
+
+/* Adds equations that make `e` zero wherever it is defined. */
+static bool add_equations(GPtrArray *equations, const Demand *demand, Expr e, const Interval *box)
+{
+    if (!(e->signs & SIGNS_ZERO) || !expr_has(e, HAS_VARIABLE))
+        return expr_is_zero(e);
+    if (e->kind == EXPR_PRODUCT) {
+        for (size_t i = 0; i < e->count; i++) {
+            Expr base = e->operands[i];
+            if (fmpq_sgn(&e->weights[i]) > 0 && base->signs & SIGNS_ZERO &&
+                expr_has(base, HAS_VARIABLE) &&
+                !(box && has_signs_on(demand, base, SIGNS_NONZERO, box)))
+                return add_equations(equations, demand, base, box);
+        }
+        return false;
+    }
+    bool one_signed = (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+    if (e->kind == EXPR_NORM || expr_is_application(e, PRIMITIVE(ABS)) ||
+        (e->kind == EXPR_SUM && fmpq_is_zero(e->value) && (one_signed || e->count == 1))) {
+        for (size_t i = 0; i < e->count; i++)
+            if (!add_equations(equations, demand, e->operands[i], box))
+                return false;
+        return true;
+    }
+    if (!g_ptr_array_find(equations, e, NULL))
+        g_ptr_array_add(equations, (void *)e);
+    return true;
+}
+
+ExprList root_equations(const Demand *demand, const Interval *box)
+{
+    g_autoptr(GPtrArray) equations = g_ptr_array_new();
+    for (size_t i = 0; i < demand->terms.count; i++)
+        if (!add_equations(equations, demand, demand->terms.items[i], box))
+            return (ExprList){0};
+    return expr_list(ledger_dag(demand->ledger), (const Expr *)equations->pdata, equations->len);
+}
+
+/* The equations f = 0 in the variables whose radius is positive. */
+typedef struct {
+    const Demand *demand;
+    ExprList equations, radii;
+    const Interval *box, *middle;
+    const size_t *unknowns; /* as many as equations */
+} System;
+
+static bool enclose_matrix(arb_mat_t matrix, const Demand *demand, const Expr *entries,
+                           const Interval *box)
+{
+    slong columns = arb_mat_ncols(matrix);
+    size_t count = (size_t)(arb_mat_nrows(matrix) * columns);
+    Interval *ranges = interval_vec_new(count);
+    bool smooth = enclose_on(ranges, demand, (ExprList){entries, count}, box, REGULARITY_SMOOTH);
+    for (slong i = 0; i < (slong)count; i++)
+        interval_get_arb(arb_mat_entry(matrix, i / columns, i % columns), &ranges[i], PRECISION);
+    interval_vec_free(ranges, count);
+    return smooth;
+}
+
+static bool enclose_jacobian(arb_mat_t jacobian, const System *system)
+{
+    const Demand *demand = system->demand;
+    size_t n = system->equations.count;
+    g_autofree Expr *slopes = g_new(Expr, n * n);
+    for (size_t i = 0; i < n * n; i++) {
+        Expr equation = system->equations.items[i / n];
+        slopes[i] = expr_derivative(ledger_dag(demand->ledger), equation,
+                                    demand->variables.items[system->unknowns[i % n]]);
+        if (!expr_is_valid(slopes[i]) || expr_has(equation, HAS_SYMBOL) ||
+            (expr_has(equation, HAS_EXPECT) && !demand->smooth))
+            return false;
+    }
+    return enclose_matrix(jacobian, demand, slopes, system->box);
+}
+
+/* Krawczyk: if f is smooth on c + X, and -Y f(c) + (I - Y f'(c + X)) X lies inside X for some
+ * matrix Y, then f has a zero in c + X. */
+static bool has_zero(const System *system)
+{
+    slong n = (slong)system->equations.count;
+    arb_mat_t jacobian, inverse, contraction, value, offsets, step, image;
+    arb_mat_struct *squares[] = {jacobian, inverse, contraction};
+    arb_mat_struct *columns[] = {value, offsets, step, image};
+    for (size_t i = 0; i < G_N_ELEMENTS(squares); i++)
+        arb_mat_init(squares[i], n, n);
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        arb_mat_init(columns[i], n, 1);
+
+    const Expr *f = system->equations.items;
+    bool found = enclose_matrix(value, system->demand, f, system->box) &&
+                 enclose_matrix(value, system->demand, f, system->middle) &&
+                 enclose_jacobian(jacobian, system) &&
+                 arb_mat_approx_inv(inverse, jacobian, PRECISION);
+    LOCAL_ARB(radius);
+    for (slong i = 0; i < n; i++) {
+        arb_set_fmpq(radius, system->radii.items[system->unknowns[i]]->value, PRECISION);
+        arb_add_error(arb_mat_entry(offsets, i, 0), radius);
+    }
+    arb_mat_get_mid(inverse, inverse);
+    arb_mat_mul(contraction, inverse, jacobian, PRECISION);
+    for (slong i = 0; i < n; i++)
+        arb_sub_ui(arb_mat_entry(contraction, i, i), arb_mat_entry(contraction, i, i), 1,
+                   PRECISION);
+    arb_mat_mul(image, contraction, offsets, PRECISION);
+    arb_mat_mul(step, inverse, value, PRECISION);
+    arb_mat_add(image, image, step, PRECISION);
+    for (slong i = 0; found && i < n; i++) {
+        arb_set_fmpq(radius, system->radii.items[system->unknowns[i]]->value, PRECISION);
+        arb_abs(arb_mat_entry(image, i, 0), arb_mat_entry(image, i, 0));
+        found =
+            arb_is_finite(arb_mat_entry(image, i, 0)) && arb_lt(arb_mat_entry(image, i, 0), radius);
+    }
+
+    for (size_t i = 0; i < G_N_ELEMENTS(squares); i++)
+        arb_mat_clear(squares[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        arb_mat_clear(columns[i]);
+    return found;
+}
+
+static bool fails_throughout(const Demand *demand, const Interval *box)
+{
+    for (size_t i = 0; i < demand->variables.count; i++)
+        if (!signs_within(interval_signs(&box[i]), demand->variables.items[i]->signs))
+            return false;
+    for (size_t i = 0; i < demand->domain.count; i++)
+        if (!has_signs_on(demand, demand->domain.items[i].value, demand->domain.items[i].signs,
+                          box))
+            return false;
+    return has_signs_on(demand, demand->lhs, SIGNS_ANY & ~demand->relation, box);
+}
+
+bool root_refutes(const Demand *demand, ExprList center, ExprList radii)
+{
+    size_t count = center.count, unknown_count = 0;
+    if (radii.count != count)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!expr_is_rational(center.items[i]) || !expr_is_rational(radii.items[i]) ||
+            fmpq_sgn(radii.items[i]->value) < 0)
+            return false;
+
+    Interval *box = interval_vec_new(count), *middle = interval_vec_new(count);
+    g_autofree size_t *unknowns = g_new0(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        interval_set_fmpq(&middle[i], center.items[i]->value, PRECISION);
+        interval_set_fmpq(&box[i], radii.items[i]->value, PRECISION);
+        arf_neg(box[i].lo, box[i].hi);
+        interval_add(&box[i], &box[i], &middle[i], PRECISION);
+        if (!expr_is_zero(radii.items[i]))
+            unknowns[unknown_count++] = i;
+    }
+    System system = {demand, root_equations(demand, box), radii, box, middle, unknowns};
+    bool refutes = unknown_count > 0 && system.equations.count == unknown_count &&
+                   fails_throughout(demand, box) && has_zero(&system);
+    interval_vec_free(box, count);
+    interval_vec_free(middle, count);
+    return refutes;
+}
+
+const Proof *root_proof(const Demand *demand, ExprList center, ExprList radii)
+{
+    return refutation_proof(demand, rule_root.name, center, radii, false);
+}
+
+static bool check_root(Conclusion *conclusion, Ledger *ledger, const Statement *statement,
+                       const Proof *proof)
+{
+    Dag *dag = ledger_dag(ledger);
+    ExprList center, radii;
+    bool flag;
+    const Demand *demand = refutation_read(&center, &radii, &flag, ledger, statement, proof);
+    if (!demand || flag || !root_refutes(demand, center, radii))
+        return false;
+    refutation_begin(conclusion, demand, center);
+    conclusion->reason = "it fails at a zero of every term with a constant, which lies next to the "
+                         "point shown";
+    conclusion_add_step(
+        conclusion, dag,
+        dag_printf(dag,
+                   "By Krawczyk's test, the terms with constants have a common zero "
+                   "within %s of %s, in each coordinate.",
+                   expr_list_text(dag, radii), place_text(demand, center)));
+    conclusion_add_step(conclusion, dag, "Without those terms, it fails throughout that box.");
+    return true;
+}
+
+const Rule rule_root = {"refuting root", check_root};

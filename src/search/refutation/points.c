@@ -1,0 +1,282 @@
+/* Single points and pairs: plain ones, those that the structure points to, and local maxima. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "expr/transform.h"
+#include "search/refutation/sampler.h"
+
+enum { PRECISION = 128, DIGITS_LIMIT = 400, EXPONENT_LIMIT = 20000, CHECK_WORK = 4 };
+enum { QUICK_POINTS = 3, SCATTERED_POINTS = 24, TRIALS_PER_VARIABLE = 40, SEED = 3 };
+
+static size_t value_count(const Hunt *hunt) { return hunt->demand->variables.count; }
+
+static void check(Hunt *hunt, const Expr *values)
+{
+    ExprList point = expr_list(hunt->dag, values, value_count(hunt));
+    budget_spend(&hunt->budget,
+                 CHECK_WORK * evaluation_work(hunt->model, (ExprList){&hunt->demand->lhs, 1}));
+    if (point_refutes(hunt->demand, point)) {
+        hunt->values = point;
+        hunt->proof = point_proof(hunt->demand, point);
+    }
+}
+
+/* Keeps the best few points as starts for climbing. */
+static void remember(Hunt *hunt, const Interval *point, double excess)
+{
+    Start *worst = hunt->starts;
+    for (Start *start = hunt->starts; start < hunt->starts + START_COUNT; start++) {
+        if (start->x && start->excess == excess)
+            return;
+        worst = !start->x || (worst->x && start->excess < worst->excess) ? start : worst;
+    }
+    if (isinf(excess) || (worst->x && worst->excess > excess))
+        return;
+    worst->x = worst->x ? worst->x : DAG_NEW(hunt->dag, double, value_count(hunt));
+    worst->excess = excess;
+    for (size_t i = 0; i < value_count(hunt); i++)
+        worst->x[i] = fmax(-1e300, fmin(1e300, arf_get_d(point[i].lo, ARF_RND_NEAR)));
+}
+
+static bool is_rational(const Expr *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!expr_is_rational(values[i]))
+            return false;
+    return true;
+}
+
+/* Whether a tie could refute: the demand is strict, or its terms must vanish. Otherwise a tie can
+ * only hide a tiny violation, which a few exact looks will show. */
+static bool deserves_exact_look(Hunt *hunt)
+{
+    const Demand *demand = hunt->demand;
+    return demand->relation == SIGNS_NEGATIVE || demand->terms.count > 0 ||
+           hunt->ties++ < QUICK_POINTS;
+}
+
+void try_point(Hunt *hunt, const Expr *values)
+{
+    if (hunt_is_over(hunt) || !hunt_is_new(hunt, values, value_count(hunt)))
+        return;
+    Interval *point = interval_vec_new(value_count(hunt));
+    if (enclose_point(point, hunt, values, PRECISION)) {
+        Sample sample = hunt_sample(hunt, point);
+        bool rational = is_rational(values, value_count(hunt));
+        remember(hunt, point, sample.excess);
+        if (sample.outlook == OUTLOOK_FAILS && !rational)
+            try_short_points(hunt, point);
+        if (!hunt->proof && (rational || !hunt->rational_only) &&
+            (sample.outlook == OUTLOOK_FAILS ||
+             (sample.outlook == OUTLOOK_CLOSE && deserves_exact_look(hunt))))
+            check(hunt, values);
+    }
+    interval_vec_free(point, value_count(hunt));
+}
+
+/* The multiple of a power of ten that is nearest to x, and has `digits` digits if x is as large as
+ * `reference`. */
+static Expr rounded(Dag *dag, const arf_t x, const arf_t reference, slong digits)
+{
+    if (arf_is_zero(x))
+        return expr_integer(dag, 0);
+    if (arf_cmpabs_2exp_si(reference, 3 * EXPONENT_LIMIT) > 0 ||
+        arf_cmpabs_2exp_si(x, -3 * EXPONENT_LIMIT) < 0)
+        return arf_cmpabs_2exp_si(x, 0) > 0 ? expr_failed(dag) : expr_integer(dag, 0);
+    slong exponent = (slong)floor((double)(arf_abs_bound_lt_2exp_si(reference) - 1) * log10(2));
+    Expr unit = expr_power_si(dag, expr_integer(dag, 10), exponent + 1 - digits);
+    LOCAL_FMPQ(multiple);
+    arf_get_fmpq(multiple, x);
+    fmpq_div(multiple, multiple, unit->value);
+    fmpq_add(multiple, multiple, expr_fraction(dag, 1, 2)->value);
+    fmpz_fdiv_q(fmpq_numref(multiple), fmpq_numref(multiple), fmpq_denref(multiple));
+    fmpz_one(fmpq_denref(multiple));
+    return expr_scale(dag, multiple, unit);
+}
+
+void try_short_points(Hunt *hunt, const Interval *point)
+{
+    size_t count = value_count(hunt);
+    const arf_struct *largest = point[0].lo;
+    slong bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        largest = arf_cmpabs(point[i].lo, largest) > 0 ? point[i].lo : largest;
+        bits = MAX(bits, arf_bits(point[i].lo));
+    }
+    int64_t work = hunt->budget.work;
+    hunt->budget.work = INT32_MAX; /* what is found must not be lost for want of a short form */
+    g_autofree Expr *values = g_new(Expr, count);
+    for (slong digits = 1; digits <= MIN(bits / 2 + 2, DIGITS_LIMIT) && !hunt_is_over(hunt);
+         digits += 1 + digits / 8) {
+        for (int alone = 0; alone < 2; alone++) {
+            for (size_t i = 0; i < count; i++)
+                values[i] = rounded(hunt->dag, point[i].lo, alone ? point[i].lo : largest, digits);
+            try_point(hunt, values);
+        }
+    }
+    hunt->budget.work = work - (INT32_MAX - hunt->budget.work);
+}
+
+static void try_point_on_curve(Hunt *hunt, ExprList curve, Expr t)
+{
+    ExprList point =
+        expr_substitute_all(hunt->dag, curve, (ExprList){&hunt->model->t, 1}, (ExprList){&t, 1});
+    try_point(hunt, point.items);
+}
+
+void try_points_on_curve(Hunt *hunt, ExprList curve)
+{
+    static const slong small[] = {1, 2, 3, 4, 5, 7, 10, 20, 30, 50, 100, 200, 500};
+    Dag *dag = hunt->dag;
+    for (size_t k = 0; k < G_N_ELEMENTS(small); k++)
+        try_point_on_curve(hunt, curve, expr_integer(dag, small[k]));
+    for (slong power = 3; power <= EXPONENT_LIMIT && !hunt_is_over(hunt); power += 1 + power / 8)
+        try_point_on_curve(hunt, curve, expr_power_si(dag, expr_integer(dag, 10), power));
+}
+
+/* For a demand on pairs: the two ends of a chord through `center`, at a third of its length. */
+static void try_chord(Hunt *hunt, const Expr *center, size_t axis, Expr length)
+{
+    Dag *dag = hunt->dag;
+    Expr *values = hunt_homes(hunt);
+    for (size_t i = 0; i < hunt->count; i++)
+        values[i] = values[hunt->count + i] = center[i];
+    values[axis] = expr_sub(dag, center[axis], length);
+    for (slong reach = 1; reach <= 2; reach++) {
+        values[hunt->count + axis] =
+            expr_add(dag, center[axis], expr_mul(dag, expr_integer(dag, reach), length));
+        try_point(hunt, values);
+    }
+}
+
+void try_place(Hunt *hunt, Expr *values, size_t axis)
+{
+    static const slong powers[] = {0, -2, -6, -15, -40};
+    if (!hunt->demand->partner_count) {
+        try_point(hunt, values);
+        return;
+    }
+    for (size_t k = 0; k < (hunt->thorough ? G_N_ELEMENTS(powers) : 1); k++)
+        try_chord(hunt, values, axis,
+                  expr_power_si(hunt->dag, expr_integer(hunt->dag, 10), powers[k]));
+}
+
+static void try_on_ray(Hunt *hunt, Expr *ray, size_t axis)
+{
+    static const struct {
+        slong numerator;
+        ulong denominator;
+    } reaches[] = {{1, 1}, {3, 1}, {1, 2}, {2, 1}, {20, 1}};
+    ExprList t = {&hunt->model->t, 1};
+    for (size_t k = 0; k < (hunt->thorough ? G_N_ELEMENTS(reaches) : QUICK_POINTS); k++) {
+        Expr reach = expr_fraction(hunt->dag, reaches[k].numerator, reaches[k].denominator);
+        Expr *values = hunt_homes(hunt);
+        for (size_t i = 0; i < hunt->count; i++)
+            values[i] = expr_substitute(hunt->dag, ray[i], t, (ExprList){&reach, 1});
+        if (hunt->demand->partner_count)
+            try_chord(hunt, values, axis, expr_integer(hunt->dag, 1));
+        else
+            try_point(hunt, values);
+    }
+}
+
+static void try_rays(Hunt *hunt) { visit_rays(hunt, try_on_ray); }
+
+static void try_ends(Hunt *hunt)
+{
+    for (size_t axis = 0; axis <= hunt->count; axis++) {
+        for (int upper = 0; upper < 2; upper++) {
+            Expr *values = hunt_homes(hunt);
+            for (size_t i = 0; i < hunt->count; i++) {
+                Expr end = upper ? hunt->spans[i].hi : hunt->spans[i].lo;
+                values[i] = end && (i == axis || axis == hunt->count) ? end : values[i];
+            }
+            try_place(hunt, values, axis % hunt->count);
+        }
+    }
+}
+
+static void try_landmarks(Hunt *hunt)
+{
+    static const slong levels[] = {0, 1, -1, 3, -3};
+    for (size_t k = 0; k < (hunt->thorough ? G_N_ELEMENTS(levels) : 1); k++)
+        visit_landmarks(hunt, expr_integer(hunt->dag, levels[k]), try_place);
+}
+
+/* Points of growing size, with no symmetry. */
+static void try_scattered(Hunt *hunt)
+{
+    Dag *dag = hunt->dag;
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    Expr radius = hunt->demand->statement->region.radius;
+    for (int k = 0; k < (hunt->thorough ? 4 * SCATTERED_POINTS : QUICK_POINTS); k++) {
+        Expr *values = hunt_homes(hunt);
+        for (size_t i = 0; i < value_count(hunt); i++) {
+            const Span *span = &hunt->spans[i % hunt->count];
+            Expr share = expr_fraction(dag, g_rand_int_range(random, -20, 21), 20);
+            Expr reach = radius ? radius : expr_integer(dag, 2L << k % 6);
+            if (span->lo && span->hi)
+                values[i] = expr_add(
+                    dag, span->lo,
+                    expr_mul(dag, expr_abs(dag, share), expr_sub(dag, span->hi, span->lo)));
+            else
+                values[i] = expr_add(dag, span->home, expr_mul(dag, share, reach));
+        }
+        try_point(hunt, values);
+    }
+}
+
+static Interval *point_of(const Hunt *hunt, const double *x)
+{
+    Interval *point = interval_vec_new(value_count(hunt));
+    for (size_t i = 0; i < value_count(hunt); i++)
+        if (isfinite(x[i]))
+            interval_set_doubles(&point[i], x[i], x[i]);
+    return point;
+}
+
+static double score_point(Hunt *hunt, const double *x)
+{
+    Interval *point = point_of(hunt, x);
+    double excess = hunt_sample(hunt, point).excess;
+    interval_vec_free(point, value_count(hunt));
+    return excess;
+}
+
+static int by_falling_excess(const void *a, const void *b)
+{
+    const Start *first = a, *second = b;
+    if (!first->x || !second->x)
+        return !first->x - !second->x;
+    return (first->excess < second->excess) - (first->excess > second->excess);
+}
+
+static void climb_from_best(Hunt *hunt)
+{
+    size_t count = value_count(hunt);
+    qsort(hunt->starts, START_COUNT, sizeof(Start), by_falling_excess);
+    for (size_t k = 0; k < START_COUNT && hunt->starts[k].x && !hunt_is_over(hunt); k++) {
+        g_autofree double *x = g_memdup2(hunt->starts[k].x, count * sizeof(double));
+        double size = 0;
+        for (size_t i = 0; i < count; i++)
+            size = fmax(size, fabs(x[i]));
+        double best = climb(hunt, score_point, x, count, size > 0 ? size / 4 : 0.25,
+                            TRIALS_PER_VARIABLE * (int)(count + 1), 0);
+        if (best > 0 || (hunt->demand->relation == SIGNS_NEGATIVE && best > -1e-9)) {
+            Interval *point = point_of(hunt, x);
+            try_short_points(hunt, point);
+            interval_vec_free(point, count);
+        }
+    }
+}
+
+void hunt_points(Hunt *hunt)
+{
+    try_place(hunt, hunt_homes(hunt), 0);
+    try_ends(hunt);
+    hunt_with_share(hunt, try_rays, hunt->thorough ? 0.2 : 0.6);
+    hunt_with_share(hunt, try_landmarks, hunt->thorough ? 0.3 : 0.6);
+    hunt_with_share(hunt, try_scattered, hunt->thorough ? 0.25 : 1);
+    if (hunt->thorough)
+        climb_from_best(hunt);
+}

@@ -1,0 +1,213 @@
+#include "search/refutation/sampler.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "enclose/enclose.h"
+#include "expr/transform.h"
+
+enum { BASE_PRECISION = 53, PRECISION_LIMIT = 1 << 14, QUADRATURE_NODES = 400 };
+enum { NODES_PER_WORK = 2, MANTISSA_RANGE = 900 };
+
+struct Sampler {
+    Encloser *encloser;
+    Interval *inputs, *outputs; /* the variables and F_star; lhs, the terms and the requirements */
+    size_t input_count, output_count;
+    int64_t work;
+};
+
+static bool is_expectation(Expr e) { return e->kind == EXPR_EXPECT; }
+
+int64_t evaluation_work(const Model *model, ExprList expressions)
+{
+    g_autoptr(GPtrArray) all = expr_nodes(expressions, NULL);
+    g_autoptr(GPtrArray) outer = expr_nodes(expressions, is_expectation);
+    size_t rows = largest_table(model), work = 0;
+    for (guint i = 0; i < all->len; i++) {
+        Expr node = all->pdata[i];
+        size_t repeats = all->len > outer->len && expr_has(node, HAS_RANDOM)
+                             ? rows ? rows : QUADRATURE_NODES
+                             : 1;
+        work += repeats * (node->count + (node->kind == EXPR_APPLY ? 8 : 0));
+        if (node->kind == EXPR_SPECTRAL || node->kind == EXPR_LAMBDA_MAX)
+            work += 4 * node->count * node->index;
+    }
+    return 2 + (int64_t)(work / NODES_PER_WORK);
+}
+
+static Sampler *sampler_new(const Hunt *hunt)
+{
+    const Demand *demand = hunt->demand;
+    Sampler *sampler = g_new0(Sampler, 1);
+    sampler->input_count = demand->variables.count + 1;
+    sampler->output_count = 1 + demand->terms.count + demand->domain.count;
+    sampler->inputs = interval_vec_new(sampler->input_count);
+    sampler->outputs = interval_vec_new(sampler->output_count);
+
+    g_autofree Expr *inputs = g_new(Expr, sampler->input_count);
+    g_autofree Expr *outputs = g_new(Expr, sampler->output_count);
+    for (size_t i = 0; i < demand->variables.count; i++)
+        inputs[i] = demand->variables.items[i];
+    inputs[demand->variables.count] = hunt->model->f_star;
+    if (demand->infimum)
+        interval_set(&sampler->inputs[demand->variables.count], demand->infimum);
+    outputs[0] = demand->lhs;
+    for (size_t i = 0; i < demand->terms.count; i++)
+        outputs[1 + i] = demand->terms.items[i];
+    for (size_t i = 0; i < demand->domain.count; i++)
+        outputs[1 + demand->terms.count + i] = demand->domain.items[i].value;
+
+    ExprList all = {outputs, sampler->output_count};
+    sampler->work = evaluation_work(hunt->model, all);
+    if (sampler->work <= hunt->budget.work)
+        sampler->encloser = encloser_new(hunt->dag, hunt->model->laws,
+                                         (ExprList){inputs, sampler->input_count}, all);
+    return sampler;
+}
+
+void sampler_free(Sampler *sampler)
+{
+    g_clear_pointer(&sampler->encloser, encloser_free);
+    interval_vec_free(sampler->inputs, sampler->input_count);
+    interval_vec_free(sampler->outputs, sampler->output_count);
+    g_free(sampler);
+}
+
+/* log |x|, for an x of any size. */
+static double log_size(const arf_t x)
+{
+    if (arf_is_special(x))
+        return arf_is_zero(x) ? -INFINITY : INFINITY;
+    LOCAL_ARF(mantissa);
+    LOCAL_FMPZ(exponent);
+    arf_frexp(mantissa, exponent, x);
+    double bits =
+        fmpz_bits(exponent) > MANTISSA_RANGE ? fmpz_sgn(exponent) * 1e270 : fmpz_get_d(exponent);
+    return log(fabs(arf_get_d(mantissa, ARF_RND_NEAR))) + M_LN2 * bits;
+}
+
+/* Rises with x, is near x for small ones, and stays a double. */
+static double squashed(const arf_t x)
+{
+    double size = log_size(x);
+    return arf_sgn(x) * (size > 40 ? size : log1p(exp(size)));
+}
+
+static Sample judge(const Demand *demand, Interval *lhs, const Interval *terms)
+{
+    if (demand->relation == SIGNS_ZERO && arf_sgn(lhs->lo) < 0 && arf_cmpabs(lhs->lo, lhs->hi) > 0)
+        interval_neg(lhs, lhs);
+    Signs signs = interval_signs(lhs);
+    bool fails = !(signs & demand->relation), possible = !signs_within(signs, demand->relation);
+    Sample sample = {.excess = squashed(lhs->lo)};
+    double largest = -1e300;
+    for (size_t i = 0; i < demand->terms.count; i++) {
+        fails &= arf_sgn(terms[i].hi) <= 0;
+        possible &= arf_sgn(terms[i].lo) <= 0;
+        sample.excess = fmin(sample.excess, -squashed(terms[i].hi));
+        if (arf_sgn(terms[i].hi) > 0)
+            largest = fmax(largest, log_size(terms[i].hi));
+    }
+    sample.outlook = fails ? OUTLOOK_FAILS : possible ? OUTLOOK_CLOSE : OUTLOOK_HOLDS;
+    sample.ratio = signs == SIGNS_POSITIVE ? log_size(lhs->lo) - largest : -INFINITY;
+    return sample;
+}
+
+/* Large and small coordinates cancel, which takes more bits. */
+static slong precision_for(const Interval *point, size_t count)
+{
+    double bits = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!arf_is_special(point[i].lo))
+            bits = fmax(bits, fmax(fabs(log_size(point[i].lo)) / M_LN2,
+                                   (double)arf_bits(point[i].lo) / 16));
+    return bits < 8 ? BASE_PRECISION : (slong)fmin(BASE_PRECISION + 8 * bits, PRECISION_LIMIT);
+}
+
+Sample hunt_sample(Hunt *hunt, const Interval *point)
+{
+    const Demand *demand = hunt->demand;
+    const Sample outside = {OUTLOOK_HOLDS, -INFINITY, -INFINITY};
+    if (!hunt->sampler)
+        hunt->sampler = sampler_new(hunt);
+    Sampler *sampler = hunt->sampler;
+    slong prec = precision_for(point, demand->variables.count);
+    if (expr_has(demand->lhs, HAS_EXPECT))
+        prec = MIN(prec, 2 * BASE_PRECISION);
+    if (!budget_spend(&hunt->budget, sampler->work * (1 + prec / 256)) || !sampler->encloser)
+        return outside;
+
+    hunt->points_tried++;
+    for (size_t i = 0; i < demand->variables.count; i++)
+        interval_set(&sampler->inputs[i], &point[i]);
+    Regularity regularity =
+        encloser_run(sampler->encloser, sampler->outputs, sampler->inputs, prec);
+    const Interval *requirements = sampler->outputs + 1 + demand->terms.count;
+    for (size_t i = 0; i < demand->domain.count; i++)
+        if (!(interval_signs(&requirements[i]) & demand->domain.items[i].signs))
+            return outside;
+    return regularity == REGULARITY_NOWHERE ? outside
+                                            : judge(demand, sampler->outputs, sampler->outputs + 1);
+}
+
+bool enclose_point(Interval *point, const Hunt *hunt, const Expr *values, slong prec)
+{
+    for (size_t i = 0; i < hunt->demand->variables.count; i++) {
+        if (expr_is_rational(values[i]))
+            interval_set_fmpq(&point[i], values[i]->value,
+                              prec + 4 * (slong)MIN(fmpq_height_bits(values[i]->value), 4096));
+        else if (enclose_range(&point[i], hunt->dag, hunt->model->laws, values[i], prec) <
+                 REGULARITY_DEFINED)
+            return false;
+        if (!interval_is_finite(&point[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Tries x + step * direction, and then the opposite way. */
+static bool advance(Hunt *hunt, Score *score, double *x, double *best, const double *direction,
+                    double *step, size_t count)
+{
+    g_autofree double *trial = g_new(double, count);
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; i < count; i++)
+            trial[i] = x[i] + *step * direction[i];
+        double value = score(hunt, trial);
+        if (value > *best) {
+            *best = value;
+            memcpy(x, trial, count * sizeof(double));
+            return true;
+        }
+        *step = -*step;
+    }
+    return false;
+}
+
+/* Each round tries every axis, with a step of its own, and then the whole way that the round went.
+ */
+double climb(Hunt *hunt, Score *score, double *x, size_t count, double step, int trials,
+             double enough)
+{
+    g_autofree double *steps = g_new(double, count);
+    g_autofree double *direction = g_new(double, count);
+    g_autofree double *start = g_memdup2(x, count * sizeof(double));
+    for (size_t i = 0; i < count; i++)
+        steps[i] = step;
+    double best = score(hunt, x);
+    for (size_t k = 0; 2 * k < (size_t)trials && best <= enough && !hunt_is_over(hunt); k++) {
+        size_t axis = k % (count + 1);
+        for (size_t i = 0; i < count; i++)
+            direction[i] = axis == count ? x[i] - start[i] : i == axis;
+        if (axis < count) {
+            steps[axis] *= advance(hunt, score, x, &best, direction, &steps[axis], count) ? 2 : 0.4;
+            continue;
+        }
+        double stride = 1;
+        for (int tries = count > 1 && memcmp(x, start, count * sizeof(double)) ? 4 : 0;
+             tries > 0 && advance(hunt, score, x, &best, direction, &stride, count); tries--)
+            stride *= 2;
+        memcpy(start, x, count * sizeof(double));
+    }
+    return best;
+}

@@ -1,0 +1,31 @@
+/* Numerical looks at a demand, on Arb, so that no value is too large or too small. */
+#pragma once
+#include "search/refutation/hunt.h"
+
+typedef enum {
+    OUTLOOK_HOLDS, /* or the point is outside the domain */
+    OUTLOOK_CLOSE, /* too close to call */
+    OUTLOOK_FAILS,
+} Outlook;
+
+typedef struct {
+    Outlook outlook;
+    double excess; /* rises with the violation; -inf outside the domain */
+    double ratio;  /* the logarithm of lhs over the positive terms; -inf unless lhs is wrong */
+} Sample;
+
+/* `point` has an interval for each variable of the demand. It takes from the hunt's budget. */
+Sample hunt_sample(Hunt *hunt, const Interval *point);
+void sampler_free(Sampler *sampler);
+
+/* Encloses constants; false if one has no finite enclosure. */
+bool enclose_point(Interval *point, const Hunt *hunt, const Expr *values, slong prec);
+
+/* The work of one evaluation of these expressions. */
+int64_t evaluation_work(const Model *model, ExprList expressions);
+
+/* Moves `x` uphill by pattern search, with at most `trials` scores, and returns the last best. The
+ * search ends with the hunt, or once the score exceeds `enough`. */
+typedef double Score(Hunt *hunt, const double *x);
+double climb(Hunt *hunt, Score *score, double *x, size_t count, double step, int trials,
+             double enough);

@@ -1,0 +1,94 @@
+/* Rays and power curves that are read off a numerical maximum of the ratio of the sides. */
+#include <math.h>
+
+#include "search/refutation/sampler.h"
+
+enum { STARTS = 4, TRIALS_PER_VARIABLE = 30, DIMENSION_LIMIT = 16, SEED = 2 };
+enum { RAY_BITS = 12, POWER_BITS = 24, LARGEST_POWER = 4 };
+
+static double score_of(Hunt *hunt, Interval *point)
+{
+    Sample sample = hunt_sample(hunt, point);
+    interval_vec_free(point, hunt->count);
+    return hunt->demand->terms.count ? sample.ratio : sample.excess;
+}
+
+static double largest_size(const double *x, size_t count)
+{
+    double largest = 1e-300;
+    for (size_t i = 0; i < count; i++)
+        largest = fmax(largest, fabs(x[i]));
+    return largest;
+}
+
+static double score_ray(Hunt *hunt, const double *x)
+{
+    Interval *point = interval_vec_new(hunt->count);
+    for (size_t i = 0; i < hunt->count; i++) {
+        double coordinate = ldexp(x[i] / largest_size(x, hunt->count), RAY_BITS);
+        interval_set_doubles(&point[i], coordinate, coordinate);
+    }
+    return score_of(hunt, point);
+}
+
+/* x stands for sign(x) t^power_of(x); so one number chooses both, and 0 is a tiny coordinate. */
+static double power_of(double x) { return fmin(fabs(x), 2 * LARGEST_POWER) - LARGEST_POWER; }
+
+static double score_powers(Hunt *hunt, const double *x)
+{
+    Interval *point = interval_vec_new(hunt->count);
+    for (size_t i = 0; i < hunt->count; i++) {
+        double coordinate = copysign(exp2(POWER_BITS * power_of(x[i])), x[i]);
+        interval_set_doubles(&point[i], coordinate, coordinate);
+    }
+    return score_of(hunt, point);
+}
+
+static void try_rounded_rays(Hunt *hunt, const double *x)
+{
+    static const double grids[] = {1, 2, 3, 4, 6, 10, 100, 10000};
+    for (size_t k = 0; k < G_N_ELEMENTS(grids); k++) {
+        Expr *values = hunt_homes(hunt);
+        for (size_t i = 0; i < hunt->count; i++) {
+            slong speed = lround(grids[k] * x[i] / largest_size(x, hunt->count));
+            values[i] = expr_mul(hunt->dag, expr_integer(hunt->dag, speed), hunt->model->t);
+        }
+        try_curve(hunt, values, 0);
+    }
+}
+
+static void try_rounded_powers(Hunt *hunt, const double *x)
+{
+    Dag *dag = hunt->dag;
+    double top = 0.25;
+    for (size_t i = 0; i < hunt->count; i++)
+        top = fmax(top, power_of(x[i]));
+    for (int grid = 1; grid <= 6; grid++) {
+        Expr *values = hunt_homes(hunt);
+        for (size_t i = 0; i < hunt->count; i++) {
+            Expr power = expr_power_si(dag, hunt->model->t, lround(grid * power_of(x[i]) / top));
+            if (power_of(x[i]) > 0.5 - LARGEST_POWER)
+                values[i] = x[i] < 0 ? expr_neg(dag, power) : power;
+        }
+        try_curve(hunt, values, 0);
+    }
+}
+
+void try_steepest_curves(Hunt *hunt)
+{
+    size_t count = hunt->count;
+    if (count == 1 || count > DIMENSION_LIMIT || hunt->demand->partner_count)
+        return;
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    double x[DIMENSION_LIMIT];
+    int trials = TRIALS_PER_VARIABLE * (int)count;
+    for (int start = 0; start < 2 * STARTS && !hunt_is_over(hunt); start++) {
+        bool ray = start % 2 == 0;
+        for (size_t i = 0; i < count; i++) {
+            x[i] = g_rand_double_range(random, -1, 1);
+            x[i] += ray ? 0 : copysign(LARGEST_POWER + 0.5, x[i]);
+        }
+        if (climb(hunt, ray ? score_ray : score_powers, x, count, 0.5, trials, INFINITY) > 0)
+            (ray ? try_rounded_rays : try_rounded_powers)(hunt, x);
+    }
+}
