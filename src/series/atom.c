@@ -3,7 +3,7 @@
 #include "expr/transform.h"
 #include "series/expander.h"
 
-enum { PRECISION = 64, ENCLOSURE_WORK = 20 };
+enum { PRECISION = 64, QUADRATURE_BITS = 8, ENCLOSURE_WORK = 20 };
 
 typedef struct {
     Interval range;
@@ -73,6 +73,8 @@ static void enclose_on(Interval *range, Expander *expander, Expr e, ExprList inp
     expander_spend(expander, ENCLOSURE_WORK);
     g_autoptr(Encloser) encloser =
         encloser_new(expander->dag, expander->laws, inputs, (ExprList){&e, 1});
+    encloser_set_deadline(encloser, expander->deadline);
+    encloser_set_accuracy(encloser, QUADRATURE_BITS);
     if (encloser_run(encloser, range, box, PRECISION) == REGULARITY_NOWHERE)
         interval_set_entire(range);
 }

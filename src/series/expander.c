@@ -30,7 +30,11 @@ void expander_free(Expander *expander)
     g_free(expander);
 }
 
-void expander_set_laws(Expander *expander, Laws laws) { expander->laws = laws; }
+void expander_set_laws(Expander *expander, Laws laws, const Deadline *deadline)
+{
+    expander->laws = laws;
+    expander->deadline = deadline;
+}
 
 int64_t expander_work(const Expander *expander) { return expander->work; }
 

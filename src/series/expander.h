@@ -63,6 +63,7 @@ struct Expander {
     Expr t, zero, one;
     bool integers;
     Laws laws;
+    const Deadline *deadline;
     Level *slowest;
     GHashTable *memos[MEMO_COUNT], *expansions, *atoms;
     GPtrArray *memory;

@@ -39,7 +39,7 @@ void expander_free(Expander *expander);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expander, expander_free)
 
 /* Admits expectations under these laws. The caller knows that they converge absolutely. */
-void expander_set_laws(Expander *expander, Laws laws);
+void expander_set_laws(Expander *expander, Laws laws, const Deadline *deadline);
 
 /* Admits a symbol that stands for one unknown number in `range`. */
 void expander_assume(Expander *expander, Expr symbol, const Interval *range);

@@ -7,7 +7,7 @@ Expander *curve_expander(Ledger *ledger, bool integers)
 {
     const Model *model = ledger_model(ledger);
     Expander *expander = expander_new(model->dag, model->t, integers);
-    expander_set_laws(expander, model->laws);
+    expander_set_laws(expander, model->laws, ledger_deadline(ledger));
     return expander;
 }
 

@@ -20,6 +20,7 @@ static bool enclose_constant(Interval *range, const Demand *demand, Expr e, slon
         return false;
     ExprList inputs = {&model->f_star, demand->infimum ? 1 : 0};
     g_autoptr(Encloser) encloser = encloser_new(model->dag, model->laws, inputs, (ExprList){&e, 1});
+    encloser_set_deadline(encloser, ledger_deadline(demand->ledger));
     slong last = expr_has(e, HAS_EXPECT | HAS_SYMBOL) ? first : LAST_PRECISION;
     bool defined = false;
     for (slong prec = first; prec <= last && !(defined && is_tight(range)); prec *= 4)

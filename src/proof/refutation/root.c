@@ -26,6 +26,7 @@ static bool enclose_on(Interval *ranges, const Demand *demand, ExprList outputs,
         interval_set(&whole[count], demand->infimum);
     g_autoptr(Encloser) encloser =
         encloser_new(model->dag, model->laws, (ExprList){inputs, count + 1}, outputs);
+    encloser_set_deadline(encloser, ledger_deadline(demand->ledger));
     Regularity regularity = encloser_run(encloser, ranges, whole, PRECISION);
     interval_vec_free(whole, count + 1);
     return regularity >= needed;

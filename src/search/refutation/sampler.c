@@ -6,7 +6,12 @@
 #include "enclose/enclose.h"
 #include "expr/transform.h"
 
-enum { BASE_PRECISION = 53, PRECISION_LIMIT = 1 << 14, QUADRATURE_NODES = 400 };
+enum {
+    BASE_PRECISION = 53,
+    PRECISION_LIMIT = 1 << 14,
+    QUADRATURE_NODES = 200,
+    QUADRATURE_BITS = 12
+};
 enum { NODES_PER_WORK = 2, MANTISSA_RANGE = 900 };
 
 struct Sampler {
@@ -59,9 +64,12 @@ static Sampler *sampler_new(const Hunt *hunt)
 
     ExprList all = {outputs, sampler->output_count};
     sampler->work = evaluation_work(hunt->model, all);
-    if (sampler->work <= hunt->budget.work)
-        sampler->encloser = encloser_new(hunt->dag, hunt->model->laws,
-                                         (ExprList){inputs, sampler->input_count}, all);
+    if (sampler->work > hunt->budget.work)
+        return sampler;
+    sampler->encloser =
+        encloser_new(hunt->dag, hunt->model->laws, (ExprList){inputs, sampler->input_count}, all);
+    encloser_set_deadline(sampler->encloser, hunt->budget.deadline);
+    encloser_set_accuracy(sampler->encloser, QUADRATURE_BITS);
     return sampler;
 }
 
