@@ -30,8 +30,8 @@ endforeach
 instruction_sets = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {
-    'avx2': ['-DKERNEL_WIDE', '-mavx2', '-mfma', '-mno-avx512f'],
-    'avx512': ['-DKERNEL_WIDE', '-mavx512f', '-mavx512dq', '-mfma'],
+    'avx2': ['-DKERNEL_WIDE', '-mavx2', '-mno-avx512f'],
+    'avx512': ['-DKERNEL_WIDE', '-mavx512f', '-mavx512dq'],
   }
 endif
 foreach name, flags : instruction_sets

@@ -1,4 +1,5 @@
-/* The endpoint type of interval/span.h as a vector of WIDTH doubles. Rounding must be upward. */
+/* The endpoint type of interval/span.h as a vector of WIDTH doubles. Rounding must be upward.
+ * No operation is fused, so results are the same for every instruction set. */
 #pragma once
 #include "interval/lanes.h"
 
@@ -46,13 +47,11 @@ SPAN_INLINE End end_select(Mask mask, End then, End otherwise)
 SPAN_INLINE End end_max(End a, End b) { return X86(max)(a, b); }
 SPAN_INLINE End end_min(End a, End b) { return X86(min)(a, b); }
 SPAN_INLINE End end_sqrt_up(End a) { return X86(sqrt)(a); }
-SPAN_INLINE End end_mul_add(End a, End b, End c) { return X86(fmadd)(a, b, c); }
 SPAN_INLINE End end_floor(End a) { return X86(floor)(a); }
 #else
 SPAN_INLINE End end_max(End a, End b) { return end_select(end_less(b, a), a, b); }
 SPAN_INLINE End end_min(End a, End b) { return end_select(end_less(a, b), a, b); }
 SPAN_INLINE End end_sqrt_up(End a) { return (End){sqrt(a[0]), sqrt(a[1])}; }
-SPAN_INLINE End end_mul_add(End a, End b, End c) { return a * b + c; }
 SPAN_INLINE End end_floor(End a) { return (End){floor(a[0]), floor(a[1])}; }
 #endif
 
@@ -103,7 +102,7 @@ SPAN_INLINE End end_sqrt(End a, Direction way)
 /* At least the error of `count` roundings of numbers of at most `size`, underflow included. */
 SPAN_INLINE End end_rounding_error(End size, double count)
 {
-    return end_mul_add(size, end_splat(count * 0x1p-52), end_splat(0x1p-1022));
+    return size * (count * 0x1p-52) + 0x1p-1022;
 }
 
 /* For heuristics: the value in one lane, roughly, in units of that of `unit`. */

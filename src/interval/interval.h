@@ -41,6 +41,9 @@ typedef enum {
     ELEMENTARY_COUNT,
 } Elementary;
 
+/* The n for which the function is computed from exp(n x), so that several can share that; or 0. */
+int elementary_exponential(Elementary function);
+
 void interval_init(Interval *x); /* to [0, 0] */
 void interval_clear(Interval *x);
 Interval *interval_vec_new(size_t count);
@@ -54,6 +57,7 @@ void interval_set_entire(Interval *z);
 void interval_set_si(Interval *z, slong x);
 void interval_set_doubles(Interval *z, double lo, double hi);
 void interval_set_fmpq(Interval *z, const fmpq_t x, slong prec);
+void interval_set_fraction(Interval *z, const fmpz_t top, const fmpz_t bottom, slong prec);
 void interval_set_arb(Interval *z, const arb_t x, slong prec); /* NaN gives the whole line */
 void interval_get_arb(arb_t z, const Interval *x, slong prec);
 void interval_get_doubles(double *lo, double *hi, const Interval *x); /* rounded outward */

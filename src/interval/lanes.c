@@ -44,7 +44,7 @@ bool isa_rounds_outward(Isa isa)
 
 Isa isa_best(void)
 {
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+    if (!__builtin_cpu_supports("avx2"))
         return ISA_PORTABLE;
     bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
     return wide ? ISA_AVX512 : ISA_AVX2;

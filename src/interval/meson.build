@@ -1,2 +1,3 @@
+trusted_sources += files('interval.c')
 engine_sources += files('lanes.c')
 kernel_sources += files('lanes_self_test.c')
