@@ -1,1 +1,21 @@
-trusted_sources += files('assumption.c', 'calculus.c', 'pieces.c', 'vanishing.c')
+trusted_sources += files(
+  'antiderivative.c',
+  'assumption.c',
+  'calculus.c',
+  'conditional.c',
+  'convergence.c',
+  'divergence.c',
+  'expectation.c',
+  'generating.c',
+  'leading.c',
+  'majorant.c',
+  'mean.c',
+  'monomial.c',
+  'order.c',
+  'pieces.c',
+  'piecewise.c',
+  'requirement.c',
+  'terms.c',
+  'tidy.c',
+  'vanishing.c',
+)

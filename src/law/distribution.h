@@ -72,6 +72,8 @@ struct Distribution {
     Expr (*generating)(Dag *dag, const Expr *arguments, Expr t);
     /* E Z^order, where that is finite. NULL if it is best read off the generating function. */
     Expr (*moment)(Dag *dag, const Expr *arguments, ulong order);
+    /* E |Z - location|^order for a real order, where that is finite; or NULL. */
+    Expr (*absolute_moment)(Dag *dag, const Expr *arguments, Expr order);
 };
 
 extern const Distribution distributions[DISTRIBUTION_COUNT];
@@ -99,3 +101,8 @@ ExprList distribution_exponential_margins(Dag *dag, const Distribution *distribu
 /* The law of `variable`: LAW_FINITE if it has few outcomes, and otherwise LAW_NAMED. An outcome
  * whose probability depends on earlier variables may be null for some of their values. */
 Law distribution_law(Dag *dag, const Distribution *distribution, ExprList arguments, Expr variable);
+
+static inline bool law_has_density(const Law *law)
+{
+    return law->kind == LAW_NAMED && !law->distribution->discrete;
+}

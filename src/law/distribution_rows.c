@@ -9,16 +9,7 @@ static Expr square(Dag *dag, Expr x) { return expr_power_si(dag, x, 2); }
 static Expr inverse(Dag *dag, Expr x) { return expr_power_si(dag, x, -1); }
 static Expr exp_product(Dag *dag, Expr x, Expr y) { return expr_exp(dag, expr_mul(dag, x, y)); }
 
-static Expr gamma_of(Dag *dag, Expr x)
-{
-    if (!expr_is_rational(x) || !fmpz_is_one(fmpq_denref(x->value)) || fmpq_sgn(x->value) <= 0 ||
-        fmpz_cmp_ui(fmpq_numref(x->value), DISTRIBUTION_ORDER_LIMIT) > 0)
-        return expr_apply(dag, PRIMITIVE(GAMMA), x);
-    LOCAL_FMPQ(factorial);
-    fmpz_fac_ui(fmpq_numref(factorial), fmpz_get_ui(fmpq_numref(x->value)) - 1);
-    return expr_rational(dag, factorial);
-}
-
+static Expr gamma_of(Dag *dag, Expr x) { return expr_apply(dag, PRIMITIVE(GAMMA), x); }
 static Expr factorial_of(Dag *dag, Expr x) { return gamma_of(dag, plus(dag, x, 1)); }
 
 static Expr first_argument(Dag *dag, const Expr *a)
@@ -184,6 +175,20 @@ static Expr normal_generating(Dag *dag, const Expr *a, Expr t)
         dag, expr_add(dag, expr_mul(dag, a[0], t), half(dag, square(dag, expr_mul(dag, a[1], t)))));
 }
 
+/* E |U|^q = 2^(q/2) gamma((q + 1)/2) / sqrt(pi) for a standard normal U. */
+static Expr normal_absolute(Dag *dag, const Expr *a, Expr q)
+{
+    Expr scale = expr_mul(dag, a[1], expr_sqrt(dag, expr_integer(dag, 2)));
+    return expr_div(
+        dag, expr_mul(dag, expr_pow(dag, scale, q), gamma_of(dag, half(dag, plus(dag, q, 1)))),
+        expr_sqrt(dag, expr_pi(dag)));
+}
+
+static Expr laplace_absolute(Dag *dag, const Expr *a, Expr q)
+{
+    return expr_mul(dag, expr_pow(dag, a[1], q), factorial_of(dag, q));
+}
+
 static Expr laplace_index(Dag *dag, const Expr *a) { return inverse(dag, a[1]); }
 
 static Expr laplace_density(Dag *dag, const Expr *a, Expr z)
@@ -223,6 +228,17 @@ static Expr gamma_moment(Dag *dag, const Expr *a, ulong order)
     for (ulong i = 0; i < order; i++)
         moment = expr_mul(dag, moment, plus(dag, a[0], (slong)i));
     return moment;
+}
+
+static Expr gamma_absolute(Dag *dag, const Expr *a, Expr q)
+{
+    return expr_div(dag, gamma_of(dag, expr_add(dag, a[0], q)),
+                    expr_mul(dag, gamma_of(dag, a[0]), expr_pow(dag, a[1], q)));
+}
+
+static Expr exponential_absolute(Dag *dag, const Expr *a, Expr q)
+{
+    return gamma_absolute(dag, (Expr[]){expr_integer(dag, 1), a[0]}, q);
 }
 
 static Expr exponential_density(Dag *dag, const Expr *a, Expr z)
@@ -271,6 +287,15 @@ static Expr student_moment(Dag *dag, const Expr *a, ulong order)
     return moment;
 }
 
+/* Z is a standard normal over the root of an independent gamma(df/2, df/2). */
+static Expr student_absolute(Dag *dag, const Expr *a, Expr q)
+{
+    Expr unit[] = {expr_integer(dag, 0), expr_integer(dag, 1)};
+    Expr mixing[] = {half(dag, a[0]), half(dag, a[0])};
+    return expr_mul(dag, normal_absolute(dag, unit, q),
+                    gamma_absolute(dag, mixing, expr_neg(dag, half(dag, q))));
+}
+
 static Support pareto_support(Dag *dag, const Expr *a)
 {
     (void)dag;
@@ -288,10 +313,14 @@ static StandardForm pareto_standard(Dag *dag, const Expr *a)
     return (StandardForm){expr_integer(dag, 0), a[0], {expr_integer(dag, 1), a[1]}};
 }
 
+static Expr pareto_absolute(Dag *dag, const Expr *a, Expr q)
+{
+    return expr_div(dag, expr_mul(dag, a[1], expr_pow(dag, a[0], q)), expr_sub(dag, a[1], q));
+}
+
 static Expr pareto_moment(Dag *dag, const Expr *a, ulong order)
 {
-    return expr_div(dag, expr_mul(dag, a[1], expr_power_si(dag, a[0], (slong)order)),
-                    plus(dag, a[1], -(slong)order));
+    return pareto_absolute(dag, a, expr_integer(dag, (slong)order));
 }
 
 const Distribution distributions[DISTRIBUTION_COUNT] = {
@@ -372,6 +401,7 @@ const Distribution distributions[DISTRIBUTION_COUNT] = {
             .tail_index = normal_index,
             .standard = location_and_scale,
             .generating = normal_generating,
+            .absolute_moment = normal_absolute,
         },
     [DISTRIBUTION_LAPLACE] =
         {
@@ -384,6 +414,7 @@ const Distribution distributions[DISTRIBUTION_COUNT] = {
             .tail_index = laplace_index,
             .standard = location_and_scale,
             .generating = laplace_generating,
+            .absolute_moment = laplace_absolute,
         },
     [DISTRIBUTION_EXPONENTIAL] =
         {
@@ -397,6 +428,7 @@ const Distribution distributions[DISTRIBUTION_COUNT] = {
             .standard = exponential_standard,
             .generating = exponential_generating,
             .moment = exponential_moment,
+            .absolute_moment = exponential_absolute,
         },
     [DISTRIBUTION_GAMMA] =
         {
@@ -410,6 +442,7 @@ const Distribution distributions[DISTRIBUTION_COUNT] = {
             .standard = gamma_standard,
             .generating = gamma_generating,
             .moment = gamma_moment,
+            .absolute_moment = gamma_absolute,
         },
     [DISTRIBUTION_STUDENT] =
         {
@@ -422,6 +455,7 @@ const Distribution distributions[DISTRIBUTION_COUNT] = {
             .tail_index = first_argument,
             .standard = student_standard,
             .moment = student_moment,
+            .absolute_moment = student_absolute,
         },
     [DISTRIBUTION_PARETO] =
         {
@@ -434,5 +468,6 @@ const Distribution distributions[DISTRIBUTION_COUNT] = {
             .tail_index = second_argument,
             .standard = pareto_standard,
             .moment = pareto_moment,
+            .absolute_moment = pareto_absolute,
         },
 };

@@ -38,3 +38,9 @@ typedef struct {
 
 /* The law of a random variable; its place among the law's variables goes to `column`, if given. */
 const Law *laws_find(Laws laws, Expr variable, size_t *column);
+
+/* Of a LAW_FINITE: the values of its variables in outcome `index`. */
+static inline ExprList law_outcome(const Law *law, size_t index)
+{
+    return (ExprList){law->outcomes.items + index * law->variables.count, law->variables.count};
+}

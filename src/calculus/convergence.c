@@ -1,0 +1,234 @@
+/* Integrates majorants, the last variable first. All is nonnegative, so the order is free.
+ *
+ * Sizes and exponentials are integrated apart. By Hölder's inequality that is enough: a strict
+ * margin leaves room for a slightly higher power of the exponential, and an exponent that involves
+ * a heavy tail is refused. */
+#include "calculus/convergence.h"
+#include "calculus/conditional.h"
+#include "calculus/pieces.h"
+#include "calculus/requirement.h"
+#include "calculus/terms.h"
+#include "expr/primitive.h"
+#include "expr/print.h"
+#include "expr/transform.h"
+#include "law/distribution.h"
+
+enum { STEPS_LIMIT = 2000 };
+
+typedef struct {
+    Calculus *calculus;
+    Growth *growth;
+    Convergence result;
+    int work;
+} Integration;
+
+static void give_up(Integration *integration, Expr culprit)
+{
+    Dag *dag = integration->calculus->dag;
+    if (!integration->result.obstacle)
+        integration->result.obstacle = dag_printf(
+            dag, "no integrable bound was found for a term in %s", expr_text(dag, culprit));
+}
+
+static void require_margin(Integration *integration, Expr margin, Expr integrand)
+{
+    Calculus *calculus = integration->calculus;
+    Dag *dag = calculus->dag;
+    if (holds_given(calculus, NULL, margin, SIGNS_POSITIVE) &&
+        calculus_is_finitely_valued(calculus, margin))
+        return;
+    if (!calculus_is_finitely_valued(calculus, margin) ||
+        !(calculus_signs(calculus, margin) & SIGNS_POSITIVE)) {
+        give_up(integration, integrand);
+        return;
+    }
+    const char *reason = dag_printf(dag, "the mean of %s is shown to be finite only if %s > 0",
+                                    expr_text(dag, integrand), expr_text(dag, margin));
+    integration->result.domain =
+        domain_require(dag, integration->result.domain,
+                       (Requirement){margin, SIGNS_POSITIVE, FAILURE_UNKNOWN, reason});
+}
+
+static void integrate_size(Integration *integration, Expr symbol, Expr power)
+{
+    Dag *dag = integration->calculus->dag;
+    SizeKind kind = size_kind(symbol);
+    if (kind == SIZE_LIGHT || kind == SIZE_TAME)
+        return;
+    const Law *law = size_law(integration->calculus, symbol);
+    Expr variable = law->variables.items[0], size = expr_abs(dag, variable);
+    if (kind == SIZE_NEAR_ZERO) {
+        Expr shape = law->distribution == DISTRIBUTION(GAMMA) ? law->arguments.items[0]
+                                                              : expr_integer(dag, 1);
+        require_margin(integration, expr_sub(dag, shape, power),
+                       expr_pow(dag, size, expr_neg(dag, power)));
+    } else if (law->kind == LAW_NAMED) {
+        Expr index = law->distribution->tail_index(dag, law->arguments.items);
+        require_margin(integration, expr_sub(dag, index, power), expr_pow(dag, size, power));
+    } else if (fmpq_cmp_ui(power->value, law->moments.count - 1) > 0 &&
+               !integration->result.obstacle) {
+        LOCAL_FMPQ(order);
+        fmpz_cdiv_q(fmpq_numref(order), fmpq_numref(power->value), fmpq_denref(power->value));
+        integration->result.obstacle =
+            dag_printf(dag, "E %s is not given", expr_text(dag, expr_power(dag, variable, order)));
+    }
+}
+
+static void integrate(Integration *integration, Majorant majorant);
+
+static void integrate_exp(Integration *integration, Expr exponent)
+{
+    if (expr_is_valid(exponent))
+        integrate(integration, majorant_of_exp(integration->growth, exponent));
+    else
+        give_up(integration, exponent);
+}
+
+/* Whether each law that `e` involves has a tail at least as light as `tail`. */
+static bool has_tails_within(Calculus *calculus, Expr e, Tail tail)
+{
+    for (size_t i = 0; i < calculus->laws.count; i++) {
+        const Law *law = calculus->laws.items + i;
+        bool is_heavier =
+            law->kind == LAW_MOMENTS || (law->kind == LAW_NAMED && law->distribution->tail > tail);
+        if (is_heavier && calculus_involves(calculus, e, law))
+            return false;
+    }
+    return true;
+}
+
+static void integrate_exponential_tail(Integration *integration, const Law *law, const Expr c[3])
+{
+    Dag *dag = integration->calculus->dag;
+    const Distribution *distribution = law->distribution;
+    Expr integrand = expr_exp(dag, expr_mul(dag, c[1], law->variables.items[0]));
+    ExprList margins =
+        distribution_exponential_margins(dag, distribution, law->arguments.items, c[1]);
+    for (size_t i = 0; i < margins.count; i++)
+        require_margin(integration, margins.items[i], integrand);
+    Expr exponent = c[0];
+    if (distribution == DISTRIBUTION(LAPLACE)) {
+        exponent = expr_add(dag, exponent, expr_mul(dag, c[1], law->arguments.items[0]));
+    } else if (distribution == DISTRIBUTION(GAMMA)) {
+        Expr ratio = expr_div(dag, law->arguments.items[1], margins.items[0]);
+        exponent =
+            expr_add(dag, exponent, expr_mul(dag, law->arguments.items[0], expr_log(dag, ratio)));
+    }
+    integrate_exp(integration, exponent);
+}
+
+/* Of exp(c[0] + c[1] z + c[2] z^2). */
+static bool integrate_quadratic(Integration *integration, const Law *law, const Expr c[3])
+{
+    Calculus *calculus = integration->calculus;
+    Dag *dag = calculus->dag;
+    const Expr *arguments = law->arguments.items;
+    Tail tail = law->distribution->tail;
+    if (tail == TAIL_GAUSSIAN) {
+        NormalTilt tilt = normal_tilt(dag, arguments, c[1], c[2]);
+        Expr square = expr_power_si(dag, law->variables.items[0], 2);
+        require_margin(integration, tilt.margin, expr_exp(dag, expr_mul(dag, c[2], square)));
+        integrate_exp(integration, expr_add(dag, c[0], tilt.exponent));
+        return has_tails_within(calculus, c[1], TAIL_GAUSSIAN);
+    }
+    if (!expr_is_zero(c[2]))
+        return false;
+    if (tail == TAIL_BOUNDED) {
+        Support support = law->distribution->support(dag, arguments);
+        integrate_exp(integration, expr_add(dag, c[0], expr_mul(dag, c[1], support.lo)));
+        integrate_exp(integration, expr_add(dag, c[0], expr_mul(dag, c[1], support.hi)));
+    } else if (tail == TAIL_FACTORIAL) {
+        integrate_exp(integration,
+                      expr_add(dag, c[0],
+                               expr_log(dag, law->distribution->generating(dag, arguments, c[1]))));
+    } else {
+        integrate_exponential_tail(integration, law, c);
+    }
+    return true;
+}
+
+/* exp(e) is at most the sum of its two sides, and softplus(u) is within log 2 of relu(u). */
+static bool integrate_by_sides(Integration *integration, Expr exponent)
+{
+    Dag *dag = integration->calculus->dag;
+    ExprParts terms = expr_terms(dag, exponent);
+    for (size_t i = 0; i < terms.count; i++) {
+        if (expr_is_application(terms.items[i], PRIMITIVE(SOFTPLUS))) {
+            Expr ramp = expr_apply(dag, PRIMITIVE(RELU), terms.items[i]->operands[0]);
+            Expr change = expr_scale(dag, terms.weights + i, expr_sub(dag, ramp, terms.items[i]));
+            integrate_exp(integration, expr_add(dag, exponent, change));
+            return true;
+        }
+    }
+    ExprList tests = pieces_tests(dag, exponent);
+    if (tests.count == 0 || expr_has(exponent, HAS_SINGULARITY))
+        return false;
+    for (Signs sign = SIGNS_NEGATIVE; sign <= SIGNS_POSITIVE; sign <<= 1)
+        integrate_exp(integration, pieces_take(dag, exponent, tests.items[0], sign));
+    return true;
+}
+
+static bool integrate_exponent(Integration *integration, Expr exponent)
+{
+    Calculus *calculus = integration->calculus;
+    Dag *dag = calculus->dag;
+    if (--integration->work < 0 || !has_tails_within(calculus, exponent, TAIL_EXPONENTIAL))
+        return false;
+    for (size_t i = calculus->laws.count; i-- > 0;) {
+        const Law *law = calculus->laws.items + i;
+        Expr z = law->variables.items[0], c[3];
+        if (!calculus_uses(calculus, exponent, law) || calculus_is_finitely_valued(calculus, z))
+            continue;
+        if (law->kind == LAW_NAMED)
+            return terms_polynomial(c, dag, exponent, z, 2)
+                       ? integrate_quadratic(integration, law, c)
+                       : integrate_by_sides(integration, exponent);
+        for (size_t j = 0; j < law->probabilities.count; j++)
+            integrate_exp(integration,
+                          expr_substitute(dag, exponent, law->variables, law_outcome(law, j)));
+        return true;
+    }
+    return true;
+}
+
+static void integrate(Integration *integration, Majorant majorant)
+{
+    Dag *dag = integration->calculus->dag;
+    if (majorant.culprit)
+        give_up(integration, majorant.culprit);
+    for (size_t i = 0; i < majorant.count && !integration->result.obstacle; i++) {
+        Monomial monomial = majorant.items[i];
+        ExprParts sizes = expr_factors(dag, monomial.sizes);
+        for (size_t j = 0; j < sizes.count; j++)
+            integrate_size(integration, sizes.items[j], expr_rational(dag, sizes.weights + j));
+        if (!expr_is_zero(monomial.exponent) && !integrate_exponent(integration, monomial.exponent))
+            give_up(integration, expr_exp(dag, monomial.exponent));
+    }
+}
+
+Convergence convergence_of(Calculus *calculus, Growth *growth, Majorant majorant)
+{
+    Integration integration = {calculus, growth, {0}, STEPS_LIMIT};
+    integrate(&integration, majorant);
+    return integration.result;
+}
+
+bool converges_given(Calculus *calculus, const Assumption *known, Growth *growth, Majorant majorant)
+{
+    Convergence convergence = convergence_of(calculus, growth, majorant);
+    return !convergence.obstacle && domain_follows(calculus, known, convergence.domain);
+}
+
+bool has_every_moment(Dag *dag, Majorant majorant)
+{
+    for (size_t i = 0; i < majorant.count; i++) {
+        ExprParts sizes = expr_factors(dag, majorant.items[i].sizes);
+        for (size_t j = 0; j < sizes.count; j++) {
+            if (size_kind(sizes.items[j]) > SIZE_TAME)
+                return false;
+        }
+        if (!expr_is_zero(majorant.items[i].exponent))
+            return false;
+    }
+    return !majorant.culprit;
+}

@@ -1,0 +1,271 @@
+/* Necessary conditions for E |items|^power to be finite.
+ *
+ * Each looks at one variable with the others held fixed: if that inner mean is infinite with
+ * positive probability, so is the whole. */
+#include "calculus/conditional.h"
+#include "calculus/convergence.h"
+#include "calculus/leading.h"
+#include "calculus/requirement.h"
+#include "calculus/terms.h"
+#include "expr/print.h"
+#include "expr/transform.h"
+#include "law/distribution.h"
+
+enum { ELIMINATIONS_LIMIT = 4 };
+
+typedef struct {
+    Calculus *calculus;
+    const Assumption *known;
+    Expr power;
+    Failure failure;
+    const char *what;
+    Domain domain;
+} Necessity;
+
+/* Requires `signs` of `value` where `guard` is not zero. */
+static void require(Necessity *necessity, Expr guard, Expr value, Signs signs, const Law *law)
+{
+    Dag *dag = necessity->calculus->dag;
+    if (!expr_is_valid(value) || !expr_is_valid(guard))
+        return;
+    LOCAL_FMPQ(content);
+    value = expr_primitive_part(dag, content, value, signs != SIGNS_ZERO);
+    const char *relation = signs == SIGNS_ZERO ? "=" : signs == SIGNS_POSITIVE ? ">" : "≥";
+    const char *unless = expr_has(value, HAS_VARIABLE)
+                             ? dag_printf(dag, " unless %s %s 0", expr_text(dag, value), relation)
+                             : "";
+    const char *reason =
+        dag_printf(dag, "%s %s%s, by the law of %s", necessity->what,
+                   necessity->failure == FAILURE_INFINITE ? "is infinite" : "does not converge",
+                   unless, law->variables.items[0]->name);
+    Domain added = {&(Requirement){value, signs, necessity->failure, reason}, 1};
+    if (!holds_given(necessity->calculus, necessity->known, guard, SIGNS_NONZERO))
+        added = domain_in_branch(dag, added, guard, SIGNS_NONZERO);
+    necessity->domain = domain_join(dag, necessity->domain, added);
+}
+
+/* Whether E |Z^degree|^power is infinite, at infinity or at 0. */
+static bool lacks_moment(const Necessity *necessity, const Law *law, Expr degree)
+{
+    Dag *dag = necessity->calculus->dag;
+    const Distribution *distribution = law->distribution;
+    const Expr *arguments = law->arguments.items;
+    Expr order = expr_mul(dag, degree, necessity->power),
+         lo = distribution->support(dag, arguments).lo, room = NULL;
+    if (distribution->tail == TAIL_POWER)
+        room = expr_sub(dag, distribution->tail_index(dag, arguments), order);
+    else if (!distribution->discrete && (!lo || expr_is_zero(lo)))
+        room = expr_add(
+            dag, distribution == DISTRIBUTION(GAMMA) ? arguments[0] : expr_integer(dag, 1), order);
+    return room && holds_given(necessity->calculus, necessity->known, room, SIGNS_NONPOSITIVE);
+}
+
+/* For a sum of powers of Z. Returns it without those that must vanish; NULL for other items. */
+static Expr require_no_high_power(Necessity *necessity, Expr item, Terms terms, const Law *law)
+{
+    Dag *dag = necessity->calculus->dag;
+    Expr z = law->variables.items[0], kept = expr_integer(dag, 0);
+    for (size_t i = 0; i < terms.count; i++) {
+        Expr kernel = terms.items[i].kernel;
+        if (kernel != expr_pow(dag, z, kernel_parts(dag, kernel, z).power))
+            return NULL;
+    }
+    bool drops = false;
+    for (size_t i = 0; i < terms.count; i++) {
+        Term term = terms.items[i];
+        if (lacks_moment(necessity, law, kernel_parts(dag, term.kernel, z).power)) {
+            require(necessity, expr_integer(dag, 1), term.coefficient, SIGNS_ZERO, law);
+            drops = true;
+        } else {
+            kept = expr_add(dag, kept, expr_mul(dag, term.coefficient, term.kernel));
+        }
+    }
+    return drops ? kept : item;
+}
+
+static bool is_open_side(Dag *dag, const Law *law, int side)
+{
+    Support support = law->distribution->support(dag, law->arguments.items);
+    return !(side < 0 ? support.lo : support.hi);
+}
+
+static void require_slow_growth(Necessity *necessity, Expr item, const Law *law)
+{
+    Calculus *calculus = necessity->calculus;
+    for (int side = -1; side <= 1; side += 2) {
+        if (!is_open_side(calculus->dag, law, side))
+            continue;
+        Leading top =
+            leading_power(calculus, necessity->known, item, law->variables.items[0], side);
+        if (top.coefficient && lacks_moment(necessity, law, top.degree))
+            require(necessity, expr_integer(calculus->dag, 1), top.coefficient, SIGNS_ZERO, law);
+    }
+}
+
+/* factor exp(linear z + quadratic z^2) */
+typedef struct {
+    Expr factor, linear, quadratic;
+} Mode;
+
+static GArray *modes_of(Dag *dag, Terms terms, Expr z)
+{
+    GArray *modes = g_array_new(false, false, sizeof(Mode));
+    for (size_t i = 0; i < terms.count; i++) {
+        KernelParts parts = kernel_parts(dag, terms.items[i].kernel, z);
+        Expr factor = expr_mul(dag, terms.items[i].coefficient,
+                               expr_mul(dag, expr_pow(dag, z, parts.power), parts.rest));
+        Mode *mode = (Mode *)modes->data, *end = mode + modes->len;
+        while (mode < end && (mode->linear != parts.linear || mode->quadratic != parts.quadratic))
+            mode++;
+        if (mode < end)
+            mode->factor = expr_add(dag, mode->factor, factor);
+        else
+            g_array_append_val(modes, ((Mode){factor, parts.linear, parts.quadratic}));
+    }
+    return modes;
+}
+
+/* Where the mode's exponential has a finite moment of this power, as far as its top term says. */
+static Domain mode_margins(const Necessity *necessity, Mode mode, const Law *law)
+{
+    Dag *dag = necessity->calculus->dag;
+    Expr t = expr_mul(dag, mode.linear, necessity->power),
+         s = expr_mul(dag, mode.quadratic, necessity->power);
+    ExprList values =
+        distribution_exponential_margins(dag, law->distribution, law->arguments.items, t);
+    Signs signs = SIGNS_POSITIVE;
+    if (law->distribution->tail == TAIL_GAUSSIAN) {
+        values = EXPR_LIST(dag, normal_tilt(dag, law->arguments.items, t, s).margin);
+    } else if (!expr_is_zero(s) || law->distribution->tail == TAIL_POWER) {
+        values = EXPR_LIST(dag, expr_neg(dag, expr_is_zero(s) ? t : s));
+        signs = expr_is_zero(s) && is_open_side(dag, law, -1) ? SIGNS_ZERO : SIGNS_NONNEGATIVE;
+    }
+    Domain margins = {0};
+    for (size_t i = 0; i < values.count; i++)
+        margins = domain_require(dag, margins,
+                                 (Requirement){values.items[i], signs, FAILURE_UNKNOWN, ""});
+    return margins;
+}
+
+/* Whether `other` is exponentially smaller than `mode` wherever a margin of `mode` fails. */
+static bool is_outgrown(const Necessity *necessity, Mode other, Mode mode, const Law *law)
+{
+    Dag *dag = necessity->calculus->dag;
+    bool is_quadratic = !expr_is_zero(mode.quadratic);
+    if (!is_quadratic && !expr_is_zero(other.quadratic))
+        return false;
+    Expr ratio = is_quadratic ? expr_div(dag, other.quadratic, mode.quadratic)
+                              : expr_div(dag, other.linear, mode.linear);
+    if (expr_is_rational(ratio) && fmpq_cmp_ui(ratio->value, 1) < 0)
+        return true;
+    return domain_follows(necessity->calculus, necessity->known,
+                          mode_margins(necessity, other, law));
+}
+
+/* Nonzero only where the mode's factor is at least a constant at each infinite end. With `bounded`,
+ * 1 if the factor grows no faster than a power. NULL if that is not shown. */
+static Expr factor_guard(const Necessity *necessity, Mode mode, const Law *law, bool bounded)
+{
+    Calculus *calculus = necessity->calculus;
+    Expr guard = expr_integer(calculus->dag, 1);
+    for (int side = -1; side <= 1; side += 2) {
+        if (!is_open_side(calculus->dag, law, side))
+            continue;
+        Leading top =
+            leading_power(calculus, necessity->known, mode.factor, law->variables.items[0], side);
+        if (!top.degree || (!bounded && (!top.coefficient || top.degree->signs == SIGNS_NEGATIVE)))
+            return NULL;
+        guard = bounded ? guard : expr_mul(calculus->dag, guard, top.coefficient);
+    }
+    return guard;
+}
+
+static void require_margins(Necessity *necessity, Terms terms, const Law *law)
+{
+    g_autoptr(GArray) modes = modes_of(necessity->calculus->dag, terms, law->variables.items[0]);
+    for (guint i = 0; i < modes->len; i++) {
+        Mode mode = g_array_index(modes, Mode, i);
+        Domain margins = mode_margins(necessity, mode, law);
+        Expr guard = margins.count ? factor_guard(necessity, mode, law, false) : NULL;
+        for (guint j = 0; guard && j < modes->len; j++) {
+            Mode other = g_array_index(modes, Mode, j);
+            if (j != i && !(factor_guard(necessity, other, law, true) &&
+                            is_outgrown(necessity, other, mode, law)))
+                guard = NULL;
+        }
+        for (size_t j = 0; guard && j < margins.count; j++)
+            require(necessity, guard, margins.items[j].value, margins.items[j].signs, law);
+    }
+}
+
+/* Whether the law has outcomes as far out as one likes. */
+static bool is_unbounded(const Necessity *necessity, const Law *law)
+{
+    Dag *dag = necessity->calculus->dag;
+    const Distribution *distribution = law->distribution;
+    return distribution->tail != TAIL_BOUNDED &&
+           (!distribution->discrete ||
+            holds_given(necessity->calculus, necessity->known,
+                        distribution->density(dag, law->arguments.items, expr_integer(dag, 1)),
+                        SIGNS_POSITIVE));
+}
+
+static Expr require_of_item(Necessity *necessity, Expr item, const Law *law)
+{
+    Dag *dag = necessity->calculus->dag;
+    Terms terms;
+    if (!terms_in(&terms, dag, item, law->variables.items[0]))
+        return item;
+    Expr kept = require_no_high_power(necessity, item, terms, law);
+    if (kept || !is_unbounded(necessity, law))
+        return kept ? kept : item;
+    if (law->distribution->tail == TAIL_POWER)
+        require_slow_growth(necessity, item, law);
+    require_margins(necessity, terms, law);
+    /* Terms of one sign cannot cancel. */
+    bool is_one_signed = item->kind == EXPR_SUM && (item->signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+    for (size_t i = 0; is_one_signed && item->count > 1 && i < item->count; i++)
+        require_of_item(necessity, item->operands[i], law);
+    return item;
+}
+
+static bool is_innermost(Calculus *calculus, Expr e, const Law *law)
+{
+    return calculus_uses(calculus, e, law) && !calculus_uses_descendant(calculus, e, law);
+}
+
+/* By Jensen's inequality, what a conditional mean of the item needs, the item needs. */
+static Expr require_of_laws(Necessity *necessity, Expr item, unsigned eliminations)
+{
+    Calculus *calculus = necessity->calculus;
+    const Law *last = NULL;
+    for (size_t i = 0; i < calculus->laws.count; i++) {
+        const Law *law = calculus->laws.items + i;
+        if (law->kind == LAW_NAMED && is_innermost(calculus, item, law))
+            item = require_of_item(necessity, item, law);
+        last = calculus_uses(calculus, item, law) ? law : last;
+    }
+    if (!last || eliminations == 0)
+        return item;
+    Necessity outer = *necessity;
+    Expr integrand = item;
+    if (outer.power == expr_integer(calculus->dag, 2)) {
+        integrand = expr_power_si(calculus->dag, item, 2);
+        outer.power = expr_integer(calculus->dag, 1);
+    }
+    Expr mean = conditional_mean(calculus, outer.known, integrand, last, false);
+    if (mean)
+        require_of_laws(&outer, mean, eliminations - 1);
+    necessity->domain = outer.domain;
+    return item;
+}
+
+Divergence divergence_of(Calculus *calculus, const Assumption *known, ExprList items, Expr power,
+                         Failure failure, const char *what)
+{
+    Necessity necessity = {calculus, known, power, failure, what, {0}};
+    Expr *kept = DAG_NEW(calculus->dag, Expr, items.count);
+    for (size_t i = 0; i < items.count; i++)
+        kept[i] = require_of_laws(&necessity, items.items[i], ELIMINATIONS_LIMIT);
+    return (Divergence){necessity.domain, {kept, items.count}};
+}

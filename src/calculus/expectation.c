@@ -1,0 +1,73 @@
+#include "calculus/expectation.h"
+#include "calculus/convergence.h"
+#include "calculus/requirement.h"
+#include "calculus/tidy.h"
+
+static Convergence norm_convergence(Calculus *calculus, const Assumption *known, ExprList items,
+                                    Expr power)
+{
+    Dag *dag = calculus->dag;
+    g_autoptr(Growth) growth = growth_new(calculus, known, false);
+    Majorant sum = {0};
+    for (size_t i = 0; i < items.count; i++)
+        sum = majorant_add(dag, sum, majorant_of(growth, items.items[i]));
+    Convergence convergence = convergence_of(calculus, growth, majorant_power(dag, sum, power));
+    convergence.domain = domain_settle(calculus, known, convergence.domain);
+    return convergence;
+}
+
+/* Narrows means->domain to where E |items|^power is finite: first by what is necessary, so that a
+ * failure has its meaning, then by what is sufficient. Returns the items as they are there. */
+static ExprList require_finite(Means *means, Calculus *calculus, ExprList items, Expr power,
+                               Failure failure, const char *what)
+{
+    Dag *dag = calculus->dag;
+    const Assumption *known = assume_domain(calculus, NULL, means->domain);
+    Convergence convergence = norm_convergence(calculus, known, items, power);
+    if (!convergence.obstacle && convergence.domain.count == 0)
+        return items;
+    Divergence divergence = divergence_of(calculus, known, items, power, failure, what);
+    Domain necessary = domain_settle(calculus, known, divergence.domain);
+    means->domain = domain_join(dag, means->domain, necessary);
+    convergence = norm_convergence(calculus, assume_domain(calculus, known, necessary),
+                                   divergence.items, power);
+    if (!convergence.obstacle)
+        means->domain = domain_join(dag, means->domain, convergence.domain);
+    else if (!means->obstacle)
+        means->obstacle = necessary.count ? necessary.items[0].reason : convergence.obstacle;
+    return divergence.items;
+}
+
+static Means closed(Calculus *calculus, Means means)
+{
+    if (!means.obstacle)
+        means.values = closed_means(calculus, assume_domain(calculus, NULL, means.domain),
+                                    means.integrands, false);
+    return means;
+}
+
+Means means_of(Calculus *calculus, ExprList integrands, Domain domain, const char *what)
+{
+    Dag *dag = calculus->dag;
+    Expr *kept = DAG_NEW(dag, Expr, integrands.count);
+    Means means = {.integrands = {kept, integrands.count}, .domain = domain};
+    for (size_t i = 0; i < integrands.count; i++) {
+        kept[i] = integrands.items[i];
+        if (calculus_is_finitely_valued(calculus, kept[i]))
+            continue;
+        Failure failure =
+            signs_within(kept[i]->signs, SIGNS_NONNEGATIVE) ? FAILURE_INFINITE : FAILURE_UNDEFINED;
+        kept[i] = require_finite(&means, calculus, (ExprList){kept + i, 1}, expr_integer(dag, 1),
+                                 failure, what)
+                      .items[0];
+    }
+    return closed(calculus, means);
+}
+
+Means mean_of_norm(Calculus *calculus, ExprList items, Expr power, Domain domain, const char *what)
+{
+    Means means = {.domain = domain};
+    items = require_finite(&means, calculus, items, power, FAILURE_INFINITE, what);
+    means.integrands = EXPR_LIST(calculus->dag, norm_power(calculus->dag, items, power));
+    return closed(calculus, means);
+}

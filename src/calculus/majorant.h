@@ -1,0 +1,52 @@
+/* How fast an expression can grow with the random variables.
+ *
+ * A majorant of e is a sum of monomials that bounds |e| up to a factor which depends only on the
+ * parameters and on finitely valued variables. That factor is locally bounded wherever the
+ * finitely valued parts of e are. */
+#pragma once
+#include "calculus/assumption.h"
+
+/* A monomial's `sizes` is a product of powers of symbols, each standing for something >= 1. The
+ * U below are the variables in standard form, whose moments given their ancestors are bounded. */
+typedef enum {
+    SIZE_LIGHT,     /* 1 + the largest |U| among laws that have every moment */
+    SIZE_TAME,      /* an exponential that has every moment */
+    SIZE_HEAVY,     /* 1 + |U| for one law with a power tail or with given moments */
+    SIZE_NEAR_ZERO, /* 1 + 1/U for one law whose support starts at 0 */
+} SizeKind;
+
+SizeKind size_kind(Expr symbol);
+const Law *size_law(const Calculus *calculus, Expr symbol); /* of the last two kinds */
+
+/* sizes exp(exponent) */
+typedef struct {
+    Expr sizes, exponent;
+} Monomial;
+
+typedef struct {
+    const Monomial *items;
+    size_t count;
+    Expr culprit; /* if set, there is no majorant, as this part could not be bounded */
+} Majorant;
+
+/* Remembers the majorants of nodes, under fixed assumptions. With `across_roots`, a division by
+ * something that may vanish counts as bounded. The derivative's majorant then bounds the Hölder
+ * seminorm of roots, since that of u^q is at most that of u to the power q. */
+typedef struct Growth Growth;
+Growth *growth_new(Calculus *calculus, const Assumption *known, bool across_roots);
+void growth_free(Growth *growth);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Growth, growth_free)
+
+Majorant majorant_of(Growth *growth, Expr e);
+Majorant majorant_of_reciprocal(Growth *growth, Expr e);
+Majorant majorant_of_exp(Growth *growth, Expr exponent);
+
+Majorant majorant_monomial(Dag *dag, Expr sizes, Expr exponent);
+Majorant majorant_one(Dag *dag);
+Majorant majorant_add(Dag *dag, Majorant a, Majorant b);
+Majorant majorant_multiply(Dag *dag, Majorant a, Majorant b);
+Majorant majorant_power(Dag *dag, Majorant a, Expr power); /* a rational >= 0 */
+bool majorant_is_bounded(Majorant a);
+
+/* A rational k > 0 for which |u| <= C |base|^k, with C as above; or NULL. */
+Expr order_within(Calculus *calculus, Expr u, Expr base);

@@ -1,0 +1,92 @@
+/* Arithmetic on majorants. */
+#include "calculus/majorant.h"
+
+enum { MONOMIALS_LIMIT = 48 };
+
+Majorant majorant_monomial(Dag *dag, Expr sizes, Expr exponent)
+{
+    if (!expr_is_valid(sizes) || !expr_is_valid(exponent))
+        return (Majorant){.culprit = expr_failed(dag)};
+    Monomial *monomial = DAG_NEW(dag, Monomial, 1);
+    *monomial = (Monomial){sizes, exponent};
+    return (Majorant){monomial, 1, NULL};
+}
+
+Majorant majorant_one(Dag *dag)
+{
+    return majorant_monomial(dag, expr_integer(dag, 1), expr_integer(dag, 0));
+}
+
+bool majorant_is_bounded(Majorant a)
+{
+    return !a.culprit && a.count == 1 && expr_is_one(a.items->sizes) &&
+           expr_is_zero(a.items->exponent);
+}
+
+/* The greater power of each symbol. Nothing is lost, as each is integrated on its own. */
+static Expr merge_sizes(Dag *dag, Expr a, Expr b)
+{
+    if (a == b || expr_is_one(b))
+        return a;
+    ExprParts excess = expr_factors(dag, expr_div(dag, b, a));
+    for (size_t i = 0; i < excess.count; i++) {
+        if (fmpq_sgn(excess.weights + i) > 0)
+            a = expr_mul(dag, a, expr_power(dag, excess.items[i], excess.weights + i));
+    }
+    return a;
+}
+
+Majorant majorant_add(Dag *dag, Majorant a, Majorant b)
+{
+    if (a.culprit || b.culprit)
+        return a.culprit ? a : b;
+    if (a.count == 1 && b.count == 1 && a.items->sizes == b.items->sizes &&
+        a.items->exponent == b.items->exponent)
+        return a;
+    Monomial *items = DAG_NEW(dag, Monomial, a.count + b.count);
+    size_t count = 0;
+    for (size_t i = 0; i < a.count + b.count; i++) {
+        Monomial next = i < a.count ? a.items[i] : b.items[i - a.count];
+        size_t j = 0;
+        while (j < count && items[j].exponent != next.exponent)
+            j++;
+        if (j == count)
+            items[count++] = next;
+        else
+            items[j].sizes = merge_sizes(dag, items[j].sizes, next.sizes);
+        if (count > MONOMIALS_LIMIT || !expr_is_valid(items[j].sizes))
+            return (Majorant){.culprit = expr_exp(dag, next.exponent)};
+    }
+    return (Majorant){items, count, NULL};
+}
+
+Majorant majorant_multiply(Dag *dag, Majorant a, Majorant b)
+{
+    if (a.culprit || majorant_is_bounded(b))
+        return a;
+    if (b.culprit || majorant_is_bounded(a))
+        return b;
+    Majorant product = {0};
+    for (size_t i = 0; i < a.count * b.count; i++) {
+        Monomial left = a.items[i / b.count], right = b.items[i % b.count];
+        product = majorant_add(dag, product,
+                               majorant_monomial(dag, expr_mul(dag, left.sizes, right.sizes),
+                                                 expr_add(dag, left.exponent, right.exponent)));
+    }
+    return product;
+}
+
+/* (a + b)^q <= 2^q (a^q + b^q). */
+Majorant majorant_power(Dag *dag, Majorant a, Expr power)
+{
+    if (expr_is_zero(power))
+        return majorant_one(dag);
+    if (a.culprit || expr_is_one(power))
+        return a;
+    Majorant result = {0};
+    for (size_t i = 0; i < a.count; i++)
+        result = majorant_add(dag, result,
+                              majorant_monomial(dag, expr_pow(dag, a.items[i].sizes, power),
+                                                expr_mul(dag, a.items[i].exponent, power)));
+    return result;
+}

@@ -1,0 +1,228 @@
+#include "calculus/requirement.h"
+#include "calculus/terms.h"
+#include "expr/primitive.h"
+#include "expr/print.h"
+#include "expr/transform.h"
+#include "law/distribution.h"
+
+enum { INSTANCES_LIMIT = 4096, DEGREE_LIMIT = 16 };
+
+bool is_almost_surely_nonzero(Calculus *calculus, const Assumption *known, Expr e)
+{
+    Dag *dag = calculus->dag;
+    if (holds_given(calculus, known, e, SIGNS_NONZERO))
+        return true;
+    if (calculus_is_finitely_valued(calculus, e))
+        return false;
+    bool by_one_operand = e->kind == EXPR_NORM || expr_is_application(e, PRIMITIVE(ABS)) ||
+                          (e->kind == EXPR_SUM && (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO);
+    if (by_one_operand || e->kind == EXPR_PRODUCT) {
+        for (size_t i = 0; i < e->count; i++) {
+            if (is_almost_surely_nonzero(calculus, known, e->operands[i]) == by_one_operand)
+                return by_one_operand;
+        }
+        return !by_one_operand;
+    }
+    /* Given the other variables, a polynomial that is not zero has finitely many roots. */
+    for (size_t i = calculus->laws.count; i-- > 0;) {
+        const Law *law = calculus->laws.items + i;
+        Expr c[DEGREE_LIMIT + 1];
+        if (!law_has_density(law) || !calculus_uses(calculus, e, law) ||
+            calculus_uses_descendant(calculus, e, law) ||
+            !terms_polynomial(c, dag, e, law->variables.items[0], DEGREE_LIMIT))
+            continue;
+        for (size_t k = DEGREE_LIMIT + 1; k-- > 0;) {
+            if (!expr_is_zero(c[k]) && is_almost_surely_nonzero(calculus, known, c[k]))
+                return true;
+        }
+        return false;
+    }
+    return false;
+}
+
+typedef struct {
+    Calculus *calculus;
+    const Assumption *known;
+    GArray *kept; /* of Requirement */
+    int work;
+} Settlement;
+
+static void settle(Settlement *settlement, Requirement requirement);
+
+static void settle_value(Settlement *settlement, Requirement requirement, Expr value, Signs signs)
+{
+    requirement.value = value;
+    requirement.signs = signs;
+    settle(settlement, requirement);
+}
+
+static bool settle_outcomes(Settlement *settlement, Requirement requirement, const Law *law)
+{
+    Dag *dag = settlement->calculus->dag;
+    settlement->work -= (int)law->probabilities.count;
+    for (size_t i = 0; settlement->work >= 0 && i < law->probabilities.count; i++) {
+        Requirement instance = requirement;
+        instance.value =
+            expr_substitute(dag, requirement.value, law->variables, law_outcome(law, i));
+        Expr probability = law->probabilities.items[i];
+        Domain guarded = {&instance, 1};
+        if (!holds_given(settlement->calculus, NULL, probability, SIGNS_POSITIVE))
+            guarded = domain_in_branch(dag, guarded, probability, SIGNS_POSITIVE);
+        if (guarded.count > 0)
+            settle(settlement, guarded.items[0]);
+    }
+    return settlement->work >= 0;
+}
+
+/* A polynomial in a variable with a density is almost surely 0 only if its coefficients are. */
+static bool settle_coefficients(Settlement *settlement, Requirement requirement, const Law *law)
+{
+    Expr c[DEGREE_LIMIT + 1];
+    if (!terms_polynomial(c, settlement->calculus->dag, requirement.value, law->variables.items[0],
+                          DEGREE_LIMIT))
+        return false;
+    for (size_t k = 0; k <= DEGREE_LIMIT; k++)
+        settle_value(settlement, requirement, c[k], SIGNS_ZERO);
+    return true;
+}
+
+/* a z + b has one sign on the support only if it has it, weakly, at or towards both ends. It then
+ * has it strictly inside unless it is 0 throughout. */
+static bool settle_ends(Settlement *settlement, Requirement requirement, const Law *law)
+{
+    Dag *dag = settlement->calculus->dag;
+    Expr c[2];
+    if (!terms_polynomial(c, dag, requirement.value, law->variables.items[0], 1))
+        return false;
+    Support support = law->distribution->support(dag, law->arguments.items);
+    Expr ends[] = {support.lo, support.hi},
+         total = support.lo || support.hi ? expr_integer(dag, 0) : c[0];
+    for (size_t i = 0; i < 2; i++) {
+        ends[i] = ends[i] ? expr_add(dag, c[0], expr_mul(dag, c[1], ends[i]))
+                  : i     ? c[1]
+                          : expr_neg(dag, c[1]);
+        total = expr_add(dag, total, ends[i]);
+        settle_value(settlement, requirement, ends[i], requirement.signs | SIGNS_ZERO);
+    }
+    settle_value(settlement, requirement, total, requirement.signs);
+    /* A bound on 1/value needs the ends too. */
+    requirement.failure = FAILURE_UNKNOWN;
+    for (size_t i = 0; support.lo && support.hi && i < 2; i++) {
+        if (expr_has(ends[i], HAS_PARAMETER))
+            settle_value(settlement, requirement, ends[i], requirement.signs);
+    }
+    return true;
+}
+
+static bool settle_random(Settlement *settlement, Requirement requirement)
+{
+    Calculus *calculus = settlement->calculus;
+    for (size_t i = calculus->laws.count; i-- > 0;) {
+        const Law *law = calculus->laws.items + i;
+        if (!calculus_uses(calculus, requirement.value, law) ||
+            calculus_uses_descendant(calculus, requirement.value, law))
+            continue;
+        if (law->kind == LAW_FINITE && settle_outcomes(settlement, requirement, law))
+            return true;
+        if (!law_has_density(law) || requirement.signs == SIGNS_NONZERO || --settlement->work < 0)
+            continue;
+        if (requirement.signs == SIGNS_ZERO ? settle_coefficients(settlement, requirement, law)
+                                            : settle_ends(settlement, requirement, law))
+            return true;
+    }
+    return false;
+}
+
+static bool holds(const Settlement *settlement, Requirement requirement)
+{
+    Calculus *calculus = settlement->calculus;
+    if (holds_given(calculus, settlement->known, requirement.value, requirement.signs))
+        return true;
+    return !calculus_is_finitely_valued(calculus, requirement.value) &&
+           holds_given(calculus, settlement->known, requirement.value,
+                       requirement.signs | SIGNS_ZERO) &&
+           is_almost_surely_nonzero(calculus, settlement->known, requirement.value);
+}
+
+static void settle(Settlement *settlement, Requirement requirement)
+{
+    if (holds(settlement, requirement) ||
+        (expr_has(requirement.value, HAS_RANDOM) && settle_random(settlement, requirement)))
+        return;
+    g_array_append_val(settlement->kept, requirement);
+    settlement->known =
+        assume(settlement->calculus, settlement->known, requirement.value, requirement.signs);
+}
+
+Domain domain_settle(Calculus *calculus, const Assumption *known, Domain domain)
+{
+    g_autoptr(GArray) kept = g_array_new(false, false, sizeof(Requirement));
+    Settlement settlement = {calculus, known, kept, INSTANCES_LIMIT};
+    for (size_t i = 0; i < domain.count; i++)
+        settle(&settlement, domain.items[i]);
+    return domain_join(calculus->dag, (Domain){0},
+                       (Domain){(const Requirement *)kept->data, kept->len});
+}
+
+bool domain_follows(Calculus *calculus, const Assumption *known, Domain domain)
+{
+    return domain_settle(calculus, known, domain).count == 0;
+}
+
+Domain domain_reread(Dag *dag, Domain domain, Failure from, Failure to)
+{
+    Requirement *items = DAG_NEW(dag, Requirement, domain.count);
+    for (size_t i = 0; i < domain.count; i++) {
+        items[i] = domain.items[i];
+        items[i].failure = items[i].failure == from ? to : items[i].failure;
+    }
+    return (Domain){items, domain.count};
+}
+
+static Domain with_operand(Dag *dag, Domain domain, Expr node, Expr operand, Signs signs)
+{
+    if (signs_within(operand->signs, signs))
+        return domain;
+    const char *reason =
+        dag_printf(dag, "%s needs %s %s 0", expr_text(dag, node), expr_text(dag, operand),
+                   signs == SIGNS_NONZERO    ? "≠"
+                   : signs == SIGNS_POSITIVE ? ">"
+                                             : "≥");
+    return domain_require(dag, domain, (Requirement){operand, signs, FAILURE_UNKNOWN, reason});
+}
+
+static Signs power_domain(const fmpq_t exponent)
+{
+    return (fmpz_is_one(fmpq_denref(exponent)) ? SIGNS_NONZERO : SIGNS_POSITIVE) |
+           (fmpq_sgn(exponent) > 0 ? SIGNS_ZERO : SIGNS_NONE);
+}
+
+static Domain domain_of_node(Dag *dag, GHashTable *domains, Expr e)
+{
+    if (!expr_has(e, HAS_SINGULARITY))
+        return (Domain){0};
+    const Domain *found = g_hash_table_lookup(domains, e);
+    if (found)
+        return *found;
+    Domain domain = {0};
+    if (!expr_is_valid(e))
+        domain = with_operand(dag, domain, e, expr_integer(dag, 0), SIGNS_NONZERO);
+    for (size_t i = 0; i < e->count; i++) {
+        Domain inner = domain_of_node(dag, domains, e->operands[i]);
+        if (e->kind == EXPR_SELECT && i > 0)
+            inner = domain_in_branch(dag, inner, e->operands[0], 1U << (i - 1));
+        domain = domain_join(dag, domain, inner);
+        if (e->kind == EXPR_APPLY)
+            domain = with_operand(dag, domain, e, e->operands[0], e->primitive->domain);
+        if (e->kind == EXPR_PRODUCT)
+            domain = with_operand(dag, domain, e, e->operands[i], power_domain(e->weights + i));
+    }
+    g_hash_table_insert(domains, (gpointer)e, g_memdup2(&domain, sizeof domain));
+    return domain;
+}
+
+Domain domain_of(Dag *dag, Expr e)
+{
+    g_autoptr(GHashTable) domains = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return domain_of_node(dag, domains, e);
+}

@@ -1,0 +1,20 @@
+/* Domains in their simplest form. */
+#pragma once
+#include "calculus/assumption.h"
+
+/* The domain with random requirements replaced by what they ask of the parameters, where that can
+ * be said, and without those that provably hold given `known` and the earlier ones. It may lose
+ * boundary points, through requirements whose failure says nothing. */
+Domain domain_settle(Calculus *calculus, const Assumption *known, Domain domain);
+
+/* Whether every requirement provably holds given `known`. */
+bool domain_follows(Calculus *calculus, const Assumption *known, Domain domain);
+
+/* The same requirements, with each failure of kind `from` now of kind `to`. */
+Domain domain_reread(Dag *dag, Domain domain, Failure from, Failure to);
+
+/* Where every division, root and logarithm that `e` evaluates is defined. */
+Domain domain_of(Dag *dag, Expr e);
+
+/* Whether `e` is shown to be zero only with probability 0, at each point where `known` holds. */
+bool is_almost_surely_nonzero(Calculus *calculus, const Assumption *known, Expr e);

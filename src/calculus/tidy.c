@@ -1,0 +1,94 @@
+#include "calculus/tidy.h"
+#include "algebra/normal.h"
+#include "expr/primitive.h"
+#include "expr/transform.h"
+
+enum { EXPAND_NODES_LIMIT = 400, FACTOR_NODES_LIMIT = 40 };
+
+static Expr shorter(Expr e, Expr candidate)
+{
+    bool is_better = expr_is_valid(candidate) && signs_within(candidate->signs, e->signs) &&
+                     (e->traits | candidate->traits) == e->traits &&
+                     (size_of(candidate) < size_of(e) || expr_is_rational(candidate));
+    return is_better ? candidate : e;
+}
+
+static Expr expanded(Dag *dag, Expr e)
+{
+    bool may_shrink = e->kind == EXPR_SUM && e->depth > 1 && is_small(e, EXPAND_NODES_LIMIT);
+    return may_shrink ? shorter(e, algebra_expand(dag, e)) : e;
+}
+
+/* A completed square, such as -(m - 1)^2/2 for -m^2/2 + m - 1/2, shows its sign. */
+static Expr tidy_exponent(Dag *dag, Expr u)
+{
+    if (u->kind != EXPR_SUM || u->count + !fmpq_is_zero(u->value) < 2 || u->depth < 2 ||
+        !is_small(u, FACTOR_NODES_LIMIT))
+        return u;
+    Expr factored = algebra_factor(dag, u);
+    bool shows_sign = expr_is_valid(factored) && (factored->traits | u->traits) == u->traits &&
+                      (factored->signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+    return shows_sign ? factored : shorter(expanded(dag, u), factored);
+}
+
+static Expr tidy_node(ExprMap *map, Expr node, void *context)
+{
+    Dag *dag = context;
+    if (node->kind == EXPR_SELECT)
+        return expr_select(dag, node->operands[0],
+                           expanded(dag, expr_map_apply(map, node->operands[1])),
+                           expanded(dag, expr_map_apply(map, node->operands[2])),
+                           expanded(dag, expr_map_apply(map, node->operands[3])));
+    if (node->kind == EXPR_EXPECT)
+        return expr_expect(dag, expanded(dag, expr_map_apply(map, node->operands[0])));
+    if (expr_is_application(node, PRIMITIVE(EXP)))
+        return expr_exp(dag, tidy_exponent(dag, node->operands[0]));
+    return node->kind == EXPR_SUM || node->kind == EXPR_PRODUCT ? NULL : node;
+}
+
+Expr tidy(Dag *dag, Expr e)
+{
+    if (!expr_is_valid(e))
+        return e;
+    g_autoptr(ExprMap) map = expr_map_new(dag, tidy_node, dag);
+    return expanded(dag, expr_map_apply(map, e));
+}
+
+static bool has_factor(Dag *dag, Expr e, Expr base, const fmpq_t exponent)
+{
+    ExprParts factors = expr_factors(dag, e);
+    for (size_t i = 0; i < factors.count; i++) {
+        if (factors.items[i] == base)
+            return fmpq_equal(factors.weights + i, exponent);
+    }
+    return expr_is_zero(e);
+}
+
+static Expr common_factor(Dag *dag, ExprList items)
+{
+    size_t first = 0;
+    while (first + 1 < items.count && expr_is_zero(items.items[first]))
+        first++;
+    ExprParts factors = expr_factors(dag, items.items[first]);
+    Expr common = expr_integer(dag, 1);
+    for (size_t i = 0; i < factors.count; i++) {
+        bool is_shared = true;
+        for (size_t j = first + 1; is_shared && j < items.count; j++)
+            is_shared = has_factor(dag, items.items[j], factors.items[i], factors.weights + i);
+        if (is_shared)
+            common = expr_mul(dag, common, expr_power(dag, factors.items[i], factors.weights + i));
+    }
+    return common;
+}
+
+Expr norm_power(Dag *dag, ExprList items, Expr power)
+{
+    Expr common = items.count > 1 ? common_factor(dag, items) : expr_integer(dag, 1);
+    g_autofree Expr *rest = g_new(Expr, items.count + 1);
+    for (size_t i = 0; i < items.count; i++)
+        rest[i] = expr_div(dag, items.items[i], common);
+    if (power == expr_integer(dag, 2))
+        return expr_mul(dag, expr_power_si(dag, common, 2), expr_dot(dag, rest, rest, items.count));
+    return expr_mul(dag, expr_power(dag, expr_abs(dag, common), power->value),
+                    expr_power(dag, expr_norm(dag, rest, items.count), power->value));
+}
