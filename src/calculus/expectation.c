@@ -38,14 +38,6 @@ static ExprList require_finite(Means *means, Calculus *calculus, ExprList items,
     return divergence.items;
 }
 
-static Means closed(Calculus *calculus, Means means)
-{
-    if (!means.obstacle)
-        means.values = closed_means(calculus, assume_domain(calculus, NULL, means.domain),
-                                    means.integrands, false);
-    return means;
-}
-
 Means means_of(Calculus *calculus, ExprList integrands, Domain domain, const char *what)
 {
     Dag *dag = calculus->dag;
@@ -55,19 +47,21 @@ Means means_of(Calculus *calculus, ExprList integrands, Domain domain, const cha
         kept[i] = integrands.items[i];
         if (calculus_is_finitely_valued(calculus, kept[i]))
             continue;
-        Failure failure =
-            signs_within(kept[i]->signs, SIGNS_NONNEGATIVE) ? FAILURE_INFINITE : FAILURE_UNDEFINED;
+        Failure failure = holds_given(calculus, NULL, kept[i], SIGNS_NONNEGATIVE)
+                              ? FAILURE_INFINITE
+                              : FAILURE_UNDEFINED;
         kept[i] = require_finite(&means, calculus, (ExprList){kept + i, 1}, expr_integer(dag, 1),
                                  failure, what)
                       .items[0];
     }
-    return closed(calculus, means);
+    return means;
 }
 
 Means mean_of_norm(Calculus *calculus, ExprList items, Expr power, Domain domain, const char *what)
 {
     Means means = {.domain = domain};
     items = require_finite(&means, calculus, items, power, FAILURE_INFINITE, what);
+    means.items = items;
     means.integrands = EXPR_LIST(calculus->dag, norm_power(calculus->dag, items, power));
-    return closed(calculus, means);
+    return means;
 }

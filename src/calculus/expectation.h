@@ -2,11 +2,11 @@
 #pragma once
 #include "calculus/assumption.h"
 
-/* On `domain`, the means converge absolutely and equal `values`. */
+/* On `domain`, the means of `integrands` converge absolutely and are the ones asked for. */
 typedef struct {
     const char *obstacle; /* why that is not shown; `domain` then has only necessary conditions */
-    ExprList values;
-    ExprList integrands; /* what `values` are the means of */
+    ExprList integrands;
+    ExprList items; /* of `mean_of_norm`: equal to those given, almost surely, on the domain */
     Domain domain;
 } Means;
 

@@ -1,0 +1,212 @@
+#include "calculus/derived_parts.h"
+#include "calculus/requirement.h"
+#include "calculus/smoothness.h"
+#include "expr/transform.h"
+
+struct Derived {
+    const Model *model;
+    Calculus *calculus;
+    const Quantity *loss, *objective, *gradient, *hessian;
+    const Quantity *loss_gradient, *sample_gradient, *integral_of_gradient, *mean_gradient;
+    const Quantity *second_moment, *moment, *variance;
+};
+
+Derived *derived_new(const Model *model)
+{
+    Derived *derived = DAG_NEW(model->dag, Derived, 1);
+    derived->model = model;
+    derived->calculus = calculus_new(model->dag, model->laws, model->parameters);
+    return derived;
+}
+
+const Model *derived_model(const Derived *derived) { return derived->model; }
+Calculus *derived_calculus(const Derived *derived) { return derived->calculus; }
+
+static const Quantity *remembered(Derived *derived, const Quantity **slot,
+                                  const Quantity *(*make)(Derived *))
+{
+    if (!*slot)
+        *slot = make(derived);
+    return *slot;
+}
+
+/* Keeps the loss as typed, so that its derivative follows the conventions at kinks. */
+static const Quantity *make_loss(Derived *derived)
+{
+    const Model *model = derived->model;
+    Quantity *loss = DAG_NEW(model->dag, Quantity, 1);
+    *loss = *derived_resolve(derived, EXPR_LIST(model->dag, model->loss), model->loss_domain);
+    if (!expr_has(model->loss, HAS_EXPECT | HAS_PENDING))
+        loss->values = EXPR_LIST(model->dag, model->loss);
+    return loss;
+}
+
+static const Quantity *loss_of(Derived *derived)
+{
+    return remembered(derived, &derived->loss, make_loss);
+}
+
+static const Quantity *mean_of_quantity(Calculus *calculus, const Quantity *random,
+                                        const char *what)
+{
+    return random->obstacle ? random
+                            : quantity_of_means(calculus, means_of(calculus, random->values,
+                                                                   random->domain, what));
+}
+
+static const Quantity *make_objective(Derived *derived)
+{
+    return mean_of_quantity(derived->calculus, loss_of(derived), "F");
+}
+
+const Quantity *derived_objective(Derived *derived)
+{
+    return remembered(derived, &derived->objective, make_objective);
+}
+
+/* Where the chain rule divides by zero, g is the true derivative if there is one. */
+static const Quantity *with_poles_mended(Derived *derived, ExprList slopes, Domain poles)
+{
+    Calculus *calculus = derived->calculus;
+    Dag *dag = calculus->dag;
+    const Quantity *loss = loss_of(derived), *truth = quantity_derivative(calculus, loss, false);
+    if (truth->obstacle || !truth->continuous)
+        return quantity_new(calculus, slopes, domain_join(dag, loss->domain, poles));
+    Expr *mended = DAG_NEW(dag, Expr, slopes.count);
+    for (size_t i = 0; i < slopes.count; i++) {
+        mended[i] =
+            expr_has(slopes.items[i], HAS_SWITCH) ? slopes.items[i] : truth->values.items[i];
+        Domain own = domain_of(dag, slopes.items[i]);
+        for (size_t j = own.count; j-- > 0;)
+            mended[i] = expr_if(dag, own.items[j].value, own.items[j].signs, mended[i],
+                                truth->values.items[i]);
+    }
+    return quantity_new(calculus, (ExprList){mended, slopes.count}, truth->domain);
+}
+
+static const Quantity *make_loss_gradient(Derived *derived)
+{
+    Calculus *calculus = derived->calculus;
+    Dag *dag = calculus->dag;
+    const Quantity *loss = loss_of(derived);
+    if (loss->obstacle)
+        return loss;
+    ExprList slopes = expr_gradient(dag, loss->values.items[0], calculus->parameters);
+    Domain poles = {0};
+    for (size_t i = 0; i < slopes.count; i++) {
+        if (slopes.items[i]->kind == EXPR_FAILED)
+            return quantity_obstacle(dag, "the gradient of the loss could not be derived",
+                                     loss->domain);
+        poles = domain_join(dag, poles, domain_of(dag, slopes.items[i]));
+    }
+    poles = domain_settle(calculus, assume_domain(calculus, NULL, loss->domain), poles);
+    return poles.count > 0 ? with_poles_mended(derived, slopes, poles)
+                           : quantity_new(calculus, slopes, loss->domain);
+}
+
+const Quantity *derived_loss_gradient(Derived *derived)
+{
+    return remembered(derived, &derived->loss_gradient, make_loss_gradient);
+}
+
+const Quantity *derived_sample_gradient(Derived *derived)
+{
+    if (derived->model->gradient.count == 0)
+        return derived_loss_gradient(derived);
+    return remembered(derived, &derived->sample_gradient, resolve_gradient_line);
+}
+
+static Means means_of_loss_gradient(Derived *derived)
+{
+    const Quantity *g = derived_loss_gradient(derived);
+    return g->obstacle ? (Means){.obstacle = g->obstacle}
+                       : means_of(derived->calculus, g->values, g->domain, "E g");
+}
+
+static const Quantity *make_integral_of_gradient(Derived *derived)
+{
+    return quantity_of_integrals(derived->calculus, means_of_loss_gradient(derived));
+}
+
+/* Each sample is continuous, and absolutely continuous on almost every line with a derivative that
+ * has an integrable bound. So the mean of that derivative, if it is continuous, is the gradient. */
+static const Quantity *gradient_under_mean(Derived *derived, Domain domain)
+{
+    const Quantity *loss = loss_of(derived);
+    if (loss->obstacle || !loss->continuous || derived_objective(derived)->obstacle)
+        return NULL;
+    const Quantity *integral =
+        remembered(derived, &derived->integral_of_gradient, make_integral_of_gradient);
+    Calculus *calculus = derived->calculus;
+    bool applies =
+        !integral->obstacle && integral->continuous &&
+        domain_follows(calculus, assume_domain(calculus, NULL, domain), integral->domain);
+    return applies ? integral : NULL;
+}
+
+static const Quantity *make_gradient(Derived *derived)
+{
+    const Quantity *objective = derived_objective(derived);
+    Quantity *gradient = quantity_derivative(derived->calculus, objective, false);
+    if (quantity_is_locally_lipschitz(gradient) || objective->domain.count > 0 ||
+        !expr_has(derived->model->loss, HAS_RANDOM))
+        return gradient;
+    const Quantity *integral = gradient_under_mean(derived, objective->domain);
+    if (integral && !gradient->continuous)
+        return quantity_of_means(derived->calculus, means_of_loss_gradient(derived));
+    if (integral && gradient->domain.count == 0)
+        quantity_learn_from(gradient, integral);
+    return gradient;
+}
+
+const Quantity *derived_gradient(Derived *derived)
+{
+    return remembered(derived, &derived->gradient, make_gradient);
+}
+
+bool derived_interchanges(Derived *derived)
+{
+    const Quantity *gradient = derived_gradient(derived);
+    return !gradient->obstacle && !gradient->off_switches &&
+           gradient_under_mean(derived, gradient->domain);
+}
+
+static const Quantity *make_hessian(Derived *derived)
+{
+    return quantity_derivative(derived->calculus, derived_gradient(derived), true);
+}
+
+const Quantity *derived_hessian(Derived *derived)
+{
+    return remembered(derived, &derived->hessian, make_hessian);
+}
+
+static const Quantity *make_mean_gradient(Derived *derived)
+{
+    if (derived->model->gradient.count == 0 && quantity_is_global(derived_gradient(derived)) &&
+        derived_interchanges(derived))
+        return derived_gradient(derived);
+    return mean_of_quantity(derived->calculus, derived_sample_gradient(derived), "E g");
+}
+
+const Quantity *derived_mean_gradient(Derived *derived)
+{
+    return remembered(derived, &derived->mean_gradient, make_mean_gradient);
+}
+
+const Quantity *derived_second_moment(Derived *derived)
+{
+    return remembered(derived, &derived->second_moment, make_second_moment);
+}
+
+const Quantity *derived_moment(Derived *derived)
+{
+    if (expr_is_one(derived->model->alpha))
+        return derived_second_moment(derived);
+    return remembered(derived, &derived->moment, make_moment);
+}
+
+const Quantity *derived_variance(Derived *derived)
+{
+    return remembered(derived, &derived->variance, make_variance);
+}

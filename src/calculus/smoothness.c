@@ -1,0 +1,314 @@
+#include "calculus/smoothness.h"
+#include "calculus/pieces.h"
+#include "expr/primitive.h"
+#include "expr/transform.h"
+
+enum { CLOSINGS_LIMIT = 20000, NESTING_LIMIT = 3 };
+
+static Analyst *analyst_with(Analyst prototype)
+{
+    prototype.results = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return g_memdup2(&prototype, sizeof prototype);
+}
+
+Analyst *analyst_new(Calculus *calculus, const Assumption *known, AnalysisMode mode)
+{
+    int *work = DAG_NEW(calculus->dag, int, 1);
+    *work = CLOSINGS_LIMIT;
+    return analyst_with(
+        (Analyst){.calculus = calculus, .known = known, .mode = mode, .work = work});
+}
+
+void analyst_free(Analyst *analyst)
+{
+    g_hash_table_unref(analyst->results);
+    g_free(analyst);
+}
+
+ExprList moving_variables(Dag *dag, Expr e)
+{
+    ExprList variables = expr_free_variables(dag, (ExprList){&e, 1});
+    g_autoptr(GPtrArray) moving = g_ptr_array_new();
+    for (size_t i = 0; i < variables.count; i++) {
+        if (variables.items[i]->role != ROLE_RANDOM)
+            array_push(moving, variables.items[i]);
+    }
+    return list_of_array(dag, moving);
+}
+
+Smoothness smoothness_plain(Dag *dag, Expr value)
+{
+    return (Smoothness){.value = value, .holder = expr_integer(dag, 1), .smooth = true};
+}
+
+const Seam *smoothness_seam(Smoothness a, Expr value)
+{
+    for (size_t i = 0; i < a.seam_count; i++) {
+        if (a.seams[i].value == value)
+            return a.seams + i;
+    }
+    return NULL;
+}
+
+/* Of many at once, in time linear in their seams. */
+static Smoothness join_all(Dag *dag, const Smoothness *parts, size_t count)
+{
+    Smoothness result = parts[0];
+    size_t total = result.seam_count;
+    for (size_t i = 1; i < count; i++) {
+        result.holder = rational_min(result.holder, parts[i].holder);
+        result.smooth = result.smooth && parts[i].smooth;
+        total += parts[i].seam_count;
+    }
+    if (total == result.seam_count)
+        return result;
+    Seam *seams = DAG_NEW(dag, Seam, total);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    result.seams = seams;
+    result.seam_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (const Seam *seam = parts[i].seams;
+             parts[i].seam_count && seam < parts[i].seams + parts[i].seam_count; seam++) {
+            Seam *place = g_hash_table_lookup(places, seam->value);
+            if (!place)
+                g_hash_table_insert(places, (gpointer)seam->value,
+                                    place = seams + result.seam_count++);
+            *place = (Seam){seam->value, place->unbounded || seam->unbounded};
+        }
+    }
+    return result;
+}
+
+Smoothness smoothness_join(Dag *dag, Smoothness a, Smoothness b)
+{
+    return join_all(dag, (Smoothness[]){a, b}, 2);
+}
+
+/* The form that a select gives its test, with a sum of squares as its norm. */
+static Expr seam_value(Dag *dag, Expr e)
+{
+    LOCAL_FMPQ(content);
+    e = expr_primitive_part(dag, content, e, false);
+    if (expr_is_application(e, PRIMITIVE(ABS)))
+        return seam_value(dag, e->operands[0]);
+    Expr root = e->kind == EXPR_SUM && e->signs == SIGNS_NONNEGATIVE ? expr_sqrt(dag, e) : e;
+    return root->kind == EXPR_NORM ? root : e;
+}
+
+static Smoothness with_seam_as_is(Dag *dag, Smoothness a, Seam seam)
+{
+    return smoothness_join(dag, a, (Smoothness){a.value, a.holder, &seam, 1, false});
+}
+
+Smoothness smoothness_with_seam(Dag *dag, Smoothness a, Expr value, bool unbounded)
+{
+    return with_seam_as_is(dag, a, (Seam){seam_value(dag, value), unbounded});
+}
+
+Smoothness smoothness_without_seam(Dag *dag, Smoothness a, Expr value)
+{
+    Seam *seams = DAG_NEW(dag, Seam, a.seam_count);
+    size_t count = 0;
+    for (size_t i = 0; i < a.seam_count; i++) {
+        if (a.seams[i].value != value)
+            seams[count++] = a.seams[i];
+    }
+    a.seams = seams;
+    a.seam_count = count;
+    return a;
+}
+
+static Smoothness with_all_seams(Dag *dag, Smoothness a, bool unbounded)
+{
+    Seam *seams = DAG_NEW(dag, Seam, a.seam_count);
+    for (size_t i = 0; i < a.seam_count; i++)
+        seams[i] = (Seam){a.seams[i].value, unbounded};
+    a.seams = seams;
+    return a;
+}
+
+static bool is_nonzero(const Analyst *analyst, Expr e)
+{
+    return holds_given(analyst->calculus, analyst->known, e, SIGNS_NONZERO);
+}
+
+static bool has_constant_floor(Expr e)
+{
+    return e->kind == EXPR_SUM && !fmpq_is_zero(e->value) &&
+           (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+}
+
+/* Of 1/base or log(base). Across a jump, a base that is never 0 may still come close to it. */
+static Smoothness with_pole(const Analyst *analyst, Smoothness base)
+{
+    Dag *dag = analyst->calculus->dag;
+    if (!varies(base.value) || has_constant_floor(base.value))
+        return base;
+    base = with_all_seams(dag, base, true);
+    return is_nonzero(analyst, base.value) ? base
+                                           : smoothness_with_seam(dag, base, base.value, true);
+}
+
+/* |a^q - b^q| <= |a - b|^q for q < 1. A sum of squares is the square of its Lipschitz norm. */
+static Smoothness with_root(const Analyst *analyst, Smoothness base, const fmpq_t exponent)
+{
+    Dag *dag = analyst->calculus->dag;
+    if (!varies(base.value) || is_nonzero(analyst, base.value))
+        return base;
+    Expr order = expr_rational(dag, exponent), root = seam_value(dag, base.value);
+    if (root->kind == EXPR_NORM && base.value->kind == EXPR_SUM && base.value->count > 1 &&
+        expr_is_one(base.holder) && !expr_has(base.value, HAS_SINGULARITY))
+        order = expr_add(dag, order, order);
+    base.holder = expr_mul(dag, base.holder, rational_min(order, expr_integer(dag, 1)));
+    base.smooth = false;
+    return base;
+}
+
+static Smoothness as_operand(const Analyst *analyst, Expr e, size_t index, Smoothness operand)
+{
+    if (e->kind == EXPR_PRODUCT && fmpq_sgn(e->weights + index) < 0)
+        return with_pole(analyst, operand);
+    if (e->kind == EXPR_PRODUCT && !fmpz_is_one(fmpq_denref(e->weights + index)))
+        return with_root(analyst, operand, e->weights + index);
+    if (e->kind != EXPR_APPLY)
+        return operand;
+    if (e->primitive->domain != SIGNS_ANY)
+        return with_pole(analyst, operand);
+    return e->primitive->shape & SHAPE_BOUNDED
+               ? with_all_seams(analyst->calculus->dag, operand, false)
+               : operand;
+}
+
+static bool has_kink(const Analyst *analyst, Expr e)
+{
+    if (e->kind == EXPR_LAMBDA_MAX || e->kind == EXPR_SPECTRAL)
+        return true;
+    Expr test = e->kind == EXPR_NORM ? e : switch_test(analyst->calculus->dag, e);
+    return test && varies(test) && !is_nonzero(analyst, test);
+}
+
+static Smoothness of_operation(Analyst *analyst, Expr e)
+{
+    Dag *dag = analyst->calculus->dag;
+    g_autofree Smoothness *parts = g_new(Smoothness, e->count);
+    g_autofree Expr *values = g_new(Expr, e->count);
+    bool changed = false;
+    for (size_t i = 0; i < e->count; i++) {
+        parts[i] = as_operand(analyst, e, i, smoothness_of(analyst, e->operands[i]));
+        values[i] = parts[i].value;
+        changed = changed || values[i] != e->operands[i];
+    }
+    Smoothness result = join_all(dag, parts, e->count);
+    result.value = changed ? expr_rebuild(dag, e, values) : e;
+    result.smooth = result.smooth && !has_kink(analyst, e);
+    return result;
+}
+
+Smoothness smoothness_in_branch(Analyst *analyst, Expr branch, Expr test, Signs sign)
+{
+    Calculus *calculus = analyst->calculus;
+    Dag *dag = calculus->dag;
+    if (!expr_has(branch, HAS_SINGULARITY | HAS_SWITCH))
+        return smoothness_of(analyst, branch);
+    const Assumption *inside = assume(calculus, analyst->known, test, sign);
+    Analyst near = *analyst; /* the branch matters up to the edge of its region */
+    near.known = varies(test) ? assume(calculus, analyst->known, test, sign | SIGNS_ZERO) : inside;
+    near.nesting++;
+    g_autoptr(Analyst) own = analyst_with(near);
+    bool is_worth_it = expr_has(branch, HAS_SINGULARITY) && near.nesting <= NESTING_LIMIT;
+    Smoothness whole = smoothness_of(is_worth_it ? own : analyst, branch), result = whole;
+    for (size_t i = 0; i < whole.seam_count && --*analyst->work > 0; i++) {
+        Seam seam = whole.seams[i];
+        if (seam.value == test || !holds_given(calculus, inside, seam.value, SIGNS_NONZERO))
+            continue;
+        result = smoothness_without_seam(dag, result, seam.value);
+        if (!holds_given(calculus, near.known, seam.value, SIGNS_NONZERO))
+            result = with_seam_as_is(dag, result, (Seam){test, seam.unbounded});
+    }
+    return result;
+}
+
+static Smoothness of_select(Analyst *analyst, Expr select)
+{
+    Dag *dag = analyst->calculus->dag;
+    Expr test = select->operands[0];
+    /* A mended test could send a null set, and what is undefined there, to another branch. */
+    Analyst exact = *analyst;
+    exact.mode = ANALYSIS_EXACT;
+    g_autoptr(Analyst) own = analyst_with(exact);
+    Smoothness parts[4] = {with_all_seams(
+        dag, smoothness_of(analyst->mode == ANALYSIS_EXACT ? analyst : own, test), false)};
+    parts[0].holder = expr_integer(dag, 1);
+    for (unsigned i = 1; i < 4; i++) {
+        bool is_reached = test->signs & 1U << (i - 1) && expr_is_valid(select->operands[i]);
+        parts[i] = is_reached
+                       ? smoothness_in_branch(analyst, select->operands[i], test, 1U << (i - 1))
+                       : smoothness_plain(dag, select->operands[i]);
+    }
+    Smoothness result = join_all(dag, parts, 4);
+    result.value = expr_select(dag, test, parts[1].value, parts[2].value, parts[3].value);
+    return has_kink(analyst, select) ? with_seam_as_is(dag, result, (Seam){test, false}) : result;
+}
+
+/* The terms of a sum that have the seam, if there are two or more: one alone cannot lose it. */
+static Expr terms_with_seam(Analyst *analyst, Expr sum, Expr seam)
+{
+    g_autoptr(GPtrArray) terms = g_ptr_array_new();
+    for (size_t i = 0; i < sum->count; i++) {
+        if (smoothness_seam(smoothness_of(analyst, sum->operands[i]), seam))
+            array_push(terms,
+                       expr_scale(analyst->calculus->dag, sum->weights + i, sum->operands[i]));
+    }
+    return terms->len > 1 ? sum_of_array(analyst->calculus->dag, terms) : NULL;
+}
+
+static Smoothness with_seams_closed(Analyst *analyst, Expr e, Smoothness open)
+{
+    Dag *dag = analyst->calculus->dag;
+    Smoothness result = open;
+    for (size_t i = 0; i < open.seam_count && --*analyst->work > 0; i++) {
+        Expr seam = open.seams[i].value;
+        Expr part = e->kind == EXPR_SUM ? terms_with_seam(analyst, e, seam) : e;
+        if (!part || !varies(seam))
+            continue;
+        if (part != e) {
+            Smoothness joint = smoothness_of(analyst, part);
+            const Seam *left = smoothness_seam(joint, seam);
+            if (left && left->unbounded == open.seams[i].unbounded)
+                continue;
+            Smoothness rest = smoothness_of(analyst, expr_sub(dag, e, part));
+            result = smoothness_join(dag, joint, rest);
+            result.value = expr_add(dag, joint.value, rest.value);
+            break;
+        }
+        /* Analysing the pieces has tried their other seams. */
+        if (close_by_pieces(&result, analyst, e, seam))
+            break;
+        if (close_by_limits(&result, analyst, result.value, seam) && result.seam_count == 0)
+            break;
+    }
+    return result;
+}
+
+static Smoothness analyse(Analyst *analyst, Expr e)
+{
+    if (e->kind == EXPR_EXPECT)
+        return smoothness_of_mean(analyst, e->operands[0], smoothness_of(analyst, e->operands[0]));
+    return with_seams_closed(
+        analyst, e, e->kind == EXPR_SELECT ? of_select(analyst, e) : of_operation(analyst, e));
+}
+
+Smoothness smoothness_of(Analyst *analyst, Expr e)
+{
+    Dag *dag = analyst->calculus->dag;
+    if (!expr_is_valid(e) || expr_has(e, HAS_PENDING))
+        return smoothness_with_seam(dag, smoothness_plain(dag, e), expr_integer(dag, 0), true);
+    if (!varies(e) || !expr_has(e, HAS_SWITCH | HAS_SINGULARITY | HAS_EXPECT))
+        return smoothness_plain(dag, e);
+    const Smoothness *found = g_hash_table_lookup(analyst->results, e);
+    if (found)
+        return *found;
+    Smoothness result = analyse(analyst, e);
+    g_hash_table_insert(analyst->results, (gpointer)e, g_memdup2(&result, sizeof result));
+    return result;
+}
