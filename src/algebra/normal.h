@@ -21,6 +21,10 @@ Expr algebra_factor(Dag *dag, Expr e);
  * of x. Empty if `e` is not such a polynomial or is too large; the zero polynomial gives {0}. */
 ExprList algebra_coefficients(Dag *dag, Expr e, Expr x);
 
+/* An expression whose mean is `e`, which is not random and has only finite means: a linear
+ * combination of means is the mean of the combination. */
+Expr algebra_under_one_expectation(Dag *dag, Expr e);
+
 typedef enum {
     ATOMS_PLAIN,      /* each function value, root and negative power of a sum is an atom */
     ATOMS_ELEMENTARY, /* through exp and log where possible, and with denominators */

@@ -95,8 +95,7 @@ static Expr normalise_arguments(ExprMap *map, Expr node, void *context)
     return split ? split : rebuilt;
 }
 
-/* A linear combination of finite means is the mean of the combination. */
-static Expr under_one_expectation(Dag *dag, Expr e)
+Expr algebra_under_one_expectation(Dag *dag, Expr e)
 {
     ExprParts terms = expr_terms(dag, e);
     g_autofree Expr *bodies = g_new(Expr, terms.count);
@@ -119,7 +118,7 @@ bool algebra_is_zero(Dag *dag, Expr e)
         return true;
     if (!expr_has(e, HAS_EXPECT) || expr_has(e, HAS_RANDOM))
         return false;
-    Expr integrand = under_one_expectation(dag, e);
+    Expr integrand = algebra_under_one_expectation(dag, e);
     return integrand != e && algebra_is_zero(dag, integrand);
 }
 

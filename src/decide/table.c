@@ -1,6 +1,7 @@
 #include "decide/table.h"
 
 #include "proof/arithmetic.h"
+#include "search/rows/extremum.h"
 #include "search/table/extremum.h"
 
 /* In a product of two extrema the relative errors add, and printing needs a margin. */
@@ -45,19 +46,40 @@ static GArray *plan(const Model *model, const bool keys[ENTRY_COUNT])
     return g_array_set_size(tasks, kept);
 }
 
-static const Entry *search(Ledger *ledger, Task *task, const Entry *const *known, size_t count,
-                           const Effort *effort)
+/* Appends to `found` what boxes give and what the rows give, starting with the likelier to
+ * converge. An entry without a reason has converged. */
+static void search_both_ways(GPtrArray *found, Ledger *ledger, const Task *task,
+                             const Effort *effort)
+{
+    const Model *model = ledger_model(ledger);
+    bool rows_first = is_large_model(model);
+    const Entry *entry =
+        rows_first ? find_extremum_by_rows(ledger, task->key, task->radius, effort) : NULL;
+    if (entry)
+        g_ptr_array_add(found, (gpointer)entry);
+    if (entry && (!entry->reason || is_beyond_boxes(model)))
+        return;
+    entry = find_extremum(ledger, task->key, task->radius, (const Entry *const *)found->pdata,
+                          found->len, effort);
+    g_ptr_array_add(found, (gpointer)entry);
+    if (rows_first || interval_is_finite(&entry->value) || !entry->reason)
+        return;
+    entry = find_extremum_by_rows(ledger, task->key, task->radius, effort);
+    if (entry)
+        g_ptr_array_add(found, (gpointer)entry);
+}
+
+static void search(GPtrArray *found, Ledger *ledger, Task *task, const Effort *effort)
 {
     int64_t allowed = MAX(effort->deadline->end - g_get_monotonic_time(), 1);
     if (deadline_passed(effort->deadline)) {
         Entry *entry = entry_new(ledger_dag(ledger), task->key, task->radius);
         entry->reason = "time ran out";
-        task->cut_after = allowed;
-        return entry;
+        g_ptr_array_add(found, entry);
+    } else {
+        search_both_ways(found, ledger, task, effort);
     }
-    const Entry *entry = find_extremum(ledger, task->key, task->radius, known, count, effort);
     task->cut_after = deadline_passed(effort->deadline) ? allowed : 0;
-    return entry;
 }
 
 static size_t count_cut_short(const Task *tasks, size_t count)
@@ -70,7 +92,7 @@ static size_t count_cut_short(const Task *tasks, size_t count)
 
 /* Each search may take twice its fair share, as most need far less. Those that are cut short start
  * again if what the others left gives them much more. */
-static bool search_all(Ledger *ledger, Deadline *turn, const Entry **extrema, GArray *planned,
+static bool search_all(Ledger *ledger, Deadline *turn, GPtrArray *found, GArray *planned,
                        Effort effort)
 {
     const Deadline *whole = effort.deadline;
@@ -79,18 +101,14 @@ static bool search_all(Ledger *ledger, Deadline *turn, const Entry **extrema, GA
     effort.deadline = turn;
     for (size_t i = 0; i < count; i++) {
         *turn = deadline_share(whole, 2.0 / (double)(count - i + 1));
-        extrema[i] = search(ledger, &tasks[i], extrema, i, &effort);
+        search(found, ledger, &tasks[i], &effort);
     }
     for (size_t i = 0; i < count; i++) {
         if (!tasks[i].cut_after)
             continue;
         *turn = deadline_share(whole, 1.0 / (double)count_cut_short(tasks + i, count - i));
-        if (turn->end - g_get_monotonic_time() < 3 * tasks[i].cut_after / 2)
-            continue;
-        const Entry *again = search(ledger, &tasks[i], extrema, i, &effort);
-        if (!tasks[i].cut_after || arf_cmp(again->value.hi, extrema[i]->value.hi) < 0 ||
-            arf_cmp(again->value.lo, extrema[i]->value.lo) > 0)
-            extrema[i] = again;
+        if (turn->end - g_get_monotonic_time() >= 3 * tasks[i].cut_after / 2)
+            search(found, ledger, &tasks[i], &effort);
     }
     return count_cut_short(tasks, count) > 0;
 }
@@ -109,8 +127,9 @@ bool decide_table(Result *result, Deadline *turn, const bool wanted[ENTRY_COUNT]
     g_autoptr(GArray) tasks = plan(model, keys);
     if (tasks->len == 0)
         return false;
-    const Entry **extrema = DAG_NEW(model->dag, const Entry *, tasks->len);
-    bool cut_short = search_all(result->ledger, turn, extrema, tasks, each);
+    GPtrArray *found = dag_adopt(model->dag, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+    bool cut_short = search_all(result->ledger, turn, found, tasks, each);
+    const Entry *const *extrema = (const Entry *const *)found->pdata;
 
     Row *rows = DAG_NEW(model->dag, Row, model->radii.count);
     for (size_t r = 0; r < model->radii.count; r++) {
@@ -118,12 +137,12 @@ bool decide_table(Result *result, Deadline *turn, const bool wanted[ENTRY_COUNT]
         for (EntryKey key = 0; key < ENTRY_COUNT; key++) {
             if (keys[key])
                 rows[r].entries[key] =
-                    entry_combine(result->ledger, key, rows[r].radius, extrema, tasks->len);
+                    entry_combine(result->ledger, key, rows[r].radius, extrema, found->len);
         }
     }
     result->rows = rows;
     result->row_count = model->radii.count;
     result->extrema = extrema;
-    result->extremum_count = tasks->len;
+    result->extremum_count = found->len;
     return cut_short;
 }

@@ -2,6 +2,9 @@
 
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "proof/rows/evidence.h"
+
+#include <string.h>
 
 enum { PRECISION = 256, MOST_INGREDIENTS = 3 };
 
@@ -58,7 +61,10 @@ static const Entry *merged(Dag *dag, const Entry *const *entries, size_t count, 
 bool entry_is_proved(Ledger *ledger, const Entry *entry)
 {
     const Entry *trivial = entry_new(ledger_dag(ledger), entry->key, entry->radius);
-    return interval_contains(&entry->value, &trivial->value) || check_entry(ledger, entry);
+    if (interval_contains(&entry->value, &trivial->value))
+        return true;
+    bool is_by_rows = entry->proof && strcmp(entry->proof->rule, ROWS_ENTRY_RULE) == 0;
+    return (is_by_rows ? check_entry_by_rows : check_entry)(ledger, entry);
 }
 
 const Ingredient *entry_ingredients(EntryKey key, size_t *count)

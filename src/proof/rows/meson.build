@@ -1,1 +1,17 @@
-trusted_sources += files('rules.c')
+trusted_sources += files(
+  'affine.c',
+  'curvature.c',
+  'design.c',
+  'design_arb.c',
+  'evidence.c',
+  'noise.c',
+  'norms.c',
+  'point.c',
+  'problem.c',
+  'profile.c',
+  'quadratic.c',
+  'ridge.c',
+  'rows.c',
+  'rules.c',
+  'sweep.c',
+)
