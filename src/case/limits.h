@@ -24,5 +24,5 @@ enum {
     DATA_ROW_MEGABYTES_LIMIT = 4,    /* of one row */
     DATA_CELL_LIMIT = 50000000,      /* rows times the columns used */
     DATA_DIGITS_LIMIT = 400,         /* of a cell, and of its decimal exponent */
-    DATA_LONG_MEGABYTES_LIMIT = 512, /* of the cells that outgrow a machine word */
+    DATA_TABLE_MEGABYTES_LIMIT = 1024, /* of the exact cells in memory */
 };

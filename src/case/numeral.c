@@ -1,7 +1,5 @@
 #include "case/numeral.h"
 
-enum { WORD_DIGITS = FLINT_BITS == 64 ? 18 : 9 };
-
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /* Passes a sign, which may be the minus of print; returns whether it was negative. */
@@ -33,20 +31,17 @@ static bool read_exponent(slong *exponent, const char *at, const char *end, slon
     return at == end;
 }
 
-/* The digits from `at` to `end`, without the mark among them. */
-static void read_digits(fmpz_t value, const char *at, const char *end)
+/* The digits from `at` to `end`, without the mark among them and without their last zeros, which go
+ * to the exponent. */
+static void read_long_digits(fmpz_t value, slong *exponent, const char *at, const char *end)
 {
-    if (end - at <= WORD_DIGITS) {
-        ulong word = 0;
-        for (; at < end; at++)
-            word = is_digit(*at) ? 10 * word + (ulong)(*at - '0') : word;
-        fmpz_set_ui(value, word);
-        return;
-    }
-    g_autofree char *digits = g_malloc0((size_t)(end - at) + 1);
-    for (char *next = digits; at < end; at++)
+    g_autofree char *digits = g_malloc0((size_t)(end - at) + 2);
+    size_t count = 0;
+    for (; at < end; at++)
         if (is_digit(*at))
-            *next++ = *at;
+            digits[count++] = *at;
+    for (; count > 1 && digits[count - 1] == '0'; ++*exponent)
+        digits[--count] = '\0';
     fmpz_set_str(value, digits, 10);
 }
 
@@ -56,8 +51,18 @@ NumeralStatus numeral_read(fmpz_t mantissa, slong *exponent, const char *text, s
     const char *at = text, *end = text + length;
     bool negative = read_sign(&at, end);
     const char *first = at, *point = NULL;
-    for (; at < end && (is_digit(*at) || (*at == mark && !point)); at++)
-        point = *at == mark ? at : point;
+    ulong word = 0;
+    bool fits = true;
+    for (; at < end; at++) {
+        if (is_digit(*at)) {
+            fits &= word < UWORD_MAX / 10;
+            word = 10 * word + (ulong)(*at - '0');
+        } else if (*at == mark && !point) {
+            point = at;
+        } else {
+            break;
+        }
+    }
     slong digits = at - first - (point ? 1 : 0);
     if (digits == 0 || !read_exponent(exponent, at, end, limit))
         return NUMERAL_MALFORMED;
@@ -65,11 +70,14 @@ NumeralStatus numeral_read(fmpz_t mantissa, slong *exponent, const char *text, s
         return NUMERAL_TOO_LARGE;
 
     *exponent -= point ? at - point - 1 : 0;
-    for (; at > first && (at[-1] == '0' || at[-1] == mark); at--)
-        *exponent += at[-1] == '0';
-    if (at == first)
-        *exponent = 0;
-    read_digits(mantissa, first, at);
+    if (!fits) {
+        read_long_digits(mantissa, exponent, first, at);
+    } else {
+        for (; word > 0 && word % 10 == 0; word /= 10)
+            ++*exponent;
+        *exponent = word > 0 ? *exponent : 0;
+        fmpz_set_ui(mantissa, word);
+    }
     if (negative)
         fmpz_neg(mantissa, mantissa);
     return NUMERAL_READ;

@@ -2,10 +2,18 @@
 #pragma once
 #include "expr/domain.h"
 
-/* Exact rows of data: cell (row, column) is numerators[column][row] / denominators[column]. */
+/* Integers, packed: doubles printed in full outgrow a word, and an fmpz then takes eight. */
+typedef struct {
+    ulong *words; /* `width` for each row, in two's complement; read them with law/table.h */
+    size_t width;
+    slong bits;  /* of the largest */
+    Signs signs; /* that occur */
+} Numerators;
+
+/* Exact rows of data: a cell is that row of numerators[column], over denominators[column]. */
 typedef struct {
     size_t rows, columns;
-    fmpz **numerators;
+    Numerators *numerators;
     fmpz *denominators;
     fmpq *weights; /* positive, with sum 1; NULL if rows are equally likely */
 } Table;

@@ -1,10 +1,13 @@
 #include "law/rows.h"
 
 #include "expr/transform.h"
+#include "law/table.h"
 
 void table_cell(fmpq_t cell, const Table *table, size_t row, size_t column)
 {
-    fmpq_set_fmpz_frac(cell, &table->numerators[column][row], &table->denominators[column]);
+    numerators_get(fmpq_numref(cell), &table->numerators[column], row);
+    fmpz_set(fmpq_denref(cell), &table->denominators[column]);
+    fmpq_canonicalise(cell);
 }
 
 ExprList table_row(Dag *dag, const Table *table, size_t row)

@@ -1,13 +1,12 @@
 #include "law/table.h"
 
-enum { DENOMINATOR_BITS = 4096 };
+enum { NUMERATOR_BITS = 4096 };
 
 static void table_free(void *object)
 {
     Table *table = object;
     for (size_t column = 0; column < table->columns; column++)
-        if (table->numerators[column])
-            _fmpz_vec_clear(table->numerators[column], (slong)table->rows);
+        g_free(table->numerators[column].words);
     g_free(table->numerators);
     _fmpz_vec_clear(table->denominators, (slong)table->columns);
     if (table->weights)
@@ -18,14 +17,30 @@ static void table_free(void *object)
 Table *table_new(Dag *dag, size_t rows, size_t columns)
 {
     Table *table = g_new(Table, 1);
-    *table = (Table){rows, columns, g_new0(fmpz *, columns), _fmpz_vec_init((slong)columns), NULL};
+    *table =
+        (Table){rows, columns, g_new0(Numerators, columns), _fmpz_vec_init((slong)columns), NULL};
     return dag_adopt(dag, table, table_free);
 }
 
-void table_set_column(Table *table, size_t column, fmpz *numerators, const fmpz_t denominator)
+Numerators *table_start_column(Table *table, size_t column, size_t bits, const fmpz_t denominator)
 {
-    table->numerators[column] = numerators;
+    size_t width = bits / FLINT_BITS + 1;
+    Numerators *numerators = &table->numerators[column];
+    *numerators = (Numerators){g_try_new(ulong, width * table->rows), width, 0, SIGNS_NONE};
     fmpz_set(table->denominators + column, denominator);
+    return numerators->words ? numerators : NULL;
+}
+
+void numerators_set(Numerators *numerators, size_t row, const fmpz_t value)
+{
+    if (numerators->width == 1)
+        numerators->words[row] = (ulong)fmpz_get_si(value);
+    else
+        fmpz_get_signed_ui_array(numerators->words + row * numerators->width,
+                                 (slong)numerators->width, value);
+    slong bits = (slong)fmpz_bits(value);
+    numerators->bits = MAX(numerators->bits, bits);
+    numerators->signs |= signs_of(fmpz_sgn(value));
 }
 
 static bool all_rational(ExprList list)
@@ -39,21 +54,25 @@ static bool all_rational(ExprList list)
 static bool set_rational_column(Table *table, size_t column, const Expr *cells)
 {
     LOCAL_FMPZ(denominator);
+    LOCAL_FMPZ(numerator);
     fmpz_one(denominator);
-    for (size_t row = 0; row < table->rows; row++) {
-        fmpz_lcm(denominator, denominator,
-                 fmpq_denref(cells[row * table->columns + column]->value));
-        if (fmpz_bits(denominator) > DENOMINATOR_BITS)
-            return false;
-    }
-    fmpz *numerators = _fmpz_vec_init((slong)table->rows);
+    size_t bits = 0;
     for (size_t row = 0; row < table->rows; row++) {
         const fmpq *cell = cells[row * table->columns + column]->value;
-        fmpz_divexact(numerators + row, denominator, fmpq_denref(cell));
-        fmpz_mul(numerators + row, numerators + row, fmpq_numref(cell));
+        fmpz_lcm(denominator, denominator, fmpq_denref(cell));
+        bits = MAX(bits, fmpz_bits(fmpq_numref(cell)));
+        if (bits + fmpz_bits(denominator) > NUMERATOR_BITS)
+            return false;
     }
-    table_set_column(table, column, numerators, denominator);
-    return true;
+    Numerators *numerators =
+        table_start_column(table, column, bits + fmpz_bits(denominator), denominator);
+    for (size_t row = 0; numerators && row < table->rows; row++) {
+        const fmpq *cell = cells[row * table->columns + column]->value;
+        fmpz_divexact(numerator, denominator, fmpq_denref(cell));
+        fmpz_mul(numerator, numerator, fmpq_numref(cell));
+        numerators_set(numerators, row, numerator);
+    }
+    return numerators;
 }
 
 const Table *table_of_outcomes(Dag *dag, ExprList outcomes, ExprList probabilities)
@@ -74,22 +93,17 @@ const Table *table_of_outcomes(Dag *dag, ExprList outcomes, ExprList probabiliti
     return table;
 }
 
-Signs table_column_signs(const Table *table, size_t column)
-{
-    Signs signs = SIGNS_NONE;
-    for (size_t row = 0; row < table->rows; row++)
-        signs |= signs_of(fmpz_sgn(table->numerators[column] + row));
-    return signs;
-}
-
 void table_column_moments(fmpq_t mean, fmpq_t variance, const Table *table, size_t column)
 {
     LOCAL_FMPZ(sum);
     LOCAL_FMPZ(squares);
     LOCAL_FMPZ(scale);
-    const fmpz *numerators = table->numerators[column];
-    _fmpz_vec_sum(sum, numerators, (slong)table->rows);
-    _fmpz_vec_dot(squares, numerators, numerators, (slong)table->rows);
+    LOCAL_FMPZ(numerator);
+    for (size_t row = 0; row < table->rows; row++) {
+        numerators_get(numerator, &table->numerators[column], row);
+        fmpz_add(sum, sum, numerator);
+        fmpz_addmul(squares, numerator, numerator);
+    }
     fmpz_mul_ui(scale, table->denominators + column, table->rows);
     fmpq_set_fmpz_frac(mean, sum, scale);
 

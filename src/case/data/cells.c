@@ -36,7 +36,7 @@ void cells_free(Cells *cells)
 }
 
 /* `words` are in lower case, and end with NULL. */
-static bool is_one_of(Field field, const char *const *words)
+static inline bool is_one_of(Field field, const char *const *words)
 {
     if (field.length == 0 || field.length > LONGEST_KEYWORD ||
         g_ascii_isdigit(field.text[field.length - 1]))

@@ -3,6 +3,10 @@
 #include "case/data/options.h"
 #include "case/limits.h"
 
+#include <pthread.h>
+
+enum { THREADED_DIGEST_BYTES = 1 << 22 };
+
 static bool read_arguments(const RandomLine *line, DataOptions *options, const Syntax **forms)
 {
     Reader *reader = line->reader;
@@ -61,44 +65,73 @@ static const char *path_beside(Dag *dag, const char *case_file, const char *type
     return dag_adopt(dag, g_build_filename(folder, typed, NULL), g_free);
 }
 
-/* Points the sheet at its text, in UTF-8 and after the byte order mark. Returns what to free. */
-static char *load_text(const RandomLine *line, Sheet *sheet)
-{
-    Reader *reader = line->reader;
-    const Syntax *typed = line->law->children[0];
-    Error failure = {0};
-    size_t length = 0;
-    g_autofree char *bytes =
-        source_read_file(sheet->path, "data", DATA_MEGABYTES_LIMIT, &length, &failure);
-    if (!bytes) {
-        fail_at(reader->error, typed->place, "%s", failure.message);
-        error_clear(&failure);
-        return g_file_test(sheet->path, G_FILE_TEST_EXISTS)
-                   ? NULL
-                   : suggest(reader->error, "a path is relative to the folder of the case");
-    }
-    char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, length);
-    DataFile file = {typed->text, dag_adopt(reader->dag, digest, g_free)};
-    g_array_append_val(reader->data_files, file);
+/* A file in memory. Its digest takes a third as long as its cells, so it is made beside them. */
+typedef struct {
+    char *bytes, *converted, *digest;
+    size_t length;
+    pthread_t hasher;
+    bool is_hashing;
+} Contents;
 
-    if (sheet->options.encoding) {
-        g_autofree char *encoded = g_steal_pointer(&bytes);
-        bytes = g_convert(encoded, (gssize)length, "UTF-8", sheet->options.encoding, NULL, &length,
-                          NULL);
-        if (!bytes)
-            return fail_at(reader->error, typed->place, "%s cannot be read in the encoding %s",
-                           sheet->path, sheet->options.encoding);
+static void *compute_digest(void *argument)
+{
+    Contents *contents = argument;
+    contents->digest = g_compute_checksum_for_data(
+        G_CHECKSUM_SHA256, (const guchar *)contents->bytes, contents->length);
+    return NULL;
+}
+
+static bool read_contents(Contents *contents, const RandomLine *line, const char *path)
+{
+    Error failure = {0}, *error = line->reader->error;
+    contents->bytes =
+        source_read_file(path, "data", DATA_MEGABYTES_LIMIT, &contents->length, &failure);
+    if (!contents->bytes) {
+        fail_at(error, line->law->children[0]->place, "%s", failure.message);
+        error_clear(&failure);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            suggest(error, "a path is relative to the folder of the case");
+        return false;
     }
-    if (memchr(bytes, '\0', length)) {
-        fail_at(reader->error, typed->place, "%s is not UTF-8 text", sheet->path);
-        return suggest(reader->error,
-                       "save it as CSV in UTF-8, uncompressed; for Excel's \"Unicode "
-                       "text\", add encoding = \"UTF-16\"");
+    contents->is_hashing = contents->length >= THREADED_DIGEST_BYTES &&
+                           pthread_create(&contents->hasher, NULL, compute_digest, contents) == 0;
+    if (!contents->is_hashing)
+        compute_digest(contents);
+    return true;
+}
+
+/* Records the file in the model, and frees the rest. */
+static void finish_contents(Contents *contents, const RandomLine *line)
+{
+    if (contents->is_hashing)
+        pthread_join(contents->hasher, NULL);
+    DataFile file = {line->law->children[0]->text,
+                     dag_adopt(line->reader->dag, contents->digest, g_free)};
+    g_array_append_val(line->reader->data_files, file);
+    g_free(contents->bytes);
+    g_free(contents->converted);
+}
+
+/* Points the sheet at its text, in UTF-8 and after the byte order mark. */
+static bool set_text(Sheet *sheet, Contents *contents, Place place)
+{
+    const char *text = contents->bytes, *encoding = sheet->options.encoding;
+    size_t length = contents->length;
+    if (encoding)
+        text = contents->converted =
+            g_convert(text, (gssize)length, "UTF-8", encoding, NULL, &length, NULL);
+    if (!text)
+        return fail_at(sheet->error, place, "%s cannot be read in the encoding %s", sheet->path,
+                       encoding);
+    if (memchr(text, '\0', length)) {
+        fail_at(sheet->error, place, "%s is not UTF-8 text", sheet->path);
+        return suggest(sheet->error, "save it as CSV in UTF-8, uncompressed; for Excel's \"Unicode "
+                                     "text\", add encoding = \"UTF-16\"");
     }
-    size_t mark = g_str_has_prefix(bytes, "\uFEFF") ? strlen("\uFEFF") : 0;
-    sheet->text = bytes + mark;
+    size_t mark = strncmp(text, "\uFEFF", strlen("\uFEFF")) == 0 ? strlen("\uFEFF") : 0;
+    sheet->text = text + mark;
     sheet->length = length - mark;
-    return g_steal_pointer(&bytes);
+    return true;
 }
 
 static bool open_sheet(Sheet *sheet, const Syntax *const *forms, size_t count, bool is_libsvm)
@@ -120,8 +153,11 @@ static bool read_data_law(const RandomLine *line, bool is_libsvm)
         return false;
     sheet.path = path_beside(reader->dag, reader->model.file, line->law->children[0]->text);
 
-    char *bytes = load_text(line, &sheet);
-    bool is_open = bytes && open_sheet(&sheet, forms, line->count, is_libsvm);
+    Contents contents = {0};
+    if (!read_contents(&contents, line, sheet.path))
+        return false;
+    bool is_open = set_text(&sheet, &contents, line->law->children[0]->place) &&
+                   open_sheet(&sheet, forms, line->count, is_libsvm);
     g_autoptr(GArray) picks = is_open ? selection_picks(reader, &sheet, forms, line->count) : NULL;
     g_autoptr(Cells) cells = cells_new(sheet.width);
     for (guint i = 0; picks && i < picks->len; i++) {
@@ -131,7 +167,7 @@ static bool read_data_law(const RandomLine *line, bool is_libsvm)
     }
     bool is_read = picks && cells_read(cells, &sheet, reader->deadline);
     sheet_close(&sheet);
-    g_free(bytes);
+    finish_contents(&contents, line);
     return is_read && features_declare(line, &sheet, cells, picks);
 }
 

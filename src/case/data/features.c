@@ -47,19 +47,21 @@ static GArray *list_features(const Sheet *sheet, const Cells *cells, const GArra
     return g_steal_pointer(&features);
 }
 
-static void set_indicator(Table *table, size_t index, const Column *column, const Feature *feature)
+static bool set_indicator(Table *table, size_t index, const Column *column, const Feature *feature)
 {
-    LOCAL_FMPZ(one);
-    fmpz_one(one);
-    fmpz *numerators = _fmpz_vec_init((slong)table->rows);
-    for (size_t row = 0; row < table->rows; row++)
-        fmpz_set_si(numerators + row,
+    LOCAL_FMPZ(value);
+    fmpz_one(value);
+    Numerators *numerators = table_start_column(table, index, 1, value);
+    for (size_t row = 0; numerators && row < table->rows; row++) {
+        fmpz_set_si(value,
                     (column->codes[row] == feature->code) != (feature->pick.kind == PICK_UNEQUAL));
-    table_set_column(table, index, numerators, one);
+        numerators_set(numerators, row, value);
+    }
+    return numerators;
 }
 
-/* The denominator is the least power of ten that serves every cell. */
-static void set_numbers(Table *table, size_t index, const Column *column)
+/* The denominator is the least power of ten that serves every cell. `room` is in bits. */
+static bool set_numbers(Table *table, size_t index, const Column *column, uint64_t *room)
 {
     slong least = 0, most = 0;
     for (size_t row = 0; row < table->rows; row++) {
@@ -70,27 +72,41 @@ static void set_numbers(Table *table, size_t index, const Column *column)
     fmpz_one(powers);
     for (slong i = 1; i <= most - least; i++)
         fmpz_mul_ui(powers + i, powers + i - 1, 10);
-    fmpz *numerators = _fmpz_vec_init((slong)table->rows);
-    for (size_t row = 0; row < table->rows; row++)
-        fmpz_mul(numerators + row, column->mantissas + row,
-                 powers + (column->exponents[row] - least));
-    table_set_column(table, index, numerators, powers - least);
+    size_t bits = 0;
+    for (size_t row = 0; row < table->rows; row++) {
+        /* 10^n <= 2^(10 n / 3) */
+        size_t own = fmpz_bits(column->mantissas + row) +
+                     (size_t)(column->exponents[row] - least) * 10 / 3 + 1;
+        bits = MAX(bits, own);
+    }
+    *room -= MIN(*room, (uint64_t)bits * table->rows);
+    Numerators *numerators =
+        *room > 0 ? table_start_column(table, index, bits, powers - least) : NULL;
+    LOCAL_FMPZ(value);
+    for (size_t row = 0; numerators && row < table->rows; row++) {
+        fmpz_mul(value, column->mantissas + row, powers + (column->exponents[row] - least));
+        numerators_set(numerators, row, value);
+    }
     _fmpz_vec_clear(powers, most - least + 1);
+    return numerators;
 }
 
 /* Frees each column's cells after their last use, so that the data is in memory about once. */
-static Table *make_table(Dag *dag, Cells *cells, const Feature *features, size_t count)
+static Table *make_table(const Sheet *sheet, Cells *cells, const Feature *features, size_t count)
 {
     g_autofree size_t *last_use = g_new0(size_t, cells->width);
     for (size_t i = 0; i < count; i++)
         last_use[features[i].pick.column] = i;
-    Table *table = table_new(dag, cells->rows, count);
+    Table *table = table_new(sheet->dag, cells->rows, count);
+    uint64_t room = (uint64_t)DATA_TABLE_MEGABYTES_LIMIT << 23;
     for (size_t i = 0; i < count; i++) {
         size_t column = features[i].pick.column;
-        if (features[i].pick.kind == PICK_NUMBER)
-            set_numbers(table, i, &cells->columns[column]);
-        else
-            set_indicator(table, i, &cells->columns[column], &features[i]);
+        if (features[i].pick.kind == PICK_NUMBER
+                ? !set_numbers(table, i, &cells->columns[column], &room)
+                : !set_indicator(table, i, &cells->columns[column], &features[i]))
+            return fail_at(sheet->error, features[i].pick.syntax->place,
+                           "the exact cells of %s do not fit in memory, or in the limit of %d MB",
+                           sheet->path, DATA_TABLE_MEGABYTES_LIMIT);
         if (last_use[column] == i)
             cells_release(cells, column);
     }
@@ -124,7 +140,7 @@ static bool declare(const RandomLine *line, const Sheet *sheet, const Law *law,
     Syntax raw = *name->name;
     g_autofree Signs *signs = g_new(Signs, count);
     for (size_t i = first; i < end; i++) {
-        signs[i - first] = table_column_signs(law->table, i);
+        signs[i - first] = law->table->numerators[i].signs;
         if (features[i].pick.standardized && raw.text == name->name->text)
             raw.text = dag_printf(reader->dag, "%s_raw", raw.text);
     }
@@ -161,8 +177,8 @@ bool features_declare(const RandomLine *line, const Sheet *sheet, Cells *cells, 
             return fail_at(reader->error, name->place, "no column of %s is left for '%s'",
                            sheet->path, name->text);
         if (!law.table)
-            law.table = make_table(reader->dag, cells, features, list->len);
-        if (!declare(line, sheet, &law, features, first, end))
+            law.table = make_table(sheet, cells, features, list->len);
+        if (!law.table || !declare(line, sheet, &law, features, first, end))
             return false;
     }
     g_array_append_val(reader->laws, law);

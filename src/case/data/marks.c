@@ -86,9 +86,14 @@ bool marks_read_number(Marks *marks, fmpz_t mantissa, slong *exponent, const She
         field = (Field){plain->str, plain->len};
     }
     if (!mark)
-        mark = memchr(field.text, ',', field.length) ? ',' : '.';
+        mark = marks->decimal == ',' ? ',' : '.';
     NumeralStatus status =
         numeral_read(mantissa, exponent, field.text, field.length, mark, DATA_DIGITS_LIMIT);
+    if (status == NUMERAL_MALFORMED && !sheet->options.decimal) {
+        mark = mark == ',' ? '.' : ',';
+        status =
+            numeral_read(mantissa, exponent, field.text, field.length, mark, DATA_DIGITS_LIMIT);
+    }
     if (status == NUMERAL_MALFORMED)
         return fail_not_a_number(sheet, column);
     if (status == NUMERAL_TOO_LARGE)

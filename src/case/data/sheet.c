@@ -53,6 +53,8 @@ static size_t blank_length(Field field, bool at_end)
 Field field_trimmed(const char *text, size_t length)
 {
     Field field = {text, length};
+    if (length > 0 && g_ascii_isgraph(text[0]) && g_ascii_isgraph(text[length - 1]))
+        return field;
     for (size_t blank; (blank = blank_length(field, false)) > 0;)
         field = (Field){field.text + blank, field.length - blank};
     for (size_t blank; (blank = blank_length(field, true)) > 0;)

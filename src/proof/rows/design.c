@@ -35,7 +35,7 @@ static bool as_scaled_column(DesignColumn *column, const Rows *rows, Expr coeffi
     fmpz_set(fmpq_denref(unit), rows->law->table->denominators + index);
     *column = (DesignColumn){.scale = constant_ball(rows->model, expr_scale(dag, unit, slope)),
                              .shift = constant_ball(rows->model, shift),
-                             .integers = rows->law->table->numerators[index]};
+                             .integers = &rows->law->table->numerators[index]};
     return true;
 }
 
@@ -60,8 +60,11 @@ DesignColumn design_column(const Rows *rows, Expr coefficient)
 void design_column_entry(arb_t entry, const DesignColumn *column, size_t row)
 {
     arb_set(entry, column->values ? column->values + row : column->shift);
-    if (column->integers)
-        arb_addmul_fmpz(entry, column->scale, column->integers + row, ROWS_PRECISION);
+    if (column->integers) {
+        LOCAL_FMPZ(integer);
+        numerators_get(integer, column->integers, row);
+        arb_addmul_fmpz(entry, column->scale, integer, ROWS_PRECISION);
+    }
 }
 
 Design design_new(const Rows *rows, const size_t *parameters, ExprList coefficients,

@@ -1,12 +1,13 @@
 /* Design matrices: the coefficients a_i of a linear form in the parameters, for each row i. */
 #pragma once
+#include "law/table.h"
 #include "proof/rows/rows.h"
 
 /* Entry i is scale * integers[i] + shift if there are `integers`; otherwise values[i] if there are
  * `values`, and else just shift. */
 typedef struct {
     arb_srcptr scale, shift, values;
-    const fmpz *integers;
+    const Numerators *integers;
 } DesignColumn;
 
 /* The values of `coefficient`, an expression in the variables of the rows. */

@@ -1,6 +1,7 @@
 #include "proof/rows/rows.h"
 
 #include "expr/transform.h"
+#include "law/table.h"
 #include "proof/rows/scratch.h"
 
 arb_ptr owned_vector(Dag *dag, size_t count)
@@ -50,7 +51,8 @@ void rows_cell(Interval *cell, const Rows *rows, size_t row, size_t column)
 {
     const Law *law = rows->law;
     if (law->table) {
-        const fmpz *numerator = law->table->numerators[column] + row;
+        LOCAL_FMPZ(numerator);
+        numerators_get(numerator, &law->table->numerators[column], row);
         const fmpz *denominator = law->table->denominators + column;
         arf_fmpz_div_fmpz(cell->lo, numerator, denominator, ROWS_PRECISION, ARF_RND_FLOOR);
         arf_fmpz_div_fmpz(cell->hi, numerator, denominator, ROWS_PRECISION, ARF_RND_CEIL);

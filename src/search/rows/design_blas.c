@@ -93,9 +93,11 @@ static void fill_from_integers(Matrix *matrix, const Design *design, size_t j, s
     mag_set_ui_2exp_si(error, 3, UNIT_EXPONENT);
     double factor = scaled_double(error, scale, matrix->exponents + j), unit = ldexp(1, (int)-bits);
     double shift = scaled_double(error, column->shift, matrix->exponents + j);
-    for (size_t i = 0; i < design->rows; i++)
-        matrix->entries[i * design->count + j] =
-            factor * (unit * fmpz_get_d(column->integers + i)) + shift;
+    LOCAL_FMPZ(integer);
+    for (size_t i = 0; i < design->rows; i++) {
+        numerators_get(integer, column->integers, i);
+        matrix->entries[i * design->count + j] = factor * (unit * fmpz_get_d(integer)) + shift;
+    }
     mag_max(matrix->entry_error, matrix->entry_error, error);
 }
 
@@ -106,10 +108,9 @@ static void *prepare(Dag *dag, const Design *design)
     matrix->exponents = _fmpz_vec_init((slong)design->count + 1);
     matrix->count = design->count;
     for (size_t j = 0; j < design->count; j++) {
-        const fmpz *integers = design->columns[j].integers;
-        slong bits = integers ? _fmpz_vec_max_bits(integers, (slong)design->rows) : 0;
-        if (integers && ABS(bits) <= LONG_INTEGER_BITS)
-            fill_from_integers(matrix, design, j, ABS(bits));
+        const Numerators *integers = design->columns[j].integers;
+        if (integers && integers->bits <= LONG_INTEGER_BITS)
+            fill_from_integers(matrix, design, j, integers->bits);
         else
             fill_by_entries(matrix, design, j);
     }
