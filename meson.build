@@ -57,3 +57,5 @@ program = executable(
 if get_option('tests').allowed()
   subdir('tests')
 endif
+
+subdir('fuzz')

@@ -1,0 +1,10 @@
+# Built only on request, with clang: see fuzz/run.
+foreach target : ['case', 'data', 'certificate']
+  executable(
+    target,
+    [target + '.c', 'fuzz.c'],
+    link_args: '-fsanitize=fuzzer',
+    dependencies: internals,
+    build_by_default: false,
+  )
+endforeach
