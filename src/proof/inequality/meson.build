@@ -1,1 +1,18 @@
-trusted_sources += files('rules.c')
+trusted_sources += files(
+  'absorb.c',
+  'algebraic.c',
+  'analysis.c',
+  'attained.c',
+  'cases.c',
+  'convex.c',
+  'cover.c',
+  'defined.c',
+  'eigenvalue.c',
+  'expectation.c',
+  'logic.c',
+  'range.c',
+  'rules.c',
+  'scope.c',
+  'statement.c',
+  'step.c',
+)

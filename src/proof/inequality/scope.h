@@ -16,8 +16,9 @@ typedef struct {
     const Model *model;
     const Deadline *deadline;
     const Fact *facts;
-    bool smooth_means; /* set by the caller if the expressions are `smooth` (see Quantity), so that
-                          derivatives may pass under their expectations */
+    bool smooth_means; /* the caller may set this if the expressions are `smooth` (see Quantity) and
+                          their domain is everything: derivatives then pass under expectations */
+    GHashTable *means; /* the enclosures of expectations found so far */
 } Scope;
 
 /* (Region){0} is everywhere. */
@@ -44,6 +45,16 @@ Scope scope_with_ends(const Scope *scope, Expr variable, const End ends[2]);
 /* The larger scope without the facts that depend on a random variable. */
 Scope scope_without_random(const Scope *scope);
 
-/* A symbol that is in neither `e` nor the scope. */
-Expr scope_fresh_variable(const Scope *scope, Expr e, Signs signs);
+/* The box around the scope in these variables: the same, without facts that tie them together. */
+Scope scope_box(const Scope *scope, ExprList variables);
+
+/* Symbols that are in neither `e` nor the scope. */
+ExprList scope_fresh_variables(const Scope *scope, Expr e, size_t count);
 bool scope_mentions(const Scope *scope, Expr variable);
+
+/* If a = slope * b + offset for a rational slope that is not 0 and a constant offset, sets `slope`
+ * and returns the offset; else NULL. */
+Expr affine_offset(fmpq_t slope, Dag *dag, Expr a, Expr b);
+
+/* The variable of which `e` is an affine function with a rational slope, or NULL. */
+Expr affine_variable(Expr e);

@@ -1,1 +1,22 @@
-engine_sources += files('find.c')
+engine_sources += files(
+  'bound.c',
+  'classical.c',
+  'convex.c',
+  'cover.c',
+  'extreme.c',
+  'find.c',
+  'line.c',
+  'matrix.c',
+  'minimum.c',
+  'monomials.c',
+  'portfolio.c',
+  'probe.c',
+  'relax.c',
+  'rewriting.c',
+  'search.c',
+  'semidefinite.c',
+  'separate.c',
+  'shape.c',
+  'squares.c',
+  'switches.c',
+)

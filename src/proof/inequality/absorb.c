@@ -1,0 +1,273 @@
+#include "proof/inequality/absorb.h"
+
+#include "expr/primitive.h"
+
+enum { PREC = RANGE_PRECISION };
+
+/* |base|^exponent, or exp(exponent * base). */
+typedef struct {
+    Expr base;
+    bool exponential;
+    fmpq exponent;
+} Power;
+
+/* A size: a number in `scale` times the powers. */
+typedef struct {
+    Dag *dag;
+    Ranger *ranger;
+    Interval scale;
+    GArray *powers;
+} Monomial;
+
+static Power *power_at(const Monomial *m, guint i) { return &g_array_index(m->powers, Power, i); }
+
+static void monomial_clear(Monomial *m)
+{
+    for (guint i = 0; i < m->powers->len; i++)
+        fmpq_clear(&power_at(m, i)->exponent);
+    g_array_unref(m->powers);
+    interval_clear(&m->scale);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Monomial, monomial_clear)
+
+static void size_of(Interval *z, Ranger *ranger, Expr e)
+{
+    interval_apply(z, ELEMENTARY_ABS, &ranger_extent(ranger, e)->interval, PREC);
+}
+
+static void scale_by_power(Monomial *m, Expr base, bool exponential, const fmpq_t exponent)
+{
+    LOCAL_INTERVAL(value);
+    if (fmpq_is_zero(exponent))
+        return;
+    if (exponential) {
+        interval_set_fmpq(&value, exponent, PREC);
+        interval_mul(&value, &value, &ranger_extent(m->ranger, base)->interval, PREC);
+        interval_apply(&value, ELEMENTARY_EXP, &value, PREC);
+    } else {
+        size_of(&value, m->ranger, base);
+        interval_pow(&value, &value, exponent, PREC);
+    }
+    interval_mul(&m->scale, &m->scale, &value, PREC);
+}
+
+static Power *find_power(const Monomial *m, Expr base, bool exponential)
+{
+    for (guint i = 0; i < m->powers->len; i++) {
+        if (power_at(m, i)->base == base && power_at(m, i)->exponential == exponential)
+            return power_at(m, i);
+    }
+    return NULL;
+}
+
+static void multiply(Monomial *m, Expr base, bool exponential, const fmpq_t exponent)
+{
+    if (!expr_has(base, HAS_VARIABLE)) {
+        scale_by_power(m, base, exponential, exponent);
+        return;
+    }
+    if (!find_power(m, base, exponential))
+        g_array_append_val(m->powers, ((Power){base, exponential, {0, 1}}));
+    Power *power = find_power(m, base, exponential);
+    fmpq_add(&power->exponent, &power->exponent, exponent);
+}
+
+/* |e|. An exponential in a product has the exponent 1. */
+static Monomial monomial_of(Dag *dag, Ranger *ranger, Expr e)
+{
+    static const fmpq one = {1, 1};
+    Monomial m = {dag, ranger, .powers = g_array_new(FALSE, FALSE, sizeof(Power))};
+    LOCAL_FMPQ(content);
+    e = expr_primitive_part(dag, content, e, false);
+    fmpq_abs(content, content);
+    interval_init(&m.scale);
+    interval_set_fmpq(&m.scale, content, PREC);
+    bool is_product = e->kind == EXPR_PRODUCT;
+    for (size_t i = 0; i < (is_product ? e->count : 1); i++) {
+        Expr base = is_product ? e->operands[i] : e;
+        const fmpq *exponent = is_product ? e->weights + i : &one;
+        if (!expr_is_application(base, PRIMITIVE(EXP)) || !fmpq_is_one(exponent)) {
+            bool is_abs = expr_is_application(base, PRIMITIVE(ABS));
+            multiply(&m, is_abs ? base->operands[0] : base, false, exponent);
+            continue;
+        }
+        ExprParts terms = expr_terms(dag, base->operands[0]);
+        multiply(&m, expr_integer(dag, 1), true, terms.constant);
+        for (size_t j = 0; j < terms.count; j++)
+            multiply(&m, terms.items[j], true, terms.weights + j);
+    }
+    return m;
+}
+
+/* Sets `share` to the largest number for which part^share divides m; false unless it is positive.
+ * No exponent of m changes its sign by the division, so no zero moves to a denominator. */
+static bool find_share(fmpq_t share, const Monomial *m, const Monomial *part)
+{
+    LOCAL_FMPQ(ratio);
+    fmpq_zero(share);
+    for (guint i = 0; i < part->powers->len; i++) {
+        const Power *divisor = power_at(part, i);
+        const Power *power = find_power(m, divisor->base, divisor->exponential);
+        int sign = fmpq_sgn(&divisor->exponent);
+        if (!power || sign * fmpq_sgn(&power->exponent) <= 0 || (sign < 0 && !divisor->exponential))
+            return false;
+        fmpq_div(ratio, &power->exponent, &divisor->exponent);
+        if (i == 0 || fmpq_cmp(ratio, share) < 0)
+            fmpq_set(share, ratio);
+    }
+    return !fmpq_is_zero(share) && interval_signs(&part->scale) == SIGNS_POSITIVE;
+}
+
+/* Replaces part^share in m by a number in `value`. */
+static void take_share(Monomial *m, const Monomial *part, const fmpq_t share, const Interval *value)
+{
+    for (guint i = 0; i < part->powers->len; i++) {
+        const Power *divisor = power_at(part, i);
+        Power *power = find_power(m, divisor->base, divisor->exponential);
+        fmpq_submul(&power->exponent, share, &divisor->exponent);
+    }
+    LOCAL_INTERVAL(factor);
+    interval_pow(&factor, &part->scale, share, PREC);
+    interval_div(&factor, value, &factor, PREC);
+    interval_mul(&m->scale, &m->scale, &factor, PREC);
+}
+
+static bool has_terms_of_one_sign(Ranger *ranger, Expr sum)
+{
+    Signs signs = signs_of(fmpq_sgn(sum->value));
+    for (size_t i = 0; i < sum->count; i++)
+        signs |= signs_multiply(signs_of(fmpq_sgn(sum->weights + i)),
+                                ranger_extent(ranger, sum->operands[i])->signs);
+    return (signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+}
+
+/* For a term t of a sum D whose terms have one sign, |t/D| = 1 / (1 + |D - t| / |t|), or t = 0.
+ * For an entry of a norm, just |t/D| <= 1. */
+static void bound_ratio(Interval *ratio, const Monomial *m, Expr whole, Expr term)
+{
+    LOCAL_INTERVAL(size);
+    LOCAL_INTERVAL(unit);
+    interval_set_doubles(ratio, 0, 1);
+    if (whole->kind == EXPR_NORM)
+        return;
+    LOCAL_INTERVAL(quotient);
+    size_of(&size, m->ranger, term);
+    size_of(&quotient, m->ranger, expr_sub(m->dag, whole, term));
+    if (arf_is_zero(size.hi))
+        return;
+    interval_div(&quotient, &quotient, &size, PREC);
+    interval_set_si(&unit, 1);
+    interval_add(&quotient, &quotient, &unit, PREC);
+    interval_div(&quotient, &unit, &quotient, PREC);
+    if (interval_intersect(&quotient, &quotient, ratio))
+        interval_set(ratio, &quotient);
+    if (arf_is_zero(size.lo))
+        arf_zero(ratio->lo);
+}
+
+/* t^s / D^s is the s-th power of a ratio in [0, 1]. */
+static bool absorb_in_denominator(Monomial *m, Power *denominator)
+{
+    Expr whole = denominator->base;
+    bool is_sum = whole->kind == EXPR_SUM, absorbed = false;
+    if (is_sum ? !has_terms_of_one_sign(m->ranger, whole) : whole->kind != EXPR_NORM)
+        return false;
+    LOCAL_FMPQ(share);
+    LOCAL_FMPQ(available);
+    LOCAL_INTERVAL(ratio);
+    for (size_t i = 0; i < whole->count && fmpq_sgn(&denominator->exponent) < 0; i++) {
+        if (!expr_has(whole->operands[i], HAS_VARIABLE))
+            continue;
+        Expr term = whole->operands[i];
+        term = is_sum ? expr_scale(m->dag, whole->weights + i, term) : term;
+        g_auto(Monomial) part = monomial_of(m->dag, m->ranger, term);
+        if (!find_share(share, m, &part))
+            continue;
+        fmpq_neg(available, &denominator->exponent);
+        if (fmpq_cmp(share, available) > 0)
+            fmpq_set(share, available);
+        bound_ratio(&ratio, m, whole, term);
+        interval_pow(&ratio, &ratio, share, PREC);
+        take_share(m, &part, share, &ratio);
+        fmpq_add(&denominator->exponent, &denominator->exponent, share);
+        absorbed = true;
+    }
+    return absorbed;
+}
+
+/* s, if the power is at most c^exponent exp(-|s|) with c = 1, or c = 2 for the fourth derivative of
+ * the sigmoid; else NULL. The derivatives are b, b (1 - 2 sigmoid), b (1 - 6 b) and
+ * b (1 - 2 sigmoid) (1 - 12 b), where b = sigmoid' <= min(1/4, exp(-|u|)). */
+static Expr decay_rate(const Monomial *m, const Power *power)
+{
+    Expr base = power->base;
+    if (!power->exponential && (base->kind != EXPR_APPLY || fmpq_sgn(&power->exponent) <= 0))
+        return NULL;
+    Expr rate = expr_scale(m->dag, &power->exponent, power->exponential ? base : base->operands[0]);
+    if (!power->exponential && base->primitive->logistic > 1)
+        return rate;
+    bool is_below_exp = power->exponential || base->primitive == PRIMITIVE(SIGMOID) ||
+                        base->primitive == PRIMITIVE(SOFTPLUS);
+    return is_below_exp && !(ranger_extent(m->ranger, rate)->signs & SIGNS_POSITIVE) ? rate : NULL;
+}
+
+/* s^q exp(-s) rises on [0, q] and falls after. */
+static bool absorb_in_decay(Monomial *m, Power *decaying)
+{
+    Expr rate = decay_rate(m, decaying);
+    if (!rate || !expr_has(rate, HAS_VARIABLE))
+        return false;
+    LOCAL_FMPQ(share);
+    g_auto(Monomial) part = monomial_of(m->dag, m->ranger, rate);
+    if (find_power(&part, decaying->base, decaying->exponential) || !find_share(share, m, &part))
+        return false;
+    LOCAL_INTERVAL(s);
+    LOCAL_INTERVAL(peak);
+    size_of(&s, m->ranger, rate);
+    interval_set_fmpq(&peak, share, PREC);
+    arf_max(peak.lo, peak.lo, s.lo);
+    arf_max(peak.hi, peak.hi, s.lo);
+    arf_min(peak.lo, peak.lo, s.hi);
+    arf_min(peak.hi, peak.hi, s.hi);
+    interval_neg(&s, &peak);
+    interval_apply(&s, ELEMENTARY_EXP, &s, PREC);
+    interval_pow(&peak, &peak, share, PREC);
+    interval_mul(&peak, &peak, &s, PREC);
+    arf_zero(peak.lo);
+    take_share(m, &part, share, &peak);
+    if (!decaying->exponential && decaying->base->primitive == PRIMITIVE(SIGMOID_4))
+        scale_by_power(m, expr_integer(m->dag, 2), false, &decaying->exponent);
+    fmpq_zero(&decaying->exponent);
+    return true;
+}
+
+bool has_absorbing_factor(Expr product)
+{
+    for (size_t i = 0; i < product->count; i++) {
+        Expr base = product->operands[i];
+        if (fmpq_sgn(product->weights + i) < 0 || expr_is_application(base, PRIMITIVE(EXP)) ||
+            expr_is_application(base, PRIMITIVE(SOFTPLUS)) ||
+            (base->kind == EXPR_APPLY && base->primitive->logistic))
+            return true;
+    }
+    return false;
+}
+
+bool absorbed_size(Interval *size, Dag *dag, Ranger *ranger, Expr product)
+{
+    g_auto(Monomial) m = monomial_of(dag, ranger, product);
+    bool absorbed = false;
+    for (guint i = 0; i < m.powers->len; i++) {
+        Power *power = power_at(&m, i);
+        bool is_denominator = !power->exponential && fmpq_sgn(&power->exponent) < 0;
+        absorbed |= is_denominator ? absorb_in_denominator(&m, power) : absorb_in_decay(&m, power);
+    }
+    if (!absorbed)
+        return false;
+    for (guint i = 0; i < m.powers->len; i++) {
+        const Power *power = power_at(&m, i);
+        scale_by_power(&m, power->base, power->exponential, &power->exponent);
+    }
+    interval_apply(size, ELEMENTARY_ABS, &m.scale, PREC);
+    return true;
+}

@@ -1,0 +1,92 @@
+#include "proof/inequality/attained.h"
+
+#include "enclose/enclose.h"
+#include "expr/transform.h"
+#include "proof/inequality/defined.h"
+#include "series/series.h"
+
+enum { FIRST_PRECISION = 64, LAST_PRECISION = 1024, GOOD_BITS = 40 };
+
+static Regularity enclose_at(Interval *values, const Scope *scope, ExprList expressions,
+                             ExprList variables, ExprList point, slong prec)
+{
+    Interval *box = interval_vec_new(point.count);
+    for (size_t i = 0; i < point.count; i++)
+        enclose_range(box + i, scope->dag, scope->model->laws, point.items[i], prec);
+    g_autoptr(Encloser) encloser =
+        encloser_new(scope->dag, scope->model->laws, variables, expressions);
+    encloser_set_deadline(encloser, scope->deadline);
+    Regularity regularity = encloser_run(encloser, values, box, prec);
+    interval_vec_free(box, point.count);
+    return regularity;
+}
+
+static bool enclose_sharply(Interval *value, const Scope *scope, Expr e, ExprList variables,
+                            ExprList point)
+{
+    LOCAL_ARB(ball);
+    bool is_defined = false;
+    for (slong prec = FIRST_PRECISION; prec <= LAST_PRECISION; prec *= 4) {
+        is_defined = enclose_at(value, scope, (ExprList){&e, 1}, variables, point, prec) >=
+                     REGULARITY_DEFINED;
+        interval_get_arb(ball, value, prec);
+        if (expr_has(e, HAS_EXPECT) || (is_defined && arb_rel_accuracy_bits(ball) >= GOOD_BITS))
+            break;
+    }
+    return is_defined;
+}
+
+static bool has_signs_eventually(const Scope *scope, Expander *expander, Expr e, Signs signs)
+{
+    if (signs == SIGNS_ANY)
+        return true;
+    Signs shown = expr_has(e, HAS_VARIABLE) ? series_signs(expander, e)
+                                            : enclose_signs(scope->dag, scope->model->laws, e);
+    return signs_within(shown, signs);
+}
+
+/* A fact with other variables fails the test. */
+static bool lies_in_scope(const Scope *scope, Expander *expander, ExprList variables,
+                          ExprList point)
+{
+    for (size_t i = 0; i < variables.count; i++) {
+        Expr x = variables.items[i];
+        if (x->role == ROLE_RANDOM || x == scope->model->f_star ||
+            !has_signs_eventually(scope, expander, point.items[i], x->signs))
+            return false;
+    }
+    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
+        Expr value = expr_substitute(scope->dag, fact->value, variables, point);
+        if (!has_signs_eventually(scope, expander, value, fact->signs))
+            return false;
+    }
+    return true;
+}
+
+Expr attained_value(Interval *value, const Scope *scope, Expr e, ExprList variables, ExprList point)
+{
+    Dag *dag = scope->dag;
+    Expr t = scope->model->t;
+    g_autoptr(Expander) expander = expander_new(dag, t, false);
+    bool is_curve = false;
+    for (size_t i = 0; i < point.count; i++) {
+        Expr x = point.items[i];
+        is_curve = is_curve || expr_depends_on(x, t);
+        if (expr_has(x, HAS_VARIABLE) ? !series_asymptote(expander, x).defined
+                                      : !constant_is_defined(scope, x))
+            return NULL;
+    }
+    if (point.count != variables.count || !lies_in_scope(scope, expander, variables, point))
+        return NULL;
+    Expr instance = expr_substitute(dag, e, variables, point);
+    if (!is_curve)
+        return !expr_has(instance, HAS_VARIABLE) &&
+                       enclose_sharply(value, scope, e, variables, point)
+                   ? instance
+                   : NULL;
+    Asymptote asymptote = series_asymptote(expander, instance);
+    return asymptote.defined && asymptote.limit == LIMIT_FINITE &&
+                   enclose_sharply(value, scope, asymptote.value, (ExprList){0}, (ExprList){0})
+               ? asymptote.value
+               : NULL;
+}

@@ -1,0 +1,244 @@
+#include "proof/inequality/cover.h"
+
+#include "expr/print.h"
+#include "expr/transform.h"
+#include "proof/inequality/defined.h"
+
+enum { PRECISION_LIMIT = 1024, WIDE_RATIO_BITS = 3, CUT_BITS = 2048, MAGNITUDE_LIMIT = 1 << 24 };
+
+/* The facts that the root box does not express. */
+static void add_conditions(Cover *cover)
+{
+    const Scope *scope = &cover->task.scope;
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    cover->condition_signs = g_array_new(FALSE, FALSE, sizeof(Signs));
+    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
+        if (affine_variable(fact->value) || !depends_on_any(fact->value, cover->variables))
+            continue;
+        g_ptr_array_add(values, (gpointer)fact->value);
+        g_array_append_val(cover->condition_signs, fact->signs);
+    }
+    ExprList outputs = expr_list(scope->dag, (const Expr *)values->pdata, values->len);
+    if (outputs.count)
+        cover->conditions = encloser_new(scope->dag, scope->model->laws, cover->variables, outputs);
+}
+
+static void add_gradient(Cover *cover)
+{
+    const Scope *scope = &cover->task.scope;
+    if (expr_has(cover->task.e, HAS_EXPECT) &&
+        (!scope->smooth_means || expr_has(cover->task.e, HAS_RANDOM)))
+        return;
+    ExprList gradient = expr_gradient(scope->dag, cover->task.e, cover->variables);
+    for (size_t i = 0; i < gradient.count; i++) {
+        if (!expr_is_valid(gradient.items[i]) || cover->variables.items[i]->signs == SIGNS_NONZERO)
+            return;
+    }
+    cover->gradient = encloser_new(scope->dag, scope->model->laws, cover->variables, gradient);
+}
+
+Cover *cover_new(const Task *task, slong precision)
+{
+    Dag *dag = task->scope.dag;
+    ExprList e = EXPR_LIST(dag, task->e), variables = expr_free_variables(dag, e);
+    if (variables.count == 0 || variables.count > COVER_DIMENSION_LIMIT)
+        return NULL;
+    Cover *cover = g_new(Cover, 1);
+    *cover = (Cover){
+        .task = *task,
+        .variables = variables,
+        .root = interval_vec_new(variables.count),
+        .slopes = interval_vec_new(variables.count),
+        .point = interval_vec_new(variables.count),
+        .ranger = ranger_new(&task->scope),
+        .function = encloser_new(dag, task->scope.model->laws, variables, e),
+        .precision = precision,
+    };
+    interval_init(&cover->value);
+    for (size_t i = 0; i < variables.count; i++)
+        interval_set(cover->root + i, &ranger_extent(cover->ranger, variables.items[i])->interval);
+    add_conditions(cover);
+    add_gradient(cover);
+    return cover;
+}
+
+void cover_free(Cover *cover)
+{
+    if (!cover)
+        return;
+    interval_vec_free(cover->root, cover->variables.count);
+    interval_vec_free(cover->slopes, cover->variables.count);
+    interval_vec_free(cover->point, cover->variables.count);
+    interval_clear(&cover->value);
+    ranger_free(cover->ranger);
+    encloser_free(cover->function);
+    encloser_free(cover->gradient);
+    encloser_free(cover->conditions);
+    g_array_unref(cover->condition_signs);
+    g_free(cover);
+}
+
+static bool misses_scope(Cover *cover, const Interval *box)
+{
+    if (!cover->conditions)
+        return false;
+    guint count = cover->condition_signs->len;
+    Interval *values = interval_vec_new(count);
+    encloser_run(cover->conditions, values, box, cover->precision);
+    bool misses = false;
+    for (guint i = 0; i < count; i++)
+        misses |= !(interval_signs(values + i) & g_array_index(cover->condition_signs, Signs, i));
+    interval_vec_free(values, count);
+    return misses;
+}
+
+static bool is_enough(const Cover *cover, const Interval *range)
+{
+    return signs_within(interval_signs(range), cover->task.signs);
+}
+
+/* The point of the side that makes the mean value form's lower end greatest: with the slope in
+ * [-a, b], it divides the side in the ratio a : b. False if that point is not finite. */
+static bool choose_centre(arf_t centre, const Interval *side, const Interval *slope, slong prec)
+{
+    Signs signs = interval_signs(slope);
+    if (!(signs & SIGNS_NEGATIVE) || !(signs & SIGNS_POSITIVE)) {
+        arf_set(centre, signs & SIGNS_NEGATIVE ? side->hi : side->lo);
+        return arf_is_finite(centre);
+    }
+    if (!interval_is_finite(side) || !interval_is_finite(slope))
+        return false;
+    LOCAL_ARF(width);
+    arf_sub(width, slope->lo, slope->hi, prec, ARF_RND_UP);
+    arf_div(centre, slope->lo, width, prec, ARF_RND_DOWN);
+    arf_sub(width, side->hi, side->lo, prec, ARF_RND_DOWN);
+    arf_mul(centre, centre, width, prec, ARF_RND_DOWN);
+    arf_add(centre, centre, side->lo, prec, ARF_RND_NEAR);
+    arf_max(centre, centre, side->lo);
+    arf_min(centre, centre, side->hi);
+    return true;
+}
+
+/* e(x) is in e(c) + gradient(box) (x - c), as e is locally Lipschitz on the box. */
+static bool settles_by_slopes(Cover *cover, const Interval *box)
+{
+    slong prec = cover->precision;
+    size_t count = cover->variables.count;
+    if (encloser_run(cover->gradient, cover->slopes, box, prec) < REGULARITY_DEFINED)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!choose_centre(cover->point[i].lo, box + i, cover->slopes + i, prec))
+            return false;
+        arf_set(cover->point[i].hi, cover->point[i].lo);
+    }
+    cover->has_slopes = true;
+    encloser_run(cover->function, &cover->value, cover->point, prec);
+    LOCAL_INTERVAL(range);
+    LOCAL_INTERVAL(change);
+    interval_set(&range, &cover->value);
+    for (size_t i = 0; i < count; i++) {
+        interval_sub(&change, box + i, cover->point + i, prec);
+        interval_mul(&change, &change, cover->slopes + i, prec);
+        interval_add(&range, &range, &change, prec);
+    }
+    return is_enough(cover, &range);
+}
+
+bool cover_settles(Cover *cover, const Interval *box)
+{
+    cover->has_slopes = false;
+    if (misses_scope(cover, box))
+        return true;
+    LOCAL_INTERVAL(range);
+    Regularity regularity = encloser_run(cover->function, &range, box, cover->precision);
+    if (is_enough(cover, &range) ||
+        (regularity >= REGULARITY_LIPSCHITZ && cover->gradient && settles_by_slopes(cover, box)))
+        return true;
+    bool is_rough = regularity < REGULARITY_LIPSCHITZ;
+    for (size_t i = 0; i < cover->variables.count; i++)
+        is_rough = is_rough || cover_side_is_wide(box + i);
+    if (!is_rough)
+        return false;
+    ranger_set_box(cover->ranger, cover->variables, box);
+    return signs_within(ranger_extent(cover->ranger, cover->task.e)->signs, cover->task.signs);
+}
+
+/* About log2 of the size, from 0 up. */
+static slong magnitude(const arf_t x)
+{
+    return arf_is_inf(x) ? MAGNITUDE_LIMIT
+                         : CLAMP(arf_abs_bound_lt_2exp_si(x), 0, MAGNITUDE_LIMIT - 1);
+}
+
+static bool straddles_zero(const Interval *side)
+{
+    return arf_sgn(side->lo) < 0 && arf_sgn(side->hi) > 0;
+}
+
+bool cover_side_is_wide(const Interval *side)
+{
+    slong lo = magnitude(side->lo), hi = magnitude(side->hi);
+    return !interval_is_finite(side) ||
+           (straddles_zero(side) ? MAX(lo, hi) : ABS(hi - lo)) > WIDE_RATIO_BITS;
+}
+
+void cover_cut(arf_t cut, const Interval *side)
+{
+    if (!cover_side_is_wide(side)) {
+        arf_add(cut, side->lo, side->hi, CUT_BITS, ARF_RND_NEAR);
+        arf_mul_2exp_si(cut, cut, -1);
+    } else if (straddles_zero(side)) {
+        arf_zero(cut);
+    } else {
+        slong near = MIN(magnitude(side->lo), magnitude(side->hi));
+        slong far = MAX(magnitude(side->lo), magnitude(side->hi));
+        arf_set_si_2exp_si(cut, arf_sgn(side->hi) > 0 ? 1 : -1,
+                           MIN(near + near / 2, (near + far) / 2));
+    }
+    arf_max(cut, cut, side->lo);
+    arf_min(cut, cut, side->hi);
+}
+
+typedef struct {
+    Cover *cover;
+    const uint8_t *next, *end;
+    size_t leaves;
+} Replay;
+
+static bool replay_tree(Replay *replay, Interval *box, int depth)
+{
+    Cover *cover = replay->cover;
+    if (replay->next == replay->end || depth > COVER_DEPTH_LIMIT ||
+        deadline_passed(cover->task.scope.deadline))
+        return false;
+    size_t code = *replay->next++;
+    replay->leaves += code == 0;
+    if (code == 0 || code > cover->variables.count)
+        return code == 0 && cover_settles(cover, box);
+    Interval *side = box + code - 1;
+    LOCAL_ARF(other);
+    cover_cut(other, side);
+    arf_swap(other, side->hi);
+    bool holds = replay_tree(replay, box, depth + 1);
+    arf_swap(other, side->hi);
+    arf_swap(other, side->lo);
+    holds = holds && replay_tree(replay, box, depth + 1);
+    arf_swap(other, side->lo);
+    return holds;
+}
+
+/* Hint: the precision. Bytes: the tree. */
+bool step_cover(Step *step)
+{
+    slong precision;
+    if (!step_hint_integer(&precision, step, 0, RANGE_PRECISION, PRECISION_LIMIT) ||
+        !step->proof->byte_count)
+        return false;
+    g_autoptr(Cover) cover = cover_new(&step->task, precision);
+    Replay replay = {cover, step->proof->bytes, step->proof->bytes + step->proof->byte_count, 0};
+    if (!cover || !replay_tree(&replay, cover->root, 0) || replay.next != replay.end)
+        return false;
+    STEP_EXPLAIN(step, "Interval arithmetic on %zu boxes shows that %s.", replay.leaves,
+                 relation_text(step->dag, step->e, step->task.signs));
+    return true;
+}

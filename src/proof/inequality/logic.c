@@ -1,0 +1,168 @@
+/* Steps that close a task, rewrite it, or cut it into lemmas. */
+#include "algebra/normal.h"
+#include "expr/print.h"
+#include "expr/transform.h"
+#include "proof/inequality/defined.h"
+
+enum { END_BITS = 40, END_EXPONENT_LIMIT = 1000 };
+
+/* The range of e has the signs, or the scope is empty. */
+bool step_range(Step *step)
+{
+    if (signs_within(step->e->signs, step->task.signs))
+        return true;
+    g_autoptr(Ranger) ranger = ranger_new(step->scope);
+    return signs_within(ranger_signs(ranger, step->e), step->task.signs) || ranger_is_empty(ranger);
+}
+
+bool step_zero(Step *step)
+{
+    STEP_EXPLAIN(step, "%s simplifies to 0.", expr_text(step->dag, step->e));
+    return step->task.signs & SIGNS_ZERO && algebra_is_zero(step->dag, step->e);
+}
+
+/* Hints: sets of signs, which have only wanted ones in common. */
+bool step_both(Step *step)
+{
+    Signs common = SIGNS_ANY, signs;
+    for (size_t i = 0; i < step->hints.count; i++) {
+        if (!step_hint_signs(&signs, step, i))
+            return false;
+        step_require(step, step->scope, step->e, signs);
+        common &= signs;
+    }
+    return signs_within(common, step->task.signs);
+}
+
+static bool continue_with(Step *step, Expr same)
+{
+    STEP_EXPLAIN(step, "It is enough that %s.", relation_text(step->dag, same, step->task.signs));
+    step_require(step, step->scope, same, step->task.signs);
+    return true;
+}
+
+/* Hint: another form of e. */
+bool step_rewrite(Step *step)
+{
+    return step->hints.count == 1 && algebra_equal(step->dag, step->e, step->hints.items[0]) &&
+           require_defined(step, step->hints.items[0]) && continue_with(step, step->hints.items[0]);
+}
+
+bool step_expand(Step *step)
+{
+    step_require(step, step->scope, algebra_expand(step->dag, step->e), step->task.signs);
+    return true;
+}
+
+bool step_factor(Step *step) { return continue_with(step, algebra_factor(step->dag, step->e)); }
+
+/* As one fraction in exponentials and logarithms. */
+bool step_fraction(Step *step)
+{
+    Dag *dag = step->dag;
+    g_autoptr(Fractions) fraction = fractions_new(dag, (ExprList){&step->e, 1}, ATOMS_ELEMENTARY);
+    if (!fraction)
+        return false;
+    Expr numerator = fractions_to_expr(dag, fraction, fraction->numerators);
+    Expr denominator = fractions_to_expr(dag, fraction, fraction->denominators);
+    Signs signs = expr_is_valid(denominator) ? scope_signs(step->scope, denominator) : SIGNS_ANY;
+    if (!(signs & SIGNS_NEGATIVE))
+        return continue_with(step, numerator);
+    return continue_with(step, signs & SIGNS_POSITIVE ? expr_mul(dag, numerator, denominator)
+                                                      : expr_neg(dag, numerator));
+}
+
+/* Hints: pairs of an expression and its signs. Each is proved, and then assumed for the task. */
+bool step_lemma(Step *step)
+{
+    Scope scope = *step->scope;
+    for (size_t i = 0; i < step->hints.count; i += 2) {
+        Expr lemma = step->hints.items[i];
+        Signs signs;
+        if (!step_hint_signs(&signs, step, i + 1) || !require_defined(step, lemma))
+            return false;
+        STEP_EXPLAIN(step, "Use that %s.", relation_text(step->dag, lemma, signs));
+        step_require(step, step->scope, lemma, signs);
+        scope = scope_assume(&scope, lemma, signs);
+    }
+    step_require(step, &scope, step->e, step->task.signs);
+    return true;
+}
+
+/* Hints: nonnegative parts of e. What is left has the signs. */
+bool step_sum(Step *step)
+{
+    Dag *dag = step->dag;
+    for (size_t i = 0; i < step->hints.count; i++) {
+        if (!require_defined(step, step->hints.items[i]))
+            return false;
+        step_require(step, step->scope, step->hints.items[i], SIGNS_NONNEGATIVE);
+    }
+    Expr parts = expr_sum(dag, step->hints.items, NULL, step->hints.count);
+    STEP_EXPLAIN(step, "Set aside what is not negative: %s.", expr_list_text(dag, step->hints));
+    step_require(step, step->scope, expr_sub(dag, step->e, parts), step->task.signs);
+    return true;
+}
+
+/* A short rational end outside `extent`, or none. */
+static End end_of_extent(Dag *dag, const Extent *extent, Side side)
+{
+    LOCAL_ARF(end);
+    arf_set_round(end, interval_end(&extent->interval, side), END_BITS,
+                  side == SIDE_LOWER ? ARF_RND_FLOOR : ARF_RND_CEIL);
+    if (!arf_is_zero(end) && arf_cmpabs_2exp_si(end, -END_EXPONENT_LIMIT) < 0)
+        return arf_sgn(end) == side_inward(side) ? (End){expr_integer(dag, 0), true} : (End){0};
+    if (arf_cmpabs_2exp_si(end, END_EXPONENT_LIMIT) > 0)
+        return (End){0};
+    return (End){expr_from_arf(dag, end), extent->open[side]};
+}
+
+Scope scope_with_name(const Scope *scope, Ranger *ranger, Expr name, Expr value)
+{
+    Dag *dag = scope->dag;
+    const Extent *extent = ranger_extent(ranger, value);
+    End ends[] = {end_of_extent(dag, extent, SIDE_LOWER), end_of_extent(dag, extent, SIDE_UPPER)};
+    Scope named = scope_with_ends(scope, name, ends);
+    LOCAL_FMPQ(slope);
+    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
+        Expr offset = affine_offset(slope, dag, fact->value, value);
+        if (offset)
+            named = scope_assume(&named, expr_add(dag, expr_scale(dag, slope, name), offset),
+                                 fact->signs);
+    }
+    return named;
+}
+
+bool step_read_pattern(Step *step, Scope *scope, ExprList *names)
+{
+    Dag *dag = step->dag;
+    if (step->hints.count < 2)
+        return false;
+    Expr pattern = step->hints.items[0];
+    ExprList values = {step->hints.items + 1, step->hints.count - 1};
+    *names = scope_fresh_variables(step->scope, step->e, values.count);
+    *scope = *step->scope;
+    g_autoptr(Ranger) ranger = ranger_new(step->scope);
+    for (size_t i = 0; i < values.count; i++) {
+        if (depends_on_any(values.items[i], *names) || !require_defined(step, values.items[i]))
+            return false;
+        *scope = scope_with_name(scope, ranger, names->items[i], values.items[i]);
+    }
+    STEP_EXPLAIN(step, "Write %s for %s, to get %s.", expr_list_text(dag, *names),
+                 expr_list_text(dag, values), expr_text(dag, pattern));
+    Expr instance = expr_substitute(dag, pattern, *names, values);
+    return (instance == step->e || algebra_equal(dag, instance, step->e)) &&
+           require_pattern_defined(step, scope, pattern, *names, values);
+}
+
+/* Hints: a pattern in the scope's next fresh variables, and the values of these that make it e.
+ * The pattern has the signs as each variable runs through the range of its value. */
+bool step_substitute(Step *step)
+{
+    Scope scope;
+    ExprList names;
+    if (!step_read_pattern(step, &scope, &names))
+        return false;
+    step_require(step, &scope, step->hints.items[0], step->task.signs);
+    return true;
+}

@@ -1,0 +1,234 @@
+#include "proof/inequality/scope.h"
+
+#include "enclose/enclose.h"
+#include "expr/transform.h"
+
+enum { FIRST_FRESH_INDEX = 1 << 20 };
+
+static Scope with_fact(const Scope *scope, Expr value, Signs signs)
+{
+    Fact *fact = DAG_NEW(scope->dag, Fact, 1);
+    *fact = (Fact){value, signs, scope->facts};
+    Scope narrowed = *scope;
+    narrowed.facts = fact;
+    return narrowed;
+}
+
+static Scope with_end(const Scope *scope, Expr variable, Side side, End end)
+{
+    if (!end.value)
+        return *scope;
+    Signs inside = signs_of(side_inward(side)) | (end.open ? SIGNS_NONE : SIGNS_ZERO);
+    return with_fact(scope, expr_sub(scope->dag, variable, end.value), inside);
+}
+
+static bool is_square(Expr e)
+{
+    return e->kind == EXPR_PRODUCT && e->count == 1 && fmpq_equal_si((fmpq *)e->weights, 2);
+}
+
+/* c - sum of w_i b_i^2 >= 0, for constants c and w_i > 0, gives |b_i| <= sqrt(c / w_i). */
+static Scope with_box_of_ellipsoid(const Scope *scope, Expr room)
+{
+    Dag *dag = scope->dag;
+    if (room->kind != EXPR_SUM)
+        return *scope;
+    Expr constant = expr_rational(dag, room->value);
+    for (size_t i = 0; i < room->count; i++) {
+        Expr term = room->operands[i];
+        if (!expr_has(term, HAS_VARIABLE))
+            constant = expr_add(dag, constant, expr_scale(dag, room->weights + i, term));
+        else if (!is_square(term) || fmpq_sgn(room->weights + i) > 0)
+            return *scope;
+    }
+    Scope boxed = *scope;
+    for (size_t i = 0; i < room->count && constant->signs == SIGNS_POSITIVE; i++) {
+        if (!expr_has(room->operands[i], HAS_VARIABLE))
+            continue;
+        Expr base = room->operands[i]->operands[0];
+        Expr weight = expr_neg(dag, expr_rational(dag, room->weights + i));
+        Expr reach = expr_sqrt(dag, expr_div(dag, constant, weight));
+        boxed = with_end(&boxed, base, SIDE_LOWER, (End){expr_neg(dag, reach), false});
+        boxed = with_end(&boxed, base, SIDE_UPPER, (End){reach, false});
+    }
+    return boxed;
+}
+
+Scope scope_assume(const Scope *scope, Expr value, Signs signs)
+{
+    Scope narrowed = with_fact(scope, value, signs);
+    if (signs & SIGNS_POSITIVE && signs & SIGNS_NEGATIVE)
+        return narrowed;
+    return with_box_of_ellipsoid(&narrowed,
+                                 signs & SIGNS_NEGATIVE ? expr_neg(scope->dag, value) : value);
+}
+
+static void free_table(void *table) { g_hash_table_destroy(table); }
+
+Scope scope_new(const Model *model, Region region, const Deadline *deadline)
+{
+    Dag *dag = model->dag;
+    GHashTable *means = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Scope scope = {dag, model, deadline, .means = dag_adopt(dag, means, free_table)};
+    for (size_t i = 0; i < region.range_count; i++) {
+        Range range = region.ranges[i];
+        scope = with_end(&scope, range.variable, SIDE_LOWER, (End){range.lo, false});
+        scope = with_end(&scope, range.variable, SIDE_UPPER, (End){range.hi, false});
+    }
+    if (!region.radius)
+        return scope;
+    size_t count = model->parameters.count;
+    g_autofree Expr *offsets = g_new(Expr, count);
+    for (size_t i = 0; i < count; i++)
+        offsets[i] = expr_sub(dag, model->parameters.items[i], model->center.items[i]);
+    Expr room =
+        expr_sub(dag, expr_power_si(dag, region.radius, 2), expr_dot(dag, offsets, offsets, count));
+    return scope_assume(&scope, room, SIGNS_NONNEGATIVE);
+}
+
+/* The first term of `e` that has a variable; its weight goes to `weight`. */
+static Expr first_varying_term(fmpq_t weight, size_t *count, Expr e)
+{
+    bool is_sum = e->kind == EXPR_SUM;
+    Expr first = NULL;
+    *count = 0;
+    fmpq_one(weight);
+    for (size_t i = is_sum ? e->count : 1; i-- > 0;) {
+        Expr term = is_sum ? e->operands[i] : e;
+        if (!expr_has(term, HAS_VARIABLE))
+            continue;
+        first = term;
+        ++*count;
+        if (is_sum)
+            fmpq_set(weight, e->weights + i);
+    }
+    return first;
+}
+
+Expr affine_offset(fmpq_t slope, Dag *dag, Expr a, Expr b)
+{
+    if (!(a->variables & b->variables))
+        return NULL;
+    LOCAL_FMPQ(weight);
+    size_t count_a, count_b;
+    Expr first = first_varying_term(slope, &count_a, a);
+    if (!first || first != first_varying_term(weight, &count_b, b) || count_a != count_b)
+        return NULL;
+    fmpq_div(slope, slope, weight);
+    Expr offset = expr_sub(dag, a, expr_scale(dag, slope, b));
+    return expr_is_valid(offset) && !expr_has(offset, HAS_VARIABLE) ? offset : NULL;
+}
+
+Expr affine_variable(Expr e)
+{
+    LOCAL_FMPQ(weight);
+    size_t count;
+    Expr first = first_varying_term(weight, &count, e);
+    return count == 1 && first->kind == EXPR_VARIABLE ? first : NULL;
+}
+
+static void tighten(End *end, const Scope *scope, Side side, End candidate)
+{
+    Signs gain = SIGNS_POSITIVE;
+    if (end->value) {
+        Expr step = expr_sub(scope->dag, candidate.value, end->value);
+        gain = expr_is_rational(step) ? step->signs
+                                      : enclose_signs(scope->dag, scope->model->laws, step);
+        gain = side == SIDE_LOWER ? gain : signs_negate(gain);
+    }
+    if (gain == SIGNS_POSITIVE || (gain == SIGNS_ZERO && candidate.open))
+        *end = candidate;
+}
+
+/* From "variable - value has one of `signs`". */
+static void tighten_ends(End ends[2], const Scope *scope, Expr value, Signs signs)
+{
+    End candidate = {value, !(signs & SIGNS_ZERO)};
+    if (!(signs & SIGNS_NEGATIVE))
+        tighten(&ends[SIDE_LOWER], scope, SIDE_LOWER, candidate);
+    if (!(signs & SIGNS_POSITIVE))
+        tighten(&ends[SIDE_UPPER], scope, SIDE_UPPER, candidate);
+}
+
+void scope_ends(End ends[2], const Scope *scope, Expr variable)
+{
+    ends[SIDE_LOWER] = ends[SIDE_UPPER] = (End){0};
+    tighten_ends(ends, scope, expr_integer(scope->dag, 0), variable->signs);
+    LOCAL_FMPQ(slope);
+    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
+        Expr offset = affine_offset(slope, scope->dag, variable, fact->value);
+        if (offset)
+            tighten_ends(ends, scope, offset,
+                         signs_multiply(signs_of(fmpq_sgn(slope)), fact->signs));
+    }
+}
+
+/* Keeps the facts that are free of the variable; if that is NULL, of all random variables. */
+static Scope without(const Scope *scope, Expr variable)
+{
+    Scope larger = *scope;
+    larger.facts = NULL;
+    bool changed = false;
+    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
+        if (variable ? expr_depends_on(fact->value, variable) : expr_has(fact->value, HAS_RANDOM))
+            changed = true;
+        else
+            larger = with_fact(&larger, fact->value, fact->signs);
+    }
+    return changed ? larger : *scope;
+}
+
+Scope scope_without_random(const Scope *scope) { return without(scope, NULL); }
+
+Scope scope_with_ends(const Scope *scope, Expr variable, const End ends[2])
+{
+    Scope result = without(scope, variable);
+    result = with_end(&result, variable, SIDE_LOWER, ends[SIDE_LOWER]);
+    return with_end(&result, variable, SIDE_UPPER, ends[SIDE_UPPER]);
+}
+
+Scope scope_box(const Scope *scope, ExprList variables)
+{
+    Scope box = *scope;
+    for (size_t i = 0; i < variables.count && scope->facts; i++) {
+        End ends[2];
+        scope_ends(ends, scope, variables.items[i]);
+        box = scope_with_ends(&box, variables.items[i], ends);
+    }
+    return box;
+}
+
+bool scope_mentions(const Scope *scope, Expr variable)
+{
+    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
+        if (expr_depends_on(fact->value, variable))
+            return true;
+    }
+    return false;
+}
+
+static bool has_no_symbol(Expr e) { return !expr_has(e, HAS_SYMBOL); }
+
+static size_t index_above_symbols(size_t index, Expr e)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, has_no_symbol);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if (node->kind == EXPR_VARIABLE)
+            index = MAX(index, node->index + 1);
+    }
+    return index;
+}
+
+ExprList scope_fresh_variables(const Scope *scope, Expr e, size_t count)
+{
+    size_t index = index_above_symbols(FIRST_FRESH_INDEX, e);
+    for (const Fact *fact = scope->facts; fact; fact = fact->next)
+        index = index_above_symbols(index, fact->value);
+    Expr *variables = DAG_NEW(scope->dag, Expr, count);
+    for (size_t i = 0; i < count; i++, index++) {
+        const char *name = dag_printf(scope->dag, "u%zu", index - FIRST_FRESH_INDEX + 1);
+        variables[i] = expr_variable(scope->dag, ROLE_SYMBOL, index, name, SIGNS_ANY);
+    }
+    return (ExprList){variables, count};
+}

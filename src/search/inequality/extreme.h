@@ -1,0 +1,11 @@
+/* The best constant of a statement, from both sides. */
+#pragma once
+#include "search/inequality/search.h"
+
+/* Where the ratio is low, with a coordinate for each variable that is asked for. */
+typedef struct {
+    ExprList point; /* or curve; empty if none was found */
+    Expr value;     /* the constant that the ratio has there, if it may well be the infimum */
+} Valley;
+
+Valley find_valley(Search *search, const Ratio *ratio, ExprList variables);

@@ -1,0 +1,333 @@
+/* Inequalities in one variable. The range is cut at the zeros of e. Boxes cover what lies between;
+ * next to a zero or a pole, and on a tail, derivatives take over. */
+#include "algebra/normal.h"
+#include "expr/primitive.h"
+#include "expr/transform.h"
+#include "proof/inequality/defined.h"
+#include "search/inequality/probe.h"
+#include "search/inequality/search.h"
+#include "search/inequality/shape.h"
+
+#include <math.h>
+
+enum { DERIVATIVE_LIMIT = 12, CUTS = 9, FAR_BITS = 512, ZERO_BITS = 24 };
+
+typedef struct {
+    Search *search;
+    const Task *task;
+    Expr x;
+    End ends[2];
+} Line;
+
+static Line line_of(Search *search, const Task *task)
+{
+    Line line = {search, task, variables_of(search->dag, task->e).items[0], .ends = {{0}}};
+    scope_ends(line.ends, &task->scope, line.x);
+    return line;
+}
+
+static const Proof *cut_at(const Line *line, Expr cut, Signs first, Signs second, Tactic *last)
+{
+    Dag *dag = line->search->dag;
+    ExprList hints = EXPR_LIST(dag, expr_sub(dag, line->x, cut), expr_integer(dag, first),
+                               expr_integer(dag, second));
+    return attempt_then(line->search, line->task, "cases", hints, last);
+}
+
+/* Whether e is zero or undefined at the point, or too near zero to tell. */
+static bool is_delicate(const Line *line, Expr point)
+{
+    const Scope *scope = &line->task->scope;
+    Expr value = expr_replace(scope->dag, line->task->e, line->x, point);
+    LOCAL_INTERVAL(range);
+    search_spend(line->search, evaluation_cost(scope, line->task->e) + (int64_t)size_of(value));
+    return !expr_is_valid(value) ||
+           enclose_range(&range, scope->dag, scope->model->laws, value, 2 * RANGE_PRECISION) <
+               REGULARITY_DEFINED ||
+           interval_signs(&range) & SIGNS_ZERO;
+}
+
+static bool is_inside(const Line *line, Expr point)
+{
+    Signs signs = scope_signs(&line->task->scope, expr_sub(line->search->dag, line->x, point));
+    return (signs & SIGNS_NONZERO) == SIGNS_NONZERO && point != line->ends[SIDE_LOWER].value &&
+           point != line->ends[SIDE_UPPER].value;
+}
+
+/* A zero or a pole of e inside the range, at a landmark or a simple number; or NULL. */
+static Expr inner_zero(const Line *line)
+{
+    Search *search = line->search;
+    ExprList landmarks = landmarks_of(search->dag, line->task->e, line->x);
+    for (size_t i = 0; i <= landmarks.count; i++) {
+        Expr point = i < landmarks.count ? landmarks.items[i] : expr_integer(search->dag, 1);
+        if (is_inside(line, point) && is_delicate(line, point))
+            return point;
+    }
+    return NULL;
+}
+
+/* The same where the numerical minimum is, which is dearer to find. */
+static Expr zero_at_minimum(const Line *line)
+{
+    Minimum minimum = search_minimum(line->search, &line->task->scope, line->task->e);
+    if (!(fabs(minimum.value) <= 1e-12 * minimum.typical))
+        return NULL;
+    Expr point = minimum_point(line->search->dag, &minimum, 1e-5).items[0];
+    return expr_is_rational(point) && fmpq_height_bits(point->value) <= ZERO_BITS &&
+                   is_inside(line, point) && is_delicate(line, point)
+               ? point
+               : NULL;
+}
+
+/* Whether ranges show e to have its signs from 2^bits outward. */
+static bool is_tame_beyond(const Line *line, Expr e, Side side, slong bits)
+{
+    LOCAL_INTERVAL(tail);
+    interval_set_entire(&tail);
+    arf_set_si_2exp_si(side == SIDE_UPPER ? tail.lo : tail.hi, -side_inward(side), bits);
+    g_autoptr(Ranger) ranger = ranger_new(&line->task->scope);
+    ranger_set_box(ranger, (ExprList){&line->x, 1}, &tail);
+    search_spend(line->search, 2 * evaluation_cost(&line->task->scope, e));
+    return signs_within(ranger_extent(ranger, e)->signs, line->task->signs);
+}
+
+/* Whether boxes cannot reach this end. */
+static bool is_hard(const Line *line, Side side)
+{
+    if (line->ends[side].value)
+        return is_delicate(line, line->ends[side].value);
+    return !is_tame_beyond(line, line->task->e, side, 5) &&
+           !is_tame_beyond(line, line->task->e, side, FAR_BITS);
+}
+
+static ExprList monotone_hints(const Line *line, Side from)
+{
+    Dag *dag = line->search->dag;
+    End end = line->ends[from];
+    Expr start = end.value ? expr_replace(dag, line->task->e, line->x, end.value) : NULL;
+    bool by_limit =
+        !start || !expr_is_valid(start) ||
+        (!expr_has(start, HAS_EXPECT) && !constant_is_defined(&line->task->scope, start)) ||
+        !is_admissible(&line->task->scope, line->x, end.value);
+    bool strictly =
+        line->task->signs == SIGNS_POSITIVE && (by_limit || is_delicate(line, end.value));
+    int flags = (by_limit ? START_BY_LIMIT : 0) | (strictly ? START_STRICTLY : 0);
+    return EXPR_LIST(dag, line->x, expr_integer(dag, from), expr_integer(dag, flags));
+}
+
+/* The hints of a promising "monotone" step, or none. A limit at infinity is tried last. */
+static ExprList promising_descent(const Line *line)
+{
+    Side first = line->ends[SIDE_LOWER].value ? SIDE_LOWER : SIDE_UPPER;
+    Expr slope = expr_derivative(line->search->dag, line->task->e, line->x);
+    Signs seen = sampled_signs(line->search, &line->task->scope, slope) & SIGNS_NONZERO;
+    if (seen == SIGNS_NONZERO || !expr_is_valid(slope))
+        return NO_HINTS;
+    ExprList hints = monotone_hints(line, !seen                    ? first
+                                          : seen == SIGNS_POSITIVE ? SIDE_LOWER
+                                                                   : SIDE_UPPER);
+    return is_promising(line->search, line->task, "monotone", hints) ? hints : NO_HINTS;
+}
+
+static const Proof *by_descent(Search *search, const Task *task)
+{
+    Line line = line_of(search, task);
+    ExprList hints = search->derivatives < DERIVATIVE_LIMIT ? promising_descent(&line) : NO_HINTS;
+    search->derivatives++;
+    const Proof *proof = hints.count ? attempt(search, task, "monotone", hints) : NULL;
+    search->derivatives--;
+    return proof;
+}
+
+/* The k-th of the points that approach an end. */
+static Expr cut_towards(const Line *line, Side side, int k)
+{
+    static const int octaves[CUTS] = {0, 1, 2, 4, 6, 10, 20, 50, 160};
+    const Scope *scope = &line->task->scope;
+    End end = line->ends[side], other = line->ends[!side];
+    double far = other.value ? approximate(scope, other.value) : 0;
+    if (!end.value) {
+        double reach = exp2(octaves[k] + ceil(log2(fmax(-side_inward(side) * far, 0) + 1)));
+        return expr_from_double(scope->dag, -side_inward(side) * reach);
+    }
+    double width = other.value ? fabs(far - approximate(scope, end.value)) : 2;
+    double step = exp2(floor(log2(fmin(width, 2))) - 1 - octaves[k]) * side_inward(side);
+    return expr_add(scope->dag, end.value, expr_from_double(scope->dag, step));
+}
+
+/* e as its largest term at an infinite end, times the sum of the ratios; or NULL. */
+static Expr over_largest_term(const Line *line, Side side)
+{
+    Dag *dag = line->search->dag;
+    ExprList terms = distributed(dag, line->task->e);
+    g_autofree Expr *ratios = g_new(Expr, terms.count + 1);
+    for (size_t i = 0; i < terms.count && terms.count > 1; i++) {
+        if (!(terms.items[i]->signs & SIGNS_POSITIVE) || search_is_spent(line->search) ||
+            !is_tame_beyond(line, terms.items[i], side, 5))
+            continue;
+        for (size_t j = 0; j < terms.count; j++)
+            ratios[j] = expr_div(dag, terms.items[j], terms.items[i]);
+        Expr product = expr_mul(dag, terms.items[i], expr_sum(dag, ratios, NULL, terms.count));
+        if (is_tame_beyond(line, product, side, 5) || is_tame_beyond(line, product, side, FAR_BITS))
+            return product;
+    }
+    return NULL;
+}
+
+static const Proof *by_small_cover(Search *search, const Task *task)
+{
+    const Proof *proof = by_range(search, task);
+    return proof ? proof : by_cover(search, task);
+}
+
+/* Cuts off a piece at the hard end that one step settles; the rest has no hard end there. */
+static const Proof *by_cutting_off(const Line *line, Side side)
+{
+    Search *search = line->search;
+    Dag *dag = search->dag;
+    Expr product = line->ends[side].value ? NULL : over_largest_term(line, side);
+    Signs outer = side == SIDE_UPPER ? SIGNS_NONNEGATIVE : SIGNS_NONPOSITIVE;
+    for (int k = 0; k < CUTS && !search_is_spent(search); k++) {
+        Expr cut = cut_towards(line, side, k);
+        if (!expr_is_valid(cut) || !is_inside(line, cut))
+            continue;
+        Task piece = *line->task;
+        piece.scope = scope_assume(&piece.scope, expr_sub(dag, line->x, cut), outer);
+        const Proof *proof = by_range(search, &piece);
+        if (!proof && product)
+            proof = attempt_then(search, &piece, "rewrite", EXPR_LIST(dag, product), by_range);
+        Line near = line_of(search, &piece);
+        bool descends = !proof && !product && promising_descent(&near).count;
+        proof = descends ? by_descent(search, &piece) : proof;
+        if (remember(search, &piece, proof))
+            return cut_at(line, cut, outer, signs_negate(outer),
+                          is_hard(line, !side) ? prove : by_small_cover);
+        if (descends)
+            break;
+    }
+    return NULL;
+}
+
+/* A function that differentiation turns into a simpler kind. */
+static bool is_integral_like(Expr e)
+{
+    return e->kind == EXPR_APPLY && expr_has(e, HAS_VARIABLE) &&
+           (e->primitive == PRIMITIVE(LOG) || e->primitive == PRIMITIVE(SOFTPLUS) ||
+            e->primitive == PRIMITIVE(ATAN) || e->primitive == PRIMITIVE(ERF));
+}
+
+/* For e = a h + b with such an h: a (h + b/a), so that one derivative removes h. It is e itself if
+ * a is constant, and NULL if there is no such h. */
+static Expr with_integral_isolated(const Line *line)
+{
+    Dag *dag = line->search->dag;
+    g_autoptr(GPtrArray) nodes = outer_nodes(line->task->e);
+    for (guint i = nodes->len; i-- > 0;) {
+        Expr h = nodes->pdata[i];
+        if (!is_integral_like(h) || !search_affords_algebra(line->search, line->task->e))
+            continue;
+        ExprList parts = algebra_coefficients(dag, line->task->e, h);
+        if (parts.count != 2)
+            continue;
+        Expr a = parts.items[1];
+        return expr_has(a, HAS_VARIABLE)
+                   ? expr_mul(dag, a, expr_add(dag, h, expr_div(dag, parts.items[0], a)))
+                   : line->task->e;
+    }
+    return NULL;
+}
+
+/* Removes what would keep a chain of derivatives from ending: common factors and denominators. */
+static const Proof *by_normalising(Search *search, const Task *task)
+{
+    Line line = line_of(search, task);
+    Expr isolated = with_integral_isolated(&line);
+    if (!isolated)
+        return by_factoring(search, task);
+    if (isolated == task->e)
+        return NULL;
+    for (Side side = SIDE_LOWER; side <= SIDE_UPPER; side++) {
+        End end = line.ends[side];
+        if (end.value && !end.open && is_delicate(&line, end.value))
+            return cut_at(&line, end.value, SIGNS_ZERO, signs_of(side_inward(side)), prove);
+    }
+    return attempt_then(search, task, "rewrite", EXPR_LIST(search->dag, isolated), by_factors);
+}
+
+static bool is_algebraic(Expr e)
+{
+    g_autoptr(GPtrArray) nodes = outer_nodes(e);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if (node->count && !node->weights)
+            return false;
+    }
+    return true;
+}
+
+static const Proof *by_roots(Search *search, const Task *task)
+{
+    ExprList variables = variables_of(search->dag, task->e);
+    return variables.count == 1 && is_polynomial(task->e) && search_affords_algebra(search, task->e)
+               ? attempt(search, task, "roots", variables)
+               : by_range(search, task);
+}
+
+/* A function of one function value is a problem of its own, and often an algebraic one. */
+static const Proof *by_one_atom(const Line *line)
+{
+    Dag *dag = line->search->dag;
+    const Task *task = line->task;
+    Expr name = scope_fresh_variables(&task->scope, task->e, 1).items[0];
+    ExprList forms = inner_forms(dag, task->e);
+    for (size_t i = 0; i < forms.count; i++) {
+        Expr pattern = abstracted(dag, task->e, forms.items[i], name);
+        if (forms.items[i] != line->x && !expr_depends_on(pattern, line->x))
+            return ATTEMPT(line->search, task, "substitute", pattern, forms.items[i]);
+    }
+    return NULL;
+}
+
+static const Proof *by_pieces(const Line *line)
+{
+    Search *search = line->search;
+    bool hard[] = {is_hard(line, SIDE_LOWER), is_hard(line, SIDE_UPPER)};
+    Expr zero = inner_zero(line);
+    const Proof *proof = NULL;
+    if (!zero && !hard[SIDE_LOWER] && !hard[SIDE_UPPER])
+        proof = on_share(search, line->task, by_cover, 80);
+    else if (!zero)
+        proof = on_share(search, line->task, by_normalising, 50);
+    if (!proof && !zero && (line->ends[SIDE_LOWER].value || line->ends[SIDE_UPPER].value))
+        proof = on_share(search, line->task, by_descent, 60);
+    if (!proof && !zero && (hard[SIDE_LOWER] || hard[SIDE_UPPER]))
+        proof = by_cutting_off(line, hard[SIDE_UPPER] ? SIDE_UPPER : SIDE_LOWER);
+    if (!proof && !zero && line->task->signs & SIGNS_ZERO)
+        zero = zero_at_minimum(line);
+    if (!zero)
+        return proof;
+    Dag *dag = search->dag;
+    if (!expr_is_valid(expr_replace(dag, line->task->e, line->x, zero)))
+        return ATTEMPT(search, line->task, "cases", expr_sub(dag, line->x, zero),
+                       expr_integer(dag, SIGNS_NEGATIVE), expr_integer(dag, SIGNS_POSITIVE),
+                       expr_integer(dag, SIGNS_ZERO));
+    return cut_at(line, zero, SIGNS_NONPOSITIVE, SIGNS_NONNEGATIVE, prove);
+}
+
+const Proof *on_line(Search *search, const Task *task)
+{
+    ExprList variables = variables_of(search->dag, task->e);
+    if (variables.count != 1 || !is_movable(variables.items[0]))
+        return NULL;
+    Line line = line_of(search, task);
+    const Proof *proof = on_share(search, task, by_cases, 90);
+    if (!proof && is_polynomial(task->e))
+        proof = by_roots(search, task);
+    else if (!proof && is_algebraic(task->e) && search_affords_algebra(search, task->e))
+        proof = attempt_then(search, task, "fraction", NO_HINTS, by_roots);
+    int64_t held_back = search_reserve(search, search->budget->work / 2);
+    proof = proof ? proof : by_one_atom(&line);
+    search_release(search, held_back);
+    return proof ? proof : by_pieces(&line);
+}

@@ -1,0 +1,88 @@
+/* Bounds on eigenvalues and spectral norms. */
+#include "search/inequality/search.h"
+#include "search/inequality/shape.h"
+
+enum { MINORS_ORDER_LIMIT = 3, RAYLEIGH_ORDER_LIMIT = 12 };
+
+static Expr eigenvalue_in(Expr e)
+{
+    g_autoptr(GPtrArray) nodes = expr_has(e, HAS_SWITCH) ? outer_nodes(e) : g_ptr_array_new();
+    for (guint i = nodes->len; i-- > 0;) {
+        Expr node = nodes->pdata[i];
+        if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
+            return node;
+    }
+    return NULL;
+}
+
+/* The tactics that suit a quadratic form with variable coefficients. */
+static const Proof *by_form(Search *search, const Task *task)
+{
+    const Proof *proof = by_range(search, task);
+    proof = proof ? proof : on_share(search, task, by_squares, 60);
+    proof = proof ? proof : on_share(search, task, by_samples, 70);
+    proof = proof ? proof : on_share(search, task, by_relaxing, 90);
+    return proof ? proof : on_share(search, task, by_factoring, 50);
+}
+
+static const Proof *by_quadratic_form(Search *search, const Task *task)
+{
+    if (task->signs == SIGNS_POSITIVE)
+        return by_margin(search, task);
+    Proof step = {.rule = "form", .hints = EXPR_LIST(search->dag, eigenvalue_in(task->e))};
+    if (!search_spend(search, 4 * (int64_t)step.hints.items[0]->count))
+        return NULL;
+    g_autoptr(GArray) forms = step_premises(task, &step, NULL);
+    for (guint i = 0; forms && i < forms->len; i++) {
+        const Task *form = &g_array_index(forms, Task, i);
+        if (!remember(search, form, by_form(search, form)))
+            return NULL;
+    }
+    return attempt(search, task, step.rule, step.hints);
+}
+
+static const Proof *by_diagonal_entry(Search *search, const Task *task)
+{
+    Dag *dag = search->dag;
+    Expr node = eigenvalue_in(task->e);
+    size_t order = node->index;
+    const Proof *proof = NULL;
+    for (size_t k = 0; k <= order && order <= RAYLEIGH_ORDER_LIMIT && !proof; k++) {
+        Expr *hints = DAG_NEW(dag, Expr, order + 1);
+        hints[0] = node;
+        for (size_t i = 0; i < order; i++)
+            hints[i + 1] = expr_integer(dag, i == k || k == order);
+        proof = attempt(search, task, "rayleigh", (ExprList){hints, order + 1});
+    }
+    return proof;
+}
+
+static const Proof *by_boxes(Search *search, const Task *task)
+{
+    const Proof *proof = on_share(search, task, by_inner_form, 50);
+    return proof ? proof : by_cover(search, task);
+}
+
+static const Proof *by_formula(Search *search, const Task *task)
+{
+    ExprList hints = EXPR_LIST(search->dag, eigenvalue_in(task->e));
+    return attempt_then(search, task, "order two", hints, by_boxes);
+}
+
+static const Proof *by_minors(Search *search, const Task *task)
+{
+    Expr node = eigenvalue_in(task->e);
+    return node->index <= MINORS_ORDER_LIMIT ? ATTEMPT(search, task, "minors", node) : NULL;
+}
+
+const Proof *by_eigenvalues(Search *search, const Task *task)
+{
+    if (!eigenvalue_in(task->e))
+        return NULL;
+    const Proof *proof = on_share(search, task, by_diagonal_entry, 50);
+    proof = proof ? proof : on_share(search, task, by_quadratic_form, 80);
+    proof = proof ? proof : on_share(search, task, by_formula, 50);
+    proof = proof ? proof : on_share(search, task, by_minors, 70);
+    return proof || search->no_covers ? proof
+                                      : ATTEMPT(search, task, "order two", eigenvalue_in(task->e));
+}

@@ -1,0 +1,342 @@
+#include "search/inequality/minimum.h"
+
+#include "base/decimal.h"
+#include "expr/transform.h"
+#include "search/inequality/probe.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    GRID_DENSITY = 6,
+    VALLEYS_REFINED = 3,
+    GOLDEN_STEPS = 44,
+    STARTS = 3,
+    SAMPLES = 60,
+    NEWTON_STEPS = 120,
+    PATTERN_DIMENSION_LIMIT = 12,
+    PATTERN_ROUNDS = 150,
+    RETREAT_STEPS = 30,
+};
+
+typedef struct {
+    Probe *probe;
+    size_t dimension;
+    double *anchor; /* a point of the scope */
+    double *best, value;
+    Encloser *gradient;
+} Descent;
+
+static void copy(double *to, const double *from, size_t count)
+{
+    memcpy(to, from, count * sizeof(double));
+}
+
+/* Moves the point into the box, and then towards the anchor until it is in the scope. */
+static void project(Descent *descent, double *point)
+{
+    Probe *probe = descent->probe;
+    for (size_t i = 0; i < descent->dimension; i++)
+        point[i] = fmax(probe->lo[i], fmin(point[i], probe->hi[i]));
+    if (!descent->anchor || !probe->conditions || probe_contains(probe, point))
+        return;
+    g_autofree double *inside = g_memdup2(descent->anchor, descent->dimension * sizeof(double));
+    g_autofree double *middle = g_new(double, descent->dimension);
+    for (int step = 0; step < RETREAT_STEPS; step++) {
+        for (size_t i = 0; i < descent->dimension; i++)
+            middle[i] = (inside[i] + point[i]) / 2;
+        copy(probe_contains(probe, middle) ? inside : point, middle, descent->dimension);
+    }
+    copy(point, inside, descent->dimension);
+    budget_spend(probe->budget, RETREAT_STEPS * (int64_t)descent->dimension);
+}
+
+/* INFINITY where there is no value. */
+static double visit(Descent *descent, double *point)
+{
+    project(descent, point);
+    double value = probe_value(descent->probe, point);
+    if (value < descent->value) {
+        descent->value = value;
+        copy(descent->best, point, descent->dimension);
+    }
+    return isnan(value) ? (double)INFINITY : value;
+}
+
+static void golden_section(Descent *descent, double lo, double middle, double value, double hi)
+{
+    const double share = 0.381966;
+    for (int step = 0; step < GOLDEN_STEPS; step++) {
+        bool goes_up = hi - middle > middle - lo;
+        double x = middle + share * ((goes_up ? hi : lo) - middle), trial = visit(descent, &x);
+        if (trial < value) {
+            *(goes_up ? &lo : &hi) = middle;
+            middle = x;
+            value = trial;
+        } else {
+            *(goes_up ? &hi : &lo) = x;
+        }
+    }
+}
+
+static void search_line(Descent *descent, GArray *values)
+{
+    int64_t affordable = descent->probe->budget->work / descent->probe->cost / 100;
+    g_autoptr(GArray) grid = probe_grid(descent->probe, (int)CLAMP(affordable, 1, GRID_DENSITY));
+    double *x = (double *)(void *)grid->data;
+    g_autofree double *y = g_new(double, grid->len + 1);
+    g_autofree bool *is_valley = g_new(bool, grid->len + 1);
+    for (guint i = 0; i < grid->len; i++) {
+        y[i] = visit(descent, x + i);
+        if (fabs(x[i]) > 0.1 && fabs(x[i]) < 10)
+            g_array_append_val(values, y[i]);
+    }
+    for (guint i = 0; i < grid->len; i++)
+        is_valley[i] = i > 0 && i + 1 < grid->len && y[i] < y[i - 1] && y[i] <= y[i + 1];
+    for (int round = 0; round < VALLEYS_REFINED; round++) {
+        guint lowest = 0;
+        for (guint i = 1; i < grid->len; i++)
+            lowest = is_valley[i] && (!lowest || y[i] < y[lowest]) ? i : lowest;
+        if (!lowest)
+            break;
+        is_valley[lowest] = false;
+        golden_section(descent, x[lowest - 1], x[lowest], y[lowest], x[lowest + 1]);
+    }
+}
+
+static bool slope_at(Descent *descent, double *slope, const double *point)
+{
+    Probe *probe = descent->probe;
+    Interval *values = interval_vec_new(descent->dimension);
+    bool is_known =
+        budget_spend(probe->budget, 3 * probe->cost) && probe_contains(probe, point) &&
+        encloser_run(descent->gradient, values, probe->box, RANGE_PRECISION) >= REGULARITY_DEFINED;
+    for (size_t i = 0; is_known && i < descent->dimension; i++) {
+        slope[i] = arf_get_d(values[i].lo, ARF_RND_NEAR);
+        is_known = isfinite(slope[i]);
+    }
+    interval_vec_free(values, descent->dimension);
+    return is_known;
+}
+
+static double dot(const double *a, const double *b, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* The BFGS update of an inverse Hessian, for a step s that changed the gradient by y. */
+static void learn_curvature(double *inverse, const double *s, const double *y, size_t n)
+{
+    double curvature = dot(s, y, n);
+    if (!(curvature > 0))
+        return;
+    g_autofree double *image = g_new(double, n);
+    for (size_t i = 0; i < n; i++)
+        image[i] = dot(inverse + i * n, y, n);
+    double weight = (1 + dot(y, image, n) / curvature) / curvature;
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < n; j++)
+            inverse[i * n + j] +=
+                weight * s[i] * s[j] - (s[i] * image[j] + image[i] * s[j]) / curvature;
+    }
+}
+
+/* Shortens the step until it leads lower; false if it never does. */
+static bool step_down(Descent *descent, double *x, double *value, double *step)
+{
+    size_t n = descent->dimension;
+    g_autofree double *trial = g_new(double, n);
+    for (int halvings = 0; halvings < 30; halvings += 2) {
+        for (size_t i = 0; i < n; i++)
+            trial[i] = x[i] + ldexp(step[i], -halvings);
+        double lower = visit(descent, trial);
+        if (lower < *value) {
+            for (size_t i = 0; i < n; i++)
+                step[i] = trial[i] - x[i];
+            copy(x, trial, n);
+            *value = lower;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void quasi_newton(Descent *descent, double *x, double *value)
+{
+    size_t n = descent->dimension;
+    g_autofree double *inverse = g_new0(double, n *(n + 3));
+    double *slope = inverse + n * n, *change = slope + n, *step = change + n;
+    if (!slope_at(descent, slope, x))
+        return;
+    for (size_t i = 0; i < n; i++)
+        inverse[i * n + i] = 1 / fmax(1, sqrt(dot(slope, slope, n)));
+    for (int round = 0; round < NEWTON_STEPS + 2 * (int)n; round++) {
+        for (size_t i = 0; i < n; i++)
+            step[i] = -dot(inverse + i * n, slope, n);
+        copy(change, slope, n);
+        if (!step_down(descent, x, value, step) || !slope_at(descent, slope, x))
+            return;
+        for (size_t i = 0; i < n; i++)
+            change[i] = slope[i] - change[i];
+        learn_curvature(inverse, step, change, n);
+    }
+}
+
+/* Steps along axes and between neighbouring ones, which also follows kinks and boundaries. */
+static void pattern_search(Descent *descent, double *x, double *value, double length)
+{
+    size_t n = descent->dimension;
+    g_autofree double *trial = g_new(double, n);
+    for (size_t round = 0; round < PATTERN_ROUNDS && length > 1e-9; round++) {
+        bool moved = false;
+        for (size_t k = 0; k < 2 * n && !moved; k++) {
+            size_t axis = (k / 2 + round) % n, other = (axis + 1 + round / 2 % MAX(n - 1, 1)) % n;
+            double stride = k % 2 ? -length : length;
+            copy(trial, x, n);
+            trial[axis] += stride * fmax(1, fabs(x[axis]));
+            trial[other] += stride * (double)((int)(round % 3) - 1) * fmax(1, fabs(x[other]));
+            double lower = visit(descent, trial);
+            moved = lower < *value;
+            if (moved) {
+                copy(x, trial, n);
+                *value = lower;
+            }
+        }
+        length *= moved ? 1.5 : 0.25;
+    }
+}
+
+static void prepare_gradient(Descent *descent)
+{
+    const Probe *probe = descent->probe;
+    ExprList gradient = expr_gradient(probe->scope.dag, probe->e, probe->variables);
+    for (size_t i = 0; i < gradient.count; i++) {
+        if (!expr_is_valid(gradient.items[i]))
+            return;
+    }
+    descent->gradient =
+        encloser_new(probe->scope.dag, probe->scope.model->laws, probe->variables, gradient);
+}
+
+static void search_space(Descent *descent, GArray *values)
+{
+    Probe *probe = descent->probe;
+    size_t n = descent->dimension;
+    size_t count = (size_t)CLAMP(probe->budget->work / probe->cost / 8, 1, SAMPLES);
+    g_autofree double *points = g_new(double, n *count), *heights = g_new(double, count);
+    g_autofree double *anchor = g_new(double, n);
+    for (size_t k = 0; k < count; k++) {
+        probe_sample(probe, points + k * n, k);
+        heights[k] = visit(descent, points + k * n);
+        g_array_append_val(values, heights[k]);
+        if (!descent->anchor && isfinite(heights[k]))
+            copy(descent->anchor = anchor, points + k * n, n);
+    }
+    prepare_gradient(descent);
+    bool is_rough = !descent->gradient || expr_has(probe->e, HAS_SWITCH) || probe->scope.facts;
+    for (int start = 0; start < STARTS; start++) {
+        size_t lowest = 0;
+        for (size_t k = 1; k < count; k++)
+            lowest = heights[k] < heights[lowest] ? k : lowest;
+        double value = heights[lowest], *x = points + lowest * n, before = descent->value;
+        heights[lowest] = (double)INFINITY;
+        if (isfinite(value) && descent->gradient)
+            quasi_newton(descent, x, &value);
+        if (isfinite(value) && is_rough && n <= PATTERN_DIMENSION_LIMIT)
+            pattern_search(descent, x, &value, descent->gradient ? 0.01 : 0.25);
+        if (start > 0 && fabs(value - before) <= 1e-9 * fabs(before))
+            break;
+    }
+    descent->anchor = NULL;
+    encloser_free(descent->gradient);
+}
+
+/* Whether the value goes on falling, by as much again, as the best point moves out. */
+static bool keeps_falling(Descent *descent, double typical)
+{
+    if (descent->value <= -1e300)
+        return true;
+    g_autofree double *nearer = g_new(double, descent->dimension + 1);
+    double largest = 0;
+    for (size_t i = 0; i < descent->dimension; i++) {
+        double x = descent->best[i];
+        largest = fmax(largest, fabs(x));
+        nearer[i] = fabs(x) > 1e3 ? x / 64 : x;
+    }
+    double rise = largest > 1e4 ? probe_value(descent->probe, nearer) - descent->value : 0;
+    double beyond = descent->value;
+    for (size_t i = 0; i < descent->dimension; i++)
+        nearer[i] = descent->best[i] * (fabs(descent->best[i]) > 1e3 ? 4 : 1);
+    if (rise > 0.01 * fmin(typical, fabs(descent->value)))
+        beyond = probe_value(descent->probe, nearer);
+    return descent->value - beyond > 0.1 * rise && rise > 0;
+}
+
+static int compare_heights(gconstpointer a, gconstpointer b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+Minimum guess_minimum(const Scope *scope, Expr e, Budget *budget)
+{
+    g_autoptr(Probe) probe = probe_new(scope, e, budget);
+    size_t n = probe->variables.count;
+    Descent descent = {probe, n, .best = DAG_NEW(scope->dag, double, n + 1), .value = INFINITY};
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    if (n == 0)
+        visit(&descent, descent.best);
+    else if (n == 1)
+        search_line(&descent, values);
+    else
+        search_space(&descent, values);
+    g_array_sort(values, compare_heights);
+    double typical = values->len ? g_array_index(values, double, values->len / 4) : 0;
+    typical = fabs(typical - descent.value);
+    typical = typical > 0 && typical < 1e300 ? typical : 1;
+    return (Minimum){descent.value, typical, keeps_falling(&descent, typical),
+                     (ExprList){probe->variables.items, probe->own_count}, descent.best};
+}
+
+Expr simplest_near(Dag *dag, double x, double distance)
+{
+    Expr lo = expr_from_double(dag, x - distance), hi = expr_from_double(dag, x + distance);
+    if (fabs(x) <= distance)
+        return expr_integer(dag, 0);
+    if (!expr_is_rational(lo) || !expr_is_rational(hi))
+        return expr_failed(dag);
+    if (x < 0)
+        return expr_neg(dag, simplest_near(dag, -x, distance));
+    LOCAL_FMPQ(simplest);
+    fmpq_simplest_between(simplest, lo->value, hi->value);
+    return expr_rational(dag, simplest);
+}
+
+ExprList minimum_point(Dag *dag, const Minimum *minimum, double closeness)
+{
+    Expr *point = DAG_NEW(dag, Expr, minimum->variables.count);
+    for (size_t i = 0; i < minimum->variables.count; i++)
+        point[i] =
+            simplest_near(dag, minimum->point[i], closeness * fmax(1, fabs(minimum->point[i])));
+    return (ExprList){point, minimum->variables.count};
+}
+
+Expr short_below(Dag *dag, double x, double slack)
+{
+    if (x >= 0 && x <= slack)
+        return expr_integer(dag, 0);
+    LOCAL_ARF(exact);
+    LOCAL_DECIMAL(decimal);
+    arf_set_d(exact, x);
+    Expr rounded = expr_failed(dag);
+    for (slong digits = 1; digits <= 17 && isfinite(x); digits++) {
+        decimal_set_arf(&decimal, exact, digits, ROUND_DOWN);
+        Expr scale = expr_power_si(dag, expr_integer(dag, 10), fmpz_get_si(decimal.exponent));
+        rounded = expr_mul(dag, expr_integer(dag, fmpz_get_si(decimal.mantissa)), scale);
+        if (!expr_is_rational(rounded) || x - fmpq_get_d(rounded->value) <= slack)
+            break;
+    }
+    return rounded;
+}

@@ -1,0 +1,87 @@
+/* The order in which tactics are tried. */
+#include "proof/inequality/cases.h"
+#include "search/inequality/search.h"
+#include "search/inequality/shape.h"
+
+typedef struct {
+    Tactic *tactic;
+    int percent; /* of the budget that is left */
+} Turn;
+
+/* From those that lose nothing and fail fast, to those that guess. */
+static const Turn turns[] = {
+    {by_factors, 90},       {by_inner_form, 70}, {by_samples, 50},   {by_components, 60},
+    {by_entry_of_norm, 30}, {on_line, 80},       {by_expanding, 20}, {by_ends, 60},
+    {by_fact, 25},          {by_squares, 50},    {by_cases, 60},     {by_squaring, 40},
+    {by_factoring, 35},     {by_means, 40},      {by_ridges, 50},    {by_relaxing, 50},
+    {by_half_lines, 30},    {by_diagonal, 30},   {by_remainder, 30}, {by_monotonicity, 30},
+    {by_tangent, 30},       {by_atoms, 25},      {around_zero, 60},  {by_ball_and_outside, 70},
+    {by_cover, 80},         {by_margin, 100},
+};
+
+const Proof *by_range(Search *search, const Task *task)
+{
+    return attempt(search, task, "range", NO_HINTS);
+}
+
+/* For tactics that give no strict inequality: e > 0 as e is at least a positive number. */
+const Proof *by_margin(Search *search, const Task *task)
+{
+    if (task->signs != SIGNS_POSITIVE)
+        return NULL;
+    Expr least = prove_bound(search, &task->scope, task->e, SIDE_LOWER, 0.9).value;
+    return least && least->signs == SIGNS_POSITIVE
+               ? ATTEMPT(search, task, "sum", expr_sub(search->dag, task->e, least))
+               : NULL;
+}
+
+static const Proof *by_each_side(Search *search, const Task *task)
+{
+    Dag *dag = search->dag;
+    if (task->signs == SIGNS_ZERO)
+        return ATTEMPT(search, task, "both", expr_integer(dag, SIGNS_NONNEGATIVE),
+                       expr_integer(dag, SIGNS_NONPOSITIVE));
+    Signs seen = sampled_signs(search, &task->scope, task->e);
+    Signs side = seen & SIGNS_NEGATIVE ? SIGNS_NEGATIVE : SIGNS_POSITIVE;
+    return ATTEMPT(search, task, "both", expr_integer(dag, side));
+}
+
+static const Turn two_sided_turns[] = {{by_cases, 80}, {by_each_side, 70}, {by_factors, 100}};
+
+static const Proof *take_turns(Search *search, const Task *task, const Turn *list, size_t count)
+{
+    const Proof *proof = NULL;
+    for (size_t i = 0; !proof && i < count; i++)
+        proof = on_share(search, task, list[i].tactic, list[i].percent);
+    return proof;
+}
+
+static const Proof *as_identity(Search *search, const Task *task)
+{
+    return task->signs & SIGNS_ZERO && search_affords_algebra(search, task->e)
+               ? attempt(search, task, "zero", NO_HINTS)
+               : NULL;
+}
+
+const Proof *portfolio(Search *search, const Task *task)
+{
+    if (task->convex_in.count)
+        return by_convexity_rules(search, task);
+    Expr e = task->e;
+    const Proof *proof =
+        task->signs == SIGNS_ZERO && !expr_is_zero(e) ? as_identity(search, task) : NULL;
+    proof = proof ? proof : by_range(search, task);
+    if (proof || !expr_has(e, HAS_VARIABLE | HAS_EXPECT | HAS_SWITCH))
+        return proof;
+    if ((task->scope.facts || expr_has(e, HAS_SWITCH)) && scope_resolve(&task->scope, e) != e)
+        return attempt(search, task, "resolve", NO_HINTS);
+    proof = on_share(search, task, by_outcomes, 70);
+    if (proof || !is_plausible(search, task))
+        return proof;
+    if (!task_is_one_sided(task))
+        return take_turns(search, task, two_sided_turns, G_N_ELEMENTS(two_sided_turns));
+    if (signs_within(sampled_signs(search, &task->scope, e), SIGNS_ZERO))
+        proof = as_identity(search, task);
+    proof = proof ? proof : on_share(search, task, by_eigenvalues, 80);
+    return proof ? proof : take_turns(search, task, turns, G_N_ELEMENTS(turns));
+}

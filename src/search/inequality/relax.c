@@ -1,0 +1,342 @@
+/* Polynomial minorants. The terms of e are sorted into products s q, where q is a polynomial, or a
+ * function of the random variables, and s is bounded; then each s gives way to a bound. */
+#include "algebra/normal.h"
+#include "expr/transform.h"
+#include "proof/inequality/defined.h"
+#include "proof/inequality/expectation.h"
+#include "search/inequality/minimum.h"
+#include "search/inequality/probe.h"
+#include "search/inequality/search.h"
+#include "search/inequality/shape.h"
+
+#include <math.h>
+
+enum { PRODUCT_LIMIT = 600, STEEPEST_BITS = 30 };
+
+typedef struct {
+    Search *search;
+    const Scope *scope;
+    ExprList coordinates; /* variables of a quadratic form, which always belong to q */
+    bool by_sample;       /* so do functions of random variables alone */
+    Expr balance;         /* k in 2 |a b| <= k a^2 + b^2 / k */
+    bool is_balanced;     /* whether that was used */
+    GPtrArray *parts;     /* nonnegative */
+    GPtrArray *minorant;  /* with the parts, these add up to e */
+} Relaxation;
+
+/* The symbols that are free of the scope, and in which each term is a monomial. */
+static ExprList coordinates_of(const Scope *scope, Expr e, ExprList terms)
+{
+    Dag *dag = scope->dag;
+    ExprList variables = variables_of(dag, e);
+    g_autoptr(GPtrArray) inner = g_ptr_array_new(), found = g_ptr_array_new();
+    for (size_t i = 0; i < terms.count; i++) {
+        ExprParts factors = expr_factors(dag, terms.items[i]);
+        for (size_t j = 0; j < factors.count; j++) {
+            if (factors.items[j]->kind != EXPR_VARIABLE && expr_has(factors.items[j], HAS_SYMBOL))
+                array_push(inner, factors.items[j]);
+        }
+    }
+    ExprList nested = expr_free_variables(dag, list_of_array(dag, inner));
+    for (size_t i = 0; i < variables.count; i++) {
+        Expr x = variables.items[i];
+        if (x->role == ROLE_SYMBOL && !list_contains(nested, x) && !scope_mentions(scope, x))
+            array_push(found, x);
+    }
+    return list_of_array(dag, found);
+}
+
+static bool is_plain(const Relaxation *relaxation, Expr factor, bool takes_polynomials)
+{
+    if (relaxation->by_sample && (factor->traits & HAS_VARIABLE) == HAS_RANDOM)
+        return true;
+    return expr_has(factor, HAS_VARIABLE) && is_polynomial(factor) &&
+           (takes_polynomials || depends_on_any(factor, relaxation->coordinates));
+}
+
+static Expr plain_part(const Relaxation *relaxation, Expr term, bool takes_polynomials)
+{
+    Dag *dag = relaxation->search->dag;
+    ExprParts factors = expr_factors(dag, term);
+    Expr plain = expr_rational(dag, factors.constant);
+    for (size_t i = 0; i < factors.count; i++) {
+        Expr factor = expr_power(dag, factors.items[i], factors.weights + i);
+        if (is_plain(relaxation, factor, takes_polynomials))
+            plain = expr_mul(dag, plain, factor);
+    }
+    return plain;
+}
+
+/* Sums q for each s, and then s for each q. */
+static void sort_terms(Groups *by_plain, const Relaxation *relaxation, ExprList terms)
+{
+    Dag *dag = relaxation->search->dag;
+    g_autoptr(Ranger) ranger = ranger_new(relaxation->scope);
+    g_auto(Groups) by_rest = groups_new();
+    for (size_t i = 0; i < terms.count; i++) {
+        Expr term = terms.items[i], plain = plain_part(relaxation, term, false);
+        Expr rest = expr_div(dag, term, plain);
+        if (!interval_is_finite(&ranger_extent(ranger, rest)->interval) ||
+            (is_polynomial(rest) && relaxation->coordinates.count == 0))
+            plain = plain_part(relaxation, term, true);
+        groups_add(&by_rest, expr_div(dag, term, plain), plain);
+    }
+    LOCAL_FMPQ(content);
+    for (guint i = 0; i < by_rest.keys->len; i++) {
+        Expr rest = by_rest.keys->pdata[i], plain = groups_sum(dag, &by_rest, i);
+        if (expr_is_one(rest)) {
+            array_push(relaxation->minorant, plain);
+            continue;
+        }
+        plain = expr_primitive_part(dag, content, plain, false);
+        groups_add(by_plain, plain, expr_scale(dag, content, rest));
+    }
+}
+
+/* At least |monomial|. It is split as a b, with parameters going to b first. */
+static Expr majorant_of_monomial(Relaxation *relaxation, Expr monomial)
+{
+    Dag *dag = relaxation->search->dag;
+    if (relaxation->by_sample && !expr_has(monomial, HAS_PARAMETER | HAS_SYMBOL))
+        return expr_abs(dag, monomial);
+    ExprParts factors = expr_factors(dag, monomial);
+    Expr even = expr_abs(dag, expr_rational(dag, factors.constant));
+    Expr halves[] = {expr_integer(dag, 1), expr_integer(dag, 1)};
+    size_t odd_count = 0;
+    for (size_t i = 0; i < factors.count; i++) {
+        Expr base = factors.items[i], factor = expr_power(dag, base, factors.weights + i);
+        bool is_random = relaxation->by_sample && !expr_has(base, HAS_PARAMETER | HAS_SYMBOL);
+        if (!(scope_signs(relaxation->scope, factor) & SIGNS_NEGATIVE)) {
+            even = expr_mul(dag, even, factor);
+            continue;
+        }
+        even = expr_mul(dag, even, expr_div(dag, factor, base));
+        size_t half = is_random ? 0 : ++odd_count % 2;
+        halves[half] = expr_mul(dag, halves[half], base);
+    }
+    if (odd_count == 0)
+        return expr_mul(dag, even, expr_abs(dag, halves[0]));
+    relaxation->is_balanced |= odd_count % 2;
+    Expr k = odd_count % 2 ? relaxation->balance : expr_integer(dag, 1);
+    Expr squares = expr_add(dag, expr_mul(dag, k, expr_power_si(dag, halves[0], 2)),
+                            expr_div(dag, expr_power_si(dag, halves[1], 2), k));
+    return expr_mul(dag, even, expr_div(dag, squares, expr_integer(dag, 2)));
+}
+
+/* Each summand of D +- q is a square times a factor that is not negative, or |r| +- r. */
+static void prove_majorant(Relaxation *relaxation, ExprList terms, const Expr *sizes, int sign)
+{
+    Search *search = relaxation->search;
+    Dag *dag = search->dag;
+    Expr *parts = DAG_NEW(dag, Expr, terms.count);
+    for (size_t i = 0; i < terms.count; i++) {
+        parts[i] = expr_add(dag, sizes[i], expr_mul(dag, expr_integer(dag, sign), terms.items[i]));
+        Task part = task_sign(relaxation->scope, parts[i], SIGNS_NONNEGATIVE);
+        if (!search_memo(search, &part)->proof)
+            remember(search, &part, attempt_then(search, &part, "factor", NO_HINTS, by_range));
+    }
+    Task whole =
+        task_sign(relaxation->scope, expr_sum(dag, parts, NULL, terms.count), SIGNS_NONNEGATIVE);
+    if (terms.count > 1)
+        remember(search, &whole, attempt(search, &whole, "sum", (ExprList){parts, terms.count}));
+}
+
+/* A D for which D + q >= 0 and D - q >= 0 are remembered. */
+static Expr majorant_of(Relaxation *relaxation, Expr q)
+{
+    Dag *dag = relaxation->search->dag;
+    ExprList terms = summands_of(dag, q);
+    Expr *sizes = DAG_NEW(dag, Expr, terms.count);
+    for (size_t i = 0; i < terms.count; i++)
+        sizes[i] = majorant_of_monomial(relaxation, terms.items[i]);
+    prove_majorant(relaxation, terms, sizes, 1);
+    prove_majorant(relaxation, terms, sizes, -1);
+    return expr_sum(dag, sizes, NULL, terms.count);
+}
+
+static Expr least_of(const Relaxation *relaxation, Expr s)
+{
+    Search *search = relaxation->search;
+    int64_t held_back = search_reserve(search, search->budget->work / 2);
+    double tolerance = sole_argument(relaxation->scope, s) ? 1e-7 : (double)INFINITY;
+    Expr least = prove_bound(search, relaxation->scope, s, SIDE_LOWER, tolerance).value;
+    search_release(search, held_back);
+    return least;
+}
+
+/* A b for which s + b |u| looks bounded below, where s is a function of the polynomial u. */
+static Expr rate_of_descent(const Relaxation *relaxation, Expr s, Expr u)
+{
+    Dag *dag = relaxation->search->dag;
+    Expr name = scope_fresh_variables(relaxation->scope, s, 1).items[0];
+    Expr pattern = abstracted(dag, s, u, name);
+    double steepest = 0, far = exp2(STEEPEST_BITS);
+    for (int side = -1; side <= 1; side += 2) {
+        Expr value = expr_replace(dag, pattern, name, expr_from_double(dag, side * far));
+        steepest = fmax(steepest, -approximate(relaxation->scope, value) / far);
+    }
+    return steepest < 1e6
+               ? expr_neg(dag, short_below(dag, -fmax(steepest * 1.01, 0.01), steepest / 4))
+               : NULL;
+}
+
+/* For an s that falls at most linearly in u: s >= c - b |u| >= c - b D. Returns that, or NULL. */
+static Expr sloping_floor(Relaxation *relaxation, Expr s)
+{
+    Search *search = relaxation->search;
+    Dag *dag = search->dag;
+    Expr u = sole_argument(relaxation->scope, s);
+    Expr rate = u && is_polynomial(u) && !expr_has(s, HAS_EXPECT)
+                    ? rate_of_descent(relaxation, s, u)
+                    : NULL;
+    if (!rate)
+        return NULL;
+    Expr size = majorant_of(relaxation, u),
+         name = scope_fresh_variables(relaxation->scope, s, 1).items[0];
+    Expr pattern =
+        expr_add(dag, abstracted(dag, s, u, name), expr_mul(dag, rate, expr_abs(dag, name)));
+    g_autoptr(Ranger) ranger = ranger_new(relaxation->scope);
+    Scope named = scope_with_name(relaxation->scope, ranger, name, u);
+    Expr least = prove_bound(search, &named, pattern, SIDE_LOWER, 0.1).value;
+    if (!least)
+        return NULL;
+    pattern = expr_sub(dag, pattern, least);
+    Task above =
+        task_sign(relaxation->scope, expr_replace(dag, pattern, name, u), SIGNS_NONNEGATIVE);
+    remember(search, &above, ATTEMPT(search, &above, "substitute", pattern, u));
+    Expr floor = expr_sub(dag, least, expr_mul(dag, rate, size));
+    Task whole = task_sign(relaxation->scope, expr_sub(dag, s, floor), SIGNS_NONNEGATIVE);
+    return remember(search, &whole, ATTEMPT(search, &whole, "sum", above.e)) ? floor : NULL;
+}
+
+/* Uses (s - floor) q >= 0, for q >= 0. */
+static bool relax_product(Relaxation *relaxation, Expr s, Expr q)
+{
+    Dag *dag = relaxation->search->dag;
+    Expr floor = least_of(relaxation, s);
+    floor = floor ? floor : sloping_floor(relaxation, s);
+    Expr part =
+        floor ? proved_product(relaxation->search, relaxation->scope, expr_sub(dag, s, floor), q)
+              : NULL;
+    if (!part)
+        return false;
+    array_push(relaxation->parts, part);
+    array_push(relaxation->minorant, expr_mul(dag, floor, q));
+    return true;
+}
+
+static bool relax_group(Relaxation *relaxation, Expr s, Expr q)
+{
+    Search *search = relaxation->search;
+    Dag *dag = search->dag;
+    Signs seen = sampled_signs(search, relaxation->scope, q) & SIGNS_NONZERO;
+    if (seen == SIGNS_NEGATIVE) {
+        s = expr_neg(dag, s);
+        q = expr_neg(dag, q);
+    }
+    int64_t held_back = search_reserve(search, search->budget->work / 4);
+    bool has_sign =
+        seen != SIGNS_NONZERO && prove_sign(search, relaxation->scope, q, SIGNS_NONNEGATIVE);
+    search_release(search, held_back);
+    if (has_sign)
+        return relax_product(relaxation, s, q);
+
+    /* s q = s (D + q) / 2 - s (D - q) / 2. */
+    Expr size = majorant_of(relaxation, q), half = expr_div(dag, s, expr_integer(dag, 2));
+    return relax_product(relaxation, half, expr_add(dag, size, q)) &&
+           relax_product(relaxation, expr_neg(dag, half), expr_sub(dag, size, q));
+}
+
+/* A minorant of e, with e - minorant >= 0 remembered; or NULL. */
+static Expr minorant_of(Relaxation *relaxation, Expr e)
+{
+    Search *search = relaxation->search;
+    Dag *dag = search->dag;
+    g_autoptr(GPtrArray) parts = relaxation->parts = g_ptr_array_new();
+    g_autoptr(GPtrArray) minorant = relaxation->minorant = g_ptr_array_new();
+    ExprList terms = distributed(dag, e);
+    if (!search_spend(search, 10 * (int64_t)terms.count))
+        return NULL;
+    relaxation->coordinates = coordinates_of(relaxation->scope, e, terms);
+    g_auto(Groups) groups = groups_new();
+    sort_terms(&groups, relaxation, terms);
+    if (groups.keys->len == 0 || groups.keys->len > PRODUCT_LIMIT)
+        return NULL;
+    for (guint i = 0; i < groups.keys->len; i++) {
+        Expr s = groups_sum(dag, &groups, i), q = groups.keys->pdata[i];
+        bool is_everything = !relaxation->by_sample && groups.keys->len == 1 && expr_is_one(q) &&
+                             !expr_has(sum_of_array(dag, minorant), HAS_VARIABLE) &&
+                             expr_has(s, HAS_VARIABLE);
+        if (is_everything || !relax_group(relaxation, s, q))
+            return NULL;
+    }
+    Expr result = algebra_expand(dag, sum_of_array(dag, minorant));
+    Task sum = task_sign(relaxation->scope, sum_of_array(dag, parts), SIGNS_NONNEGATIVE);
+    Task excess = task_sign(relaxation->scope, expr_sub(dag, e, result), SIGNS_NONNEGATIVE);
+    if (parts->len > 1)
+        remember(search, &sum, attempt(search, &sum, "sum", list_of_array(dag, parts)));
+    if (!search_affords_algebra(search, sum.e))
+        return NULL;
+    return sum.e == excess.e ||
+                   remember(search, &excess, ATTEMPT(search, &excess, "rewrite", sum.e))
+               ? result
+               : NULL;
+}
+
+static const Proof *by_minorant(Search *search, const Task *task, bool by_sample)
+{
+    Dag *dag = search->dag;
+    Scope scope = by_sample ? scope_without_random(&task->scope) : task->scope;
+    Expr e = by_sample ? integrand_of(dag, task->e) : task->e;
+    const Proof *proof = NULL;
+    Relaxation relaxation = {search, &scope, .by_sample = by_sample, .is_balanced = true};
+    for (slong k = 1; k <= 4096 && relaxation.is_balanced && !proof; k *= 8) {
+        relaxation.balance = expr_integer(dag, k);
+        relaxation.is_balanced = false;
+        Expr minorant = minorant_of(&relaxation, e);
+        if (!minorant)
+            return NULL;
+        proof = by_sample ? ATTEMPT(search, task, "expectation", minorant)
+                          : ATTEMPT(search, task, "sum", expr_sub(dag, e, minorant));
+    }
+    return proof;
+}
+
+const Proof *by_relaxing(Search *search, const Task *task)
+{
+    return by_minorant(search, task, false);
+}
+
+/* Jensen's inequality: where e is curved in a mean, its tangent in the integrand has mean 0. */
+static const Proof *by_jensen(Search *search, const Task *task)
+{
+    Dag *dag = search->dag;
+    Expr integrand = integrand_of(dag, task->e), tangent = expr_integer(dag, 0);
+    Expr name = scope_fresh_variables(&task->scope, task->e, 1).items[0];
+    g_autoptr(GPtrArray) nodes = outer_nodes(integrand);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr mean = nodes->pdata[i];
+        if (mean->kind != EXPR_EXPECT)
+            continue;
+        Expr slope = expr_derivative(dag, expr_replace(dag, integrand, mean, name), name);
+        slope = expr_replace(dag, slope, name, mean);
+        tangent =
+            expr_add(dag, tangent, expr_mul(dag, slope, expr_sub(dag, mean, mean->operands[0])));
+    }
+    return expr_is_zero(tangent) ? NULL : ATTEMPT(search, task, "expectation", tangent);
+}
+
+static const Proof *by_each_sample(Search *search, const Task *task)
+{
+    return attempt(search, task, "expectation", NO_HINTS);
+}
+
+const Proof *by_samples(Search *search, const Task *task)
+{
+    if (!expr_has(task->e, HAS_EXPECT) || expr_has(task->e, HAS_RANDOM) ||
+        integrand_of(search->dag, task->e) == task->e)
+        return NULL;
+    const Proof *proof = on_share(search, task, by_each_sample, 40);
+    proof = proof ? proof : on_share(search, task, by_jensen, 30);
+    return proof ? proof : by_minorant(search, task, true);
+}
