@@ -269,7 +269,7 @@ static bool read_statement(Reader *reader, Parser *parser, StatementKind kind)
     Statement *statement = &draft.statement;
     Place text = comparison->place;
     text.end = parser->next->place.end;
-    statement->text = place_text(reader->dag, text);
+    statement->text = place_line(reader->dag, text);
     statement->constants = expr_list(reader->dag, (Expr *)(void *)constants->data, constants->len);
     statement->region.range_count = ranges->len;
     statement->region.ranges = dag_adopt(reader->dag, g_array_steal(ranges, NULL), g_free);

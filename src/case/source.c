@@ -91,7 +91,7 @@ static const char *one_line(Dag *dag, Place place, size_t most)
     return dag_printf(dag, "%s", line->str);
 }
 
-const char *place_text(Dag *dag, Place place) { return one_line(dag, place, SIZE_MAX); }
+const char *place_line(Dag *dag, Place place) { return one_line(dag, place, SIZE_MAX); }
 const char *place_brief(Dag *dag, Place place) { return one_line(dag, place, BRIEF_BYTES); }
 
 void *fail_at(Error *error, Place place, const char *format, ...)

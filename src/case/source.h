@@ -23,7 +23,7 @@ char *source_read_file(const char *path, const char *kind, size_t megabytes, siz
                        Error *error);
 
 /* The text on one line, without comments. The brief form is cut short if it is long. */
-const char *place_text(Dag *dag, Place place);
+const char *place_line(Dag *dag, Place place);
 const char *place_brief(Dag *dag, Place place);
 
 /* Each returns NULL, so that a failing function can end in `return fail_at(...)`. `suggest` gives
