@@ -10,6 +10,8 @@ enum { USED = 1, ANCESTOR = 2 };
 /* Above this many nodes, a range is rarely tight enough to pay for its tape. */
 enum { RANGE_NODES_LIMIT = 400 };
 
+enum { CONSTANT_PRECISION = 256 };
+
 static GHashTable *owned_table(Dag *dag)
 {
     return dag_adopt(dag, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
@@ -102,6 +104,20 @@ bool calculus_involves(Calculus *calculus, Expr e, const Law *law)
     return flags_of(calculus, e, law) != 0;
 }
 
+const Law *calculus_sole_law(Calculus *calculus, ExprList items)
+{
+    const Law *found = NULL;
+    for (size_t i = 0; i < calculus->laws.count * items.count; i++) {
+        const Law *law = calculus->laws.items + i / items.count;
+        if (law == found || !calculus_involves(calculus, items.items[i % items.count], law))
+            continue;
+        if (found)
+            return NULL;
+        found = law;
+    }
+    return found;
+}
+
 static bool has_finitely_many_outcomes(const Law *law)
 {
     if (law->kind != LAW_NAMED)
@@ -182,6 +198,20 @@ bool is_natural(ulong *n, const fmpq_t q, ulong limit)
         return false;
     *n = fmpz_get_ui(top);
     return true;
+}
+
+bool are_constants(Calculus *calculus, ExprList items, size_t count)
+{
+    LOCAL_INTERVAL(range);
+    for (size_t i = 0; i < items.count; i++) {
+        Expr item = items.items[i];
+        if (!expr_is_valid(item) || expr_has(item, HAS_VARIABLE | HAS_EXPECT | HAS_PENDING) ||
+            (expr_has(item, HAS_SINGULARITY) &&
+             enclose_range(&range, calculus->dag, calculus->laws, item, CONSTANT_PRECISION) <
+                 REGULARITY_DEFINED))
+            return false;
+    }
+    return items.count == count;
 }
 
 Expr rational_min(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) <= 0 ? a : b; }

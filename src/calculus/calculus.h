@@ -20,6 +20,9 @@ bool calculus_uses_descendant(Calculus *calculus, Expr e, const Law *law);
 /* Whether `e` uses `law` or one of its descendants. */
 bool calculus_involves(Calculus *calculus, Expr e, const Law *law);
 
+/* The law that the items involve, if there is just one; else NULL. */
+const Law *calculus_sole_law(Calculus *calculus, ExprList items);
+
 /* Whether `e` takes finitely many values at each theta, by the laws that it involves. */
 bool calculus_is_finitely_valued(Calculus *calculus, Expr e);
 
@@ -35,6 +38,9 @@ size_t size_of(Expr e);
 
 /* Whether `q` is an integer from 0 to `limit`; if so it goes to `n`. */
 bool is_natural(ulong *n, const fmpq_t q, ulong limit);
+
+/* Whether `items` are `count` defined constants. */
+bool are_constants(Calculus *calculus, ExprList items, size_t count);
 
 /* The lesser and the greater of two rational expressions. */
 Expr rational_min(Expr a, Expr b);

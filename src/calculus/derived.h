@@ -54,8 +54,9 @@ const Quantity *derived_second_moment(Derived *derived);   /* E |g|^2, of the ba
 const Quantity *derived_moment(Derived *derived);          /* G = E |g|^(1 + alpha), likewise */
 const Quantity *derived_variance(Derived *derived);        /* E |g - E g|^2, likewise */
 
-/* E |g|^power of one draw, for a rational power >= 1. Not remembered. */
-const Quantity *derived_sample_moment(Derived *derived, Expr power);
+/* Where E |g|^power is finite, for a rational power >= 1, with any batch. Only `obstacle`, `domain`
+ * and `locally_bounded` are set. Not remembered. */
+const Quantity *derived_moment_domain(Derived *derived, Expr power);
 
 /* Whether F is proved to be differentiable under its expectation, on the domain of its gradient:
  * the gradient is then the mean of the default g, whatever the `gradient` line says. */

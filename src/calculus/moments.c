@@ -30,13 +30,15 @@ static Quantity *moment_from(Derived *derived, Means means)
     return moment;
 }
 
-const Quantity *derived_sample_moment(Derived *derived, Expr power)
+const Quantity *derived_moment_domain(Derived *derived, Expr power)
 {
-    const Model *model = derived_model(derived);
-    if (model->batch == 1 &&
-        power == expr_add(model->dag, model->alpha, expr_integer(model->dag, 1)))
-        return derived_moment(derived);
-    return moment_from(derived, norm_means(derived, power));
+    Calculus *calculus = derived_calculus(derived);
+    Means means = norm_means(derived, power);
+    Quantity *moment = quantity_obstacle(calculus->dag, means.obstacle, means.domain);
+    moment->locally_bounded =
+        !means.obstacle && (derived_sample_gradient(derived)->locally_bounded ||
+                            quantity_of_integrals(calculus, means)->locally_bounded);
+    return moment;
 }
 
 static Expr random_part(Dag *dag, Expr e)
@@ -48,24 +50,6 @@ static Expr random_part(Dag *dag, Expr e)
             array_push(kept, expr_scale(dag, terms.weights + i, terms.items[i]));
     }
     return sum_of_array(dag, kept);
-}
-
-/* The one law that the items use, if it is written out and has no ancestors; else NULL. */
-static const Law *sole_finite_law(Calculus *calculus, ExprList items)
-{
-    const Law *found = NULL;
-    for (size_t i = 0; i < calculus->laws.count; i++) {
-        const Law *law = calculus->laws.items + i;
-        bool is_involved = false;
-        for (size_t j = 0; j < items.count; j++)
-            is_involved = is_involved || calculus_involves(calculus, items.items[j], law);
-        if (!is_involved)
-            continue;
-        if (found || law->kind != LAW_FINITE)
-            return NULL;
-        found = law;
-    }
-    return found;
 }
 
 static Expr cancelled(Dag *dag, Expr e)
@@ -122,8 +106,8 @@ static Expr variance_value(Calculus *calculus, ExprList g, Domain domain)
         items[i] = random_part(dag, g.items[i]);
     ExprList noise = {items, g.count};
     Expr square = norm_power(dag, noise, two);
-    const Law *law = sole_finite_law(calculus, noise);
-    if (law && law->probabilities.count == 2)
+    const Law *law = calculus_sole_law(calculus, noise);
+    if (law && law->kind == LAW_FINITE && law->probabilities.count == 2)
         return variance_of_two(dag, noise, law);
     const Assumption *known = assume_domain(calculus, NULL, domain);
     ExprList means = closed_means(calculus, known, noise, false);

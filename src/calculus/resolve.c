@@ -77,6 +77,20 @@ static const Quantity *resolve_mean(Resolver *resolver, Expr body)
     return batch_mean(derived, inner.values.items[0], symbols, domain);
 }
 
+/* |g|^2, or with `centred` |g - E g|^2, as the language builds them; NULL if `body` has no g. */
+static Expr squared_gradient(Dag *dag, Expr body, size_t count, bool centred)
+{
+    ExprList variables = expr_free_variables(dag, (ExprList){&body, 1});
+    g_autoptr(GPtrArray) squares = g_ptr_array_new();
+    for (size_t i = 0; i < variables.count; i++) {
+        Expr g = variables.items[i];
+        if (g->role == ROLE_GRADIENT)
+            array_push(squares,
+                       expr_power_si(dag, centred ? expr_sub(dag, g, expr_expect(dag, g)) : g, 2));
+    }
+    return squares->len == count ? sum_of_array(dag, squares) : NULL;
+}
+
 static Expr resolve_expectation(Resolver *resolver, Expr node)
 {
     Expr body = node->operands[0];
@@ -84,6 +98,12 @@ static Expr resolve_expectation(Resolver *resolver, Expr node)
         return value_from(resolver, node, derived_objective(resolver->derived), 0);
     if (body->kind == EXPR_VARIABLE && body->role == ROLE_GRADIENT)
         return value_from(resolver, node, derived_mean_gradient(resolver->derived), body->index);
+    Dag *dag = resolver->calculus->dag;
+    size_t count = resolver->calculus->parameters.count;
+    if (body == squared_gradient(dag, body, count, false))
+        return value_from(resolver, node, derived_second_moment(resolver->derived), 0);
+    if (body == squared_gradient(dag, body, count, true))
+        return value_from(resolver, node, derived_variance(resolver->derived), 0);
     return value_from(resolver, node, resolve_mean(resolver, body), 0);
 }
 

@@ -1,1 +1,1 @@
-trusted_sources += files('rules.c')
+trusted_sources += files('assumptions.c', 'existence.c', 'irregular.c', 'rules.c')

@@ -1,3 +1,14 @@
 #include "proof/rules.h"
+#include "proof/regularity/regularity.h"
 
-const Rule *const regularity_rules[] = {NULL};
+const Rule *const regularity_rules[] = {
+    &rule_holder_gradient,  &rule_unbiased,    &rule_bounded_moment, &rule_kink, &rule_bias,
+    &rule_unbounded_moment, &rule_nonexistent, &rule_sign_change,    NULL,
+};
+
+void refute_at(Conclusion *conclusion, const char *reason, ExprList point)
+{
+    conclusion->verdict = VERDICT_REFUTED;
+    conclusion->reason = reason;
+    conclusion->witness.at = point;
+}

@@ -1,1 +1,1 @@
-engine_sources += files('find.c')
+engine_sources += files('existence.c', 'find.c', 'kink.c', 'places.c')

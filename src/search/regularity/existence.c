@@ -1,0 +1,138 @@
+#include "search/regularity/existence.h"
+#include "calculus/assumption.h"
+#include "expr/transform.h"
+#include "proof/regularity/regularity.h"
+#include "search/regularity/places.h"
+
+enum { REQUIREMENTS_LIMIT = 24, SUBJECTS_LIMIT = 8, BISECTIONS = 12, PLACES_LIMIT = 120 };
+
+typedef struct {
+    Ledger *ledger;
+    const Statement *statement;
+    Calculus *calculus;
+    ExprList variables, centre;
+    size_t subject, index;
+    Requirement requirement;
+} Attempt;
+
+/* The centre of the balls, moved into the statement's ranges. */
+static ExprList region_centre(const Model *model, const Statement *statement, ExprList variables)
+{
+    Dag *dag = model->dag;
+    Expr *centre = DAG_NEW(dag, Expr, variables.count);
+    for (size_t i = 0; i < variables.count; i++) {
+        centre[i] = i < model->center.count ? model->center.items[i] : expr_integer(dag, 0);
+        for (size_t j = 0; j < statement->region.range_count; j++) {
+            Range range = statement->region.ranges[j];
+            if (range.variable == variables.items[i] && (range.lo || range.hi))
+                centre[i] = range.hi ? range.hi : range.lo;
+        }
+    }
+    return (ExprList){centre, variables.count};
+}
+
+static GArray *candidates(const Attempt *attempt, Expr value)
+{
+    Dag *dag = attempt->calculus->dag;
+    GArray *places = g_array_new(false, false, sizeof(ExprList));
+    add_sample_places(places, dag, attempt->centre, expr_integer(dag, 1));
+    ExprList generic = g_array_index(places, ExprList, 1);
+    guint first = places->len;
+    add_zeros(places, dag, value, attempt->variables, attempt->centre);
+    add_zeros(places, dag, value, attempt->variables, generic);
+    for (guint i = first, end = places->len;
+         i < end && places->len < PLACES_LIMIT && attempt->requirement.signs & SIGNS_ZERO; i++) {
+        ExprList zero = g_array_index(places, ExprList, i);
+        add_sample_places(places, dag, zero, expr_integer(dag, 1));
+        add_sample_places(places, dag, zero, expr_fraction(dag, 1, 1000000000));
+    }
+    for (slong scale = 4; scale < 100000000; scale *= scale)
+        add_sample_places(places, dag, attempt->centre, expr_integer(dag, scale));
+    return places;
+}
+
+static bool submit(const Attempt *attempt, const Rule *rule, ExprList first, ExprList second)
+{
+    Dag *dag = attempt->calculus->dag;
+    return ledger_submit(attempt->ledger, attempt->statement,
+                         nonexistence_proof(dag, rule, list_joined(dag, first, second),
+                                            attempt->subject, attempt->index));
+}
+
+static Signs signs_at(const Attempt *attempt, Expr value, ExprList place)
+{
+    return calculus_signs(attempt->calculus, expr_substitute(attempt->calculus->dag, value,
+                                                             attempt->variables, place));
+}
+
+/* `ends` are places where the value is negative and positive. */
+static bool try_between(const Attempt *attempt, ExprList ends[2])
+{
+    Dag *dag = attempt->calculus->dag;
+    for (int i = 0; i < BISECTIONS; i++) {
+        ExprList span = point_along(dag, ends[1], ends[0], expr_integer(dag, -1));
+        ExprList middle = point_along(dag, ends[0], span, expr_fraction(dag, 1, 2));
+        Signs signs = signs_at(attempt, attempt->requirement.value, middle);
+        if (signs != SIGNS_NEGATIVE && signs != SIGNS_POSITIVE)
+            break;
+        ends[signs == SIGNS_POSITIVE] = middle;
+    }
+    return submit(attempt, &rule_sign_change, ends[0], ends[1]);
+}
+
+/* `number` is that of the choice of outcomes, if the requirement is random. */
+static bool try_places(const Attempt *attempt, size_t number)
+{
+    Calculus *calculus = attempt->calculus;
+    Expr whole = attempt->requirement.value, value = at_outcomes(calculus, whole, number);
+    g_autoptr(GArray) places = candidates(attempt, value);
+    ExprList ends[2] = {{0}};
+    for (guint i = 0; i < places->len && !deadline_passed(ledger_deadline(attempt->ledger)); i++) {
+        ExprList place = g_array_index(places, ExprList, i);
+        Signs signs = signs_at(attempt, value, place);
+        if ((signs == SIGNS_NEGATIVE || signs == SIGNS_POSITIVE) &&
+            !ends[signs == SIGNS_POSITIVE].items)
+            ends[signs == SIGNS_POSITIVE] = place;
+        if (signs & attempt->requirement.signs)
+            continue;
+        Expr there = expr_substitute(calculus->dag, whole, attempt->variables, place);
+        if (submit(attempt, &rule_nonexistent, place, (ExprList){0}) ||
+            (expr_has(there, HAS_RANDOM) && submit(attempt, &rule_nonexistent, place,
+                                                   choice_of_outcomes(calculus, there, number))))
+            return true;
+    }
+    return value == whole && ends[0].items && ends[1].items && try_between(attempt, ends);
+}
+
+static bool try_requirement(const Attempt *attempt)
+{
+    size_t choices = expr_has(attempt->requirement.value, HAS_RANDOM) ? CHOICES_LIMIT : 1;
+    for (size_t number = 0; number < choices; number++) {
+        if (try_places(attempt, number))
+            return true;
+    }
+    return false;
+}
+
+bool find_nonexistence(Ledger *ledger, const Statement *statement)
+{
+    const Model *model = ledger_model(ledger);
+    ExprList variables = place_variables(model, statement);
+    Attempt attempt = {.ledger = ledger,
+                       .statement = statement,
+                       .calculus = derived_calculus(ledger_derived(ledger)),
+                       .variables = variables,
+                       .centre = region_centre(model, statement, variables)};
+    Subject subject;
+    for (; attempt.subject < SUBJECTS_LIMIT &&
+           subject_of(&subject, ledger, statement, attempt.subject);
+         attempt.subject++) {
+        for (attempt.index = 0; attempt.index < MIN(subject.domain.count, REQUIREMENTS_LIMIT);
+             attempt.index++) {
+            attempt.requirement = subject.domain.items[attempt.index];
+            if (attempt.requirement.failure != FAILURE_UNKNOWN && try_requirement(&attempt))
+                return true;
+        }
+    }
+    return false;
+}

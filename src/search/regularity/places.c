@@ -1,0 +1,178 @@
+#include "search/regularity/places.h"
+#include "calculus/kink.h"
+#include "calculus/pieces.h"
+#include "expr/transform.h"
+#include "law/distribution.h"
+#include "law/rows.h"
+#include "search/refutation/hunt.h"
+
+#include <string.h>
+
+enum { AXES_LIMIT = 3, PIECES_LIMIT = 16, GENERIC_PLACES = 4 };
+
+ExprList axis(Dag *dag, size_t count, size_t i, slong sign)
+{
+    Expr *items = DAG_NEW(dag, Expr, count);
+    for (size_t j = 0; j < count; j++)
+        items[j] = expr_integer(dag, j == i ? sign : 0);
+    return (ExprList){items, count};
+}
+
+ExprList list_joined(Dag *dag, ExprList first, ExprList second)
+{
+    Expr *items = DAG_NEW(dag, Expr, first.count + second.count);
+    for (size_t i = 0; i < first.count + second.count; i++)
+        items[i] = i < first.count ? first.items[i] : second.items[i - first.count];
+    return (ExprList){items, first.count + second.count};
+}
+
+static void add_place(GArray *places, ExprList place)
+{
+    for (guint i = 0; i < places->len; i++) {
+        if (memcmp(g_array_index(places, ExprList, i).items, place.items,
+                   place.count * sizeof(Expr)) == 0)
+            return;
+    }
+    g_array_append_val(places, place);
+}
+
+/* Each offset has length at most 1, and entries that differ in size. */
+void add_sample_places(GArray *places, Dag *dag, ExprList centre, Expr scale)
+{
+    add_place(places, centre);
+    g_autofree Expr *offset = g_new(Expr, centre.count);
+    ulong shrink = n_sqrt(centre.count - 1) + 1;
+    for (size_t k = 0; k < GENERIC_PLACES; k++) {
+        for (size_t i = 0; i < centre.count; i++) {
+            slong sign = (k + (k > 1 ? i : 0)) % 2 ? -1 : 1;
+            offset[i] =
+                expr_fraction(dag, sign * (slong)(8 - (3 * i + 5 * (k / 2)) % 7), 8 * shrink);
+        }
+        add_place(places, point_along(dag, centre, (ExprList){offset, centre.count}, scale));
+    }
+}
+
+static void add_roots(GPtrArray *roots, Dag *dag, Expr e, Expr x, int *work)
+{
+    if (--*work < 0 || !expr_is_valid(e) || !expr_depends_on(e, x))
+        return;
+    ExprList tests = pieces_tests(dag, e), found = tests.count ? (ExprList){0} : solve(dag, e, x);
+    for (size_t i = 0; i < found.count; i++) {
+        if (expr_is_valid(found.items[i]))
+            array_push_new(roots, found.items[i]);
+    }
+    if (tests.count == 0)
+        return;
+    add_roots(roots, dag, pieces_take(dag, e, tests.items[0], SIGNS_POSITIVE), x, work);
+    add_roots(roots, dag, pieces_take(dag, e, tests.items[0], SIGNS_NEGATIVE), x, work);
+    add_roots(roots, dag, tests.items[0], x, work);
+}
+
+static void add_zeros_on_line(GArray *places, Dag *dag, Expr e, ExprList variables, ExprList base,
+                              ExprList direction)
+{
+    Expr s = expr_variable(dag, ROLE_SYMBOL, 0, "along", SIGNS_ANY);
+    Expr on_line = expr_substitute(dag, e, variables, point_along(dag, base, direction, s));
+    g_autoptr(GPtrArray) roots = g_ptr_array_new();
+    int work = PIECES_LIMIT;
+    if (on_line->kind == EXPR_NORM)
+        on_line = on_line->operands[0];
+    add_roots(roots, dag, on_line, s, &work);
+    if (expr_is_zero(on_line))
+        add_place(places, base);
+    for (guint i = 0; i < roots->len; i++) {
+        if (!expr_has(roots->pdata[i], HAS_VARIABLE | HAS_EXPECT))
+            add_place(places, point_along(dag, base, direction, roots->pdata[i]));
+    }
+}
+
+/* Solves the equations one after another, each for a variable, and takes the rest from `base`. */
+static void add_common_zero(GArray *places, Dag *dag, ExprList equations, ExprList variables,
+                            ExprList base)
+{
+    ExprList place = variables;
+    for (size_t i = 0; i < equations.count; i++) {
+        Expr equation = expr_substitute(dag, equations.items[i], variables, place);
+        ExprList unknowns = expr_free_variables(dag, (ExprList){&equation, 1});
+        ExprList roots = unknowns.count ? solve(dag, equation, unknowns.items[0]) : unknowns;
+        if (roots.count > 0)
+            place = expr_substitute_all(dag, place, (ExprList){unknowns.items, 1},
+                                        (ExprList){roots.items, 1});
+    }
+    add_place(places, expr_substitute_all(dag, place, variables, base));
+}
+
+void add_zeros(GArray *places, Dag *dag, Expr e, ExprList variables, ExprList base)
+{
+    if (e->kind == EXPR_NORM ||
+        (e->kind == EXPR_SUM && e->count > 1 && e->signs == SIGNS_NONNEGATIVE)) {
+        add_common_zero(places, dag, (ExprList){e->operands, e->count}, variables, base);
+        return;
+    }
+    size_t tried = 0;
+    for (size_t i = 0; i < variables.count && tried < AXES_LIMIT; i++) {
+        if (expr_depends_on(e, variables.items[i]) && ++tried)
+            add_zeros_on_line(places, dag, e, variables, base, axis(dag, variables.count, i, 1));
+    }
+    ExprList normal = expr_substitute_all(dag, expr_gradient(dag, e, variables), variables, base);
+    for (size_t i = 0; i < normal.count; i++) {
+        if (!expr_is_rational(normal.items[i]))
+            return;
+    }
+    if (tried > 1)
+        add_zeros_on_line(places, dag, e, variables, base, normal);
+}
+
+/* Of a named law: whole steps from the lower end, or points that spread over the support. */
+static Expr sample_value(Dag *dag, const Law *law, size_t number)
+{
+    static const slong spread[CHOICES_LIMIT][2] = {{1, 2},    {-1, 2},    {2, 1},    {-2, 1},
+                                                   {1, 16},   {-1, 16},   {10, 1},   {-10, 1},
+                                                   {1, 1000}, {-1, 1000}, {1000, 1}, {-1000, 1}};
+    Support support = law->distribution->support(dag, law->arguments.items);
+    Expr value = expr_fraction(dag, spread[number % CHOICES_LIMIT][0],
+                               (ulong)spread[number % CHOICES_LIMIT][1]);
+    if (law->distribution->discrete)
+        return expr_integer(dag, (slong)number);
+    if (!support.lo || !expr_is_rational(support.lo))
+        return value;
+    Expr size =
+        value->signs == SIGNS_POSITIVE ? value : expr_div(dag, expr_integer(dag, -3), value);
+    if (support.hi && expr_is_rational(support.hi))
+        size = expr_div(dag, expr_mul(dag, size, expr_sub(dag, support.hi, support.lo)),
+                        expr_add(dag, size, expr_integer(dag, 1)));
+    return expr_add(dag, support.lo, size);
+}
+
+ExprList choice_of_outcomes(Calculus *calculus, Expr e, size_t number)
+{
+    Dag *dag = calculus->dag;
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    for (const Law *law = calculus->laws.items; law < calculus->laws.items + calculus->laws.count;
+         law++) {
+        size_t count = law->kind == LAW_TABLE ? law->table->rows : MAX(law->probabilities.count, 1);
+        size_t own = number + choices->len * (number / 2);
+        if (calculus_uses(calculus, e, law))
+            array_push(choices, law->kind == LAW_NAMED ? sample_value(dag, law, own)
+                                                       : expr_integer(dag, (slong)(own % count)));
+    }
+    return list_of_array(dag, choices);
+}
+
+Expr at_outcomes(Calculus *calculus, Expr e, size_t number)
+{
+    Dag *dag = calculus->dag;
+    ExprList choices = choice_of_outcomes(calculus, e, number);
+    Expr result = e;
+    for (const Law *law = calculus->laws.items; choices.count > 0; law++) {
+        if (!calculus_uses(calculus, e, law))
+            continue;
+        size_t index = fmpz_get_ui(fmpq_numref(choices.items[0]->value));
+        ExprList outcome = law->kind == LAW_TABLE    ? table_row(dag, law->table, index)
+                           : law->kind == LAW_FINITE ? law_outcome(law, index)
+                                                     : (ExprList){choices.items, 1};
+        result = expr_substitute(dag, result, law->variables, outcome);
+        choices = (ExprList){choices.items + 1, choices.count - 1};
+    }
+    return result;
+}
