@@ -1,1 +1,1 @@
-trusted_sources += files('atoms.c', 'fractions.c', 'normal.c', 'zero.c')
+trusted_sources += files('atoms.c', 'fractions.c', 'normal.c', 'simplex.c', 'zero.c')

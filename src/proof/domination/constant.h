@@ -1,5 +1,6 @@
 /* Rational constants, held as expressions so that the DAG owns them. */
 #pragma once
+#include "base/decimal.h"
 #include "proof/ledger.h"
 
 enum {
@@ -7,9 +8,15 @@ enum {
     DIGITS_KEPT = 7,  /* of one that is passed on from a sharp result */
 };
 
-/* A rational that is at least the constant expression: the constant itself if that is a simple
- * fraction, or else a decimal of `digits` digits. EXPR_FAILED if there is no usable bound. */
+/* A decimal of `digits` digits that is at least the constant expression, or the constant itself if
+ * it has three. EXPR_FAILED if there is no usable bound. */
 Expr constant_above(Dag *dag, Expr constant, slong digits);
+
+/* These round to a rational of modest height, and fail if that would be huge or infinite. The base
+ * of the power is a rational >= 0. */
+Expr constant_from_arf(Dag *dag, const arf_t x, Rounding rounding);
+Expr constant_trim(Dag *dag, Expr rational, Rounding rounding);
+Expr constant_power(Dag *dag, Expr base, Expr exponent, Rounding rounding);
 
 /* At least a^weight b^(1 - weight), for constants a, b >= 0 and a rational 0 < weight <= 1. */
 Expr constant_geometric_mean(Dag *dag, Expr a, Expr b, Expr weight);
@@ -31,3 +38,10 @@ static inline bool constant_is_nonnegative(Expr e)
 bool constant_index(size_t *index, Expr hint, size_t count);
 
 bool constants_are_rational(const Conclusion *conclusion);
+
+/* A rational that is at most the value of `e` at a rational point; else EXPR_FAILED or undefined.
+ */
+Expr constant_below_value(const Model *model, Expr e, ExprList variables, ExprList point);
+
+/* The best constant is at most the rational `hi`, and at least 0 and, if that is rational, `lo`. */
+void conclusion_set_best_between(Conclusion *conclusion, Dag *dag, Expr lo, Expr hi);

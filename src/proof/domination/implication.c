@@ -1,7 +1,7 @@
 #include "proof/domination/implication.h"
 
-#include "expr/transform.h"
 #include "proof/domination/constant.h"
+#include "proof/domination/terms.h"
 
 static void add_constant(Conclusion *conclusion, Ledger *ledger, const char *name, Expr value)
 {
@@ -290,14 +290,6 @@ static bool check_contraposition(Conclusion *conclusion, Ledger *ledger, const S
     return true;
 }
 
-static bool mentions(ExprList sides, Expr variable)
-{
-    for (size_t i = 0; i < sides.count; i++)
-        if (expr_depends_on(sides.items[i], variable))
-            return true;
-    return false;
-}
-
 static bool check_no_lower_bound(Conclusion *conclusion, Ledger *ledger, const Statement *statement,
                                  const Proof *proof)
 {
@@ -312,8 +304,8 @@ static bool check_no_lower_bound(Conclusion *conclusion, Ledger *ledger, const S
     if (statement->kind == STATEMENT_A5 || statement->kind == STATEMENT_EXPECTED_SMOOTHNESS)
         conclusion->reason = unbounded ? "F_lb does not exist: F is unbounded below"
                                        : "F − F_lb does not exist everywhere: A1 is refuted";
-    else if (unbounded &&
-             (mentions(statement->lhs, model->f_star) || mentions(statement->rhs, model->f_star)))
+    else if (unbounded && (terms_mention(statement->lhs, model->f_star) ||
+                           terms_mention(statement->rhs, model->f_star)))
         conclusion->reason = "F_star does not exist: F is unbounded below";
     else
         return false;

@@ -1,1 +1,19 @@
-trusted_sources += files('constant.c', 'implication.c', 'rules.c')
+trusted_sources += files(
+  'cell.c',
+  'cell_simplify.c',
+  'comparison.c',
+  'comparison_facts.c',
+  'constant.c',
+  'growth.c',
+  'growth_absorb.c',
+  'implication.c',
+  'local_constant.c',
+  'majorant.c',
+  'modulus.c',
+  'monomial.c',
+  'problem.c',
+  'rules.c',
+  'samplewise.c',
+  'statement.c',
+  'terms.c',
+)

@@ -1,10 +1,11 @@
 #include "proof/rules.h"
 
 #include "proof/domination/implication.h"
+#include "proof/domination/local_constant.h"
+#include "proof/domination/modulus.h"
+#include "proof/domination/statement.h"
 
 const Rule *const domination_rules[] = {
-    &rule_implication,
-    &rule_contraposition,
-    &rule_no_lower_bound,
-    NULL,
+    &rule_implication, &rule_contraposition, &rule_no_lower_bound, &rule_domination,
+    &rule_samplewise,  &rule_holder,         &rule_local_constant, NULL,
 };

@@ -1,1 +1,11 @@
-engine_sources += files('find.c', 'implication.c')
+engine_sources += files(
+  'answer.c',
+  'cases.c',
+  'combination.c',
+  'find.c',
+  'guess.c',
+  'implication.c',
+  'quadratic.c',
+  'radial.c',
+  'relations.c',
+)

@@ -1,0 +1,85 @@
+/* The form that an expression takes on a cell. */
+#include "proof/domination/cell.h"
+
+#include "expr/primitive.h"
+#include "expr/transform.h"
+#include "proof/domination/terms.h"
+#include "proof/inequality/cases.h"
+
+enum { MEAN_TERM_LIMIT = 400 };
+
+Expr cell_abs(Cell *cell, Expr e)
+{
+    Dag *dag = cell_scope(cell)->dag;
+    if (cell_has_signs(cell, e, SIGNS_NONNEGATIVE))
+        return e;
+    return cell_has_signs(cell, e, SIGNS_NONPOSITIVE) ? expr_neg(dag, e) : expr_abs(dag, e);
+}
+
+/* log cosh u = |u| + softplus(-2 |u|) - log 2. */
+static Expr log_cosh(Cell *cell, Expr u)
+{
+    Dag *dag = cell_scope(cell)->dag;
+    Expr size = cell_abs(cell, u);
+    Expr rest = expr_apply(dag, PRIMITIVE(SOFTPLUS), expr_mul(dag, expr_integer(dag, -2), size));
+    return expr_sub(dag, expr_add(dag, size, rest), expr_log(dag, expr_integer(dag, 2)));
+}
+
+static Expr simplify_application(Cell *cell, Expr node)
+{
+    Dag *dag = cell_scope(cell)->dag;
+    Expr u = node->operands[0];
+    switch (node->primitive->function) {
+    case ELEMENTARY_COSH:
+    case ELEMENTARY_SINH: {
+        Expr sides[] = {expr_exp(dag, u), expr_exp(dag, expr_neg(dag, u))};
+        slong parity = node->primitive->shape & SHAPE_EVEN ? 1 : -1;
+        return expr_sum(dag, sides, (fmpq[]){{1, 2}, {parity, 2}}, 2);
+    }
+    case ELEMENTARY_SOFTPLUS:
+        if (!cell_has_signs(cell, u, SIGNS_NONNEGATIVE) || !expr_has(u, HAS_VARIABLE))
+            return node;
+        return expr_add(dag, u, expr_apply(dag, PRIMITIVE(SOFTPLUS), expr_neg(dag, u)));
+    default:
+        return node;
+    }
+}
+
+/* A mean over a table is a finite sum, so it splits wherever it is defined. */
+static Expr split_mean(Cell *cell, Expr node)
+{
+    Dag *dag = cell_scope(cell)->dag;
+    Expr body = node->operands[0];
+    if (!cell_table_of(cell, body) || signs_within(body->signs, SIGNS_NONNEGATIVE))
+        return node;
+    ExprParts terms = expr_terms(dag, expand_within(dag, body, MEAN_TERM_LIMIT));
+    g_autofree Expr *means = g_new(Expr, terms.count + 1);
+    for (size_t i = 0; i < terms.count; i++) {
+        Separated random = separate_factors(dag, terms.items[i], HAS_RANDOM);
+        means[i] = expr_mul(dag, random.without, expr_expect(dag, random.with));
+    }
+    return expr_add(dag, expr_sum(dag, means, terms.weights, terms.count),
+                    expr_rational(dag, terms.constant));
+}
+
+static Expr simplify_node(ExprMap *map, Expr node, void *context)
+{
+    Cell *cell = context;
+    if (!expr_has(node, HAS_VARIABLE) || (node->kind == EXPR_EXPECT && !cell_may_average(cell)))
+        return node;
+    if (expr_is_application(node, PRIMITIVE(LOG)) &&
+        expr_is_application(node->operands[0], PRIMITIVE(COSH)))
+        return log_cosh(cell, expr_map_apply(map, node->operands[0]->operands[0]));
+
+    Expr mapped = expr_map_operands(map, node);
+    if (mapped->kind == EXPR_APPLY)
+        return simplify_application(cell, mapped);
+    return mapped->kind == EXPR_EXPECT ? split_mean(cell, mapped) : mapped;
+}
+
+Expr cell_simplify(Cell *cell, Expr e)
+{
+    g_autoptr(ExprMap) map = expr_map_new(cell_scope(cell)->dag, simplify_node, cell);
+    Expr simplified = expr_map_apply(map, scope_resolve(cell_scope(cell), e));
+    return expr_is_valid(simplified) ? simplified : e;
+}

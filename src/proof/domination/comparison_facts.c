@@ -1,0 +1,202 @@
+/* The inequalities that each kind of node brings with it. */
+#include "proof/domination/comparison_store.h"
+
+#include "expr/primitive.h"
+#include "proof/domination/constant.h"
+#include "proof/domination/terms.h"
+
+enum { PRECISION = 64 };
+
+/* The powers that are compared with an exponential; the linear program interpolates. */
+static const slong compared_powers[] = {1, 2, 4, 16};
+
+static Dag *dag_of(const Comparisons *store) { return cell_scope(store->cell)->dag; }
+
+/* |small| <= factor |large|. */
+static void note(Comparisons *store, Expr small, Expr factor, Expr large)
+{
+    comparisons_add(store, small, large, majorant_constant(dag_of(store), factor));
+}
+
+static Expr lower_end(const Comparisons *store, Expr e)
+{
+    return constant_from_arf(dag_of(store), cell_range(store->cell, e)->lo, ROUND_DOWN);
+}
+
+static Expr upper_end(const Comparisons *store, Expr e)
+{
+    return constant_from_arf(dag_of(store), cell_range(store->cell, e)->hi, ROUND_UP);
+}
+
+static void describe_range(Comparisons *store, Expr e)
+{
+    Dag *dag = dag_of(store);
+    Expr one = expr_integer(dag, 1);
+    LOCAL_INTERVAL(size);
+    interval_apply(&size, ELEMENTARY_ABS, cell_range(store->cell, e), PRECISION);
+    note(store, e, constant_from_arf(dag, size.hi, ROUND_UP), one);
+    if (arf_sgn(size.lo) > 0)
+        note(store, one, expr_div(dag, one, constant_from_arf(dag, size.lo, ROUND_DOWN)), e);
+}
+
+/* Let S >= s, and let its other terms together be at least -r <= 0. Then a term t >= 0 is at most
+ * S + r, which is at most (1 + r/s) S if r = 0 or s > 0. */
+static void describe_sum(Comparisons *store, Expr sum)
+{
+    if (sum->kind != EXPR_SUM)
+        return;
+    Dag *dag = dag_of(store);
+    Expr zero = expr_integer(dag, 0), factor = expr_integer(dag, 1);
+    Expr deficit = expr_neg(dag, expr_rational(dag, sum->value));
+    for (size_t i = 0; i < sum->count && expr_is_rational(deficit); i++) {
+        Expr term = expr_scale(dag, sum->weights + i, sum->operands[i]);
+        deficit = expr_add(dag, deficit, constant_max(expr_neg(dag, lower_end(store, term)), zero));
+    }
+    Expr least = lower_end(store, sum);
+    if (!expr_is_rational(deficit))
+        return;
+    if (deficit->signs == SIGNS_POSITIVE) {
+        if (!constant_is_less(zero, least))
+            return;
+        factor = expr_add(dag, factor, expr_div(dag, deficit, least));
+    }
+    for (size_t i = 0; i < sum->count; i++) {
+        Expr term = expr_scale(dag, sum->weights + i, sum->operands[i]);
+        if (expr_has(term, HAS_VARIABLE) && cell_has_signs(store->cell, term, SIGNS_NONNEGATIVE))
+            note(store, term, factor, sum);
+    }
+}
+
+/* |u|^k <= (k/e)^k exp|u| <= (3k/8)^k exp|u|, where `exponential` is exp|u|. */
+static void describe_powers(Comparisons *store, Expr u, Expr exponential)
+{
+    Dag *dag = dag_of(store);
+    for (size_t i = 0; i < G_N_ELEMENTS(compared_powers); i++) {
+        slong k = compared_powers[i];
+        note(store, expr_power_si(dag, u, k), expr_power_si(dag, expr_fraction(dag, 3 * k, 8), k),
+             exponential);
+    }
+}
+
+static void describe_exponential(Comparisons *store, Expr node)
+{
+    Dag *dag = dag_of(store);
+    Expr u = node->operands[0];
+    if (cell_has_signs(store->cell, u, SIGNS_NONNEGATIVE))
+        describe_powers(store, u, node);
+    else if (cell_has_signs(store->cell, u, SIGNS_NONPOSITIVE))
+        describe_powers(store, u, expr_exp(dag, expr_neg(dag, u)));
+}
+
+static void describe_logarithm(Comparisons *store, Expr node)
+{
+    Dag *dag = dag_of(store);
+    Expr u = node->operands[0];
+    if (cell_has_signs(store->cell, node, SIGNS_NONNEGATIVE))
+        describe_powers(store, node, u);
+    else if (cell_has_signs(store->cell, node, SIGNS_NONPOSITIVE))
+        describe_powers(store, node, expr_power_si(dag, u, -1));
+}
+
+/* sigmoid(u) <= softplus(u) <= exp(u) = (1 + exp(u)) sigmoid(u). */
+static void describe_sigmoid(Comparisons *store, Expr node)
+{
+    Dag *dag = dag_of(store);
+    Expr one = expr_integer(dag, 1), exponential = expr_exp(dag, node->operands[0]);
+    note(store, node, one, exponential);
+    note(store, exponential, expr_add(dag, one, upper_end(store, exponential)), node);
+    comparisons_describe(store, exponential);
+    if (expr_is_application(node, PRIMITIVE(SOFTPLUS)))
+        note(store, expr_apply(dag, PRIMITIVE(SIGMOID), node->operands[0]), one, node);
+}
+
+/* exp(-|u|)/4 <= b <= exp(-|u|) for b = sigmoid'(u). The next three derivatives are
+ * b (1 - 2 sigmoid), b (1 - 6 b) and b (1 - 2 sigmoid) (1 - 12 b), and 0 < b <= 1/4. */
+static void describe_bell(Comparisons *store, Expr node)
+{
+    Dag *dag = dag_of(store);
+    Expr u = node->operands[0];
+    Expr decay = expr_exp(dag, expr_neg(dag, cell_abs(store->cell, u)));
+    Expr factor = expr_integer(dag, expr_is_application(node, PRIMITIVE(SIGMOID_4)) ? 2 : 1);
+    note(store, node, factor, decay);
+    if (expr_is_application(node, PRIMITIVE(SIGMOID_1)))
+        note(store, decay, expr_integer(dag, 4), node);
+    comparisons_describe(store, decay);
+}
+
+static void describe_application(Comparisons *store, Expr node)
+{
+    Dag *dag = dag_of(store);
+    switch (node->primitive->function) {
+    case ELEMENTARY_EXP:
+        describe_exponential(store, node);
+        break;
+    case ELEMENTARY_LOG:
+        describe_logarithm(store, node);
+        break;
+    case ELEMENTARY_SIGMOID:
+    case ELEMENTARY_SOFTPLUS:
+        describe_sigmoid(store, node);
+        break;
+    case ELEMENTARY_SIN:
+    case ELEMENTARY_TANH:
+    case ELEMENTARY_ATAN:
+    case ELEMENTARY_RELU:
+        note(store, node, expr_integer(dag, 1), node->operands[0]);
+        break;
+    default:
+        if (node->primitive->logistic > 1)
+            describe_bell(store, node);
+    }
+}
+
+static Expr least_probability(Dag *dag, const Table *table)
+{
+    if (!table->weights)
+        return expr_fraction(dag, 1, table->rows);
+    const fmpq *least = table->weights;
+    for (size_t i = 1; i < table->rows; i++)
+        if (fmpq_cmp(table->weights + i, least) < 0)
+            least = table->weights + i;
+    return expr_rational(dag, least);
+}
+
+/* For h >= 0, |E c h| <= (sup |c|) E h, with c the factors free of parameters. Over a table, each
+ * row has h <= E h / (the least probability of a row). */
+static void describe_mean(Comparisons *store, Expr mean)
+{
+    Dag *dag = dag_of(store);
+    Expr body = mean->operands[0];
+    const Table *table = cell_table_of(store->cell, body);
+    if (table && cell_has_signs(store->cell, body, SIGNS_NONNEGATIVE))
+        note(store, body, expr_power_si(dag, least_probability(dag, table), -1), mean);
+
+    Separated h = separate_factors(dag, body, HAS_PARAMETER | HAS_SYMBOL);
+    if (h.with != body && cell_has_signs(store->cell, h.with, SIGNS_NONNEGATIVE))
+        note(store, mean, upper_end(store, expr_abs(dag, h.without)), expr_expect(dag, h.with));
+}
+
+void comparisons_describe(Comparisons *store, Expr e)
+{
+    if (!expr_has(e, HAS_VARIABLE) || !g_hash_table_add(store->described, (gpointer)e))
+        return;
+    Dag *dag = dag_of(store);
+    bool opaque = e->kind == EXPR_EXPECT && !cell_may_average(store->cell);
+    for (size_t i = 0; !opaque && i < e->count; i++)
+        comparisons_describe(store, e->operands[i]);
+    if (!cell_defines(store->cell, e))
+        return;
+
+    if (e->kind != EXPR_SUM || has_several_terms(e))
+        describe_range(store, e);
+    if (has_several_terms(e)) {
+        describe_sum(store, e);
+        describe_sum(store, expr_neg(dag, e));
+    } else if (e->kind == EXPR_NORM) {
+        comparisons_describe(store, expr_dot(dag, e->operands, e->operands, e->count));
+    } else if (e->kind == EXPR_APPLY) {
+        describe_application(store, e);
+    } else if (e->kind == EXPR_EXPECT && !opaque) {
+        describe_mean(store, e);
+    }
+}

@@ -1,0 +1,14 @@
+/* The representation of `Growth`, shared by the files that implement growth.h. */
+#pragma once
+#include "proof/domination/growth.h"
+
+struct Growth {
+    Cell *cell;
+    Dag *dag;
+    Sources sources;
+    GHashTable *uppers, *structurals; /* Expr -> Majorant; none while it is being worked out */
+    size_t depth;
+};
+
+/* A bound on the sum of `terms`, in which those that are <= 0 absorb what they can of the rest. */
+Majorant growth_upper_of_terms(Growth *growth, ExprList terms);

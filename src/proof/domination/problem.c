@@ -1,0 +1,267 @@
+#include "proof/domination/problem.h"
+
+#include "algebra/normal.h"
+#include "expr/print.h"
+#include "proof/domination/constant.h"
+#include "proof/inequality/sign.h"
+#include "proof/inequality/step.h"
+
+/* The work limit is far above that of any search: it only ends the check of a damaged proof. */
+enum { CHECK_WORK = 20000000, SPLIT_DEPTH_LIMIT = 64 };
+
+static bool has_form(const Proof *proof, const char *rule, size_t hints, size_t premises)
+{
+    return proof && g_strcmp0(proof->rule, rule) == 0 && proof->hints.count == hints &&
+           proof->premise_count == premises;
+}
+
+Scope problem_scope(const Problem *problem)
+{
+    return problem->gap && !signs_within(problem->gap->signs, SIGNS_NONNEGATIVE)
+               ? scope_assume(&problem->scope, problem->gap, SIGNS_NONNEGATIVE)
+               : problem->scope;
+}
+
+static Expr lower_end(const Problem *problem, Expr e)
+{
+    if (expr_is_rational(e))
+        return e;
+    Scope scope = problem_scope(problem);
+    g_autoptr(Ranger) ranger = ranger_new(&scope);
+    return constant_from_arf(problem->scope.dag, ranger_extent(ranger, e)->interval.lo, ROUND_DOWN);
+}
+
+size_t problem_unit(const Problem *problem)
+{
+    Expr zero = expr_integer(problem->scope.dag, 0);
+    size_t i = 0;
+    while (i < problem->terms.count &&
+           !constant_is_less(zero, lower_end(problem, problem->terms.items[i])))
+        i++;
+    return i;
+}
+
+Expr problem_excess(const Problem *problem, const Expr *constants)
+{
+    Dag *dag = problem->scope.dag;
+    return expr_sub(dag, problem->lhs,
+                    expr_dot(dag, constants, problem->terms.items, problem->terms.count));
+}
+
+static Expr shift_of(const Problem *problem, Expr term)
+{
+    Dag *dag = problem->scope.dag;
+    return constant_max(expr_neg(dag, lower_end(problem, term)), expr_integer(dag, 0));
+}
+
+ExprList problem_parts(const Problem *problem, ExprList weights)
+{
+    Dag *dag = problem->scope.dag;
+    Expr *parts = DAG_NEW(dag, Expr, weights.count + 1);
+    size_t count = 0;
+    parts[count++] = problem->lhs;
+    for (size_t i = 0; i < weights.count; i++) {
+        if (expr_is_zero(weights.items[i]))
+            continue;
+        Expr term = problem->terms.items[i], shift = shift_of(problem, term);
+        if (!constant_is_nonnegative(weights.items[i]) || !expr_is_rational(shift))
+            return (ExprList){0};
+        parts[count++] = expr_mul(dag, weights.items[i], expr_add(dag, term, shift));
+    }
+    return (ExprList){parts, count};
+}
+
+GrowthCase growth_case_new(const Problem *problem, const Scope *scope, ExprList parts,
+                           Budget *budget)
+{
+    Dag *dag = scope->dag;
+    Cell *cell = cell_new(scope, problem->derived, parts);
+    Comparisons *general = comparisons_new(cell);
+    Growth *growth = growth_new(cell, general, budget);
+    parts = cell_parts(cell);
+    comparisons_describe(general, parts.items[0]);
+    for (size_t i = 1; i < parts.count; i++)
+        growth_assume(growth, parts.items[i],
+                      majorant_linear(dag, expr_integer(dag, 0), expr_integer(dag, 1)));
+    return (GrowthCase){cell, general, growth};
+}
+
+void growth_case_clear(GrowthCase *growth_case)
+{
+    growth_free(growth_case->growth);
+    comparisons_free(growth_case->general);
+    cell_free(growth_case->cell);
+}
+
+Majorant growth_case_bound(const GrowthCase *growth_case)
+{
+    Dag *dag = cell_scope(growth_case->cell)->dag;
+    if (cell_is_empty(growth_case->cell))
+        return majorant_constant(dag, expr_integer(dag, 0));
+    return majorant_linearise(
+        dag, growth_upper(growth_case->growth, cell_parts(growth_case->cell).items[0]));
+}
+
+Expr relation_sum(Dag *dag, ExprList terms)
+{
+    return algebra_expand(dag, expr_sum(dag, terms.items, NULL, terms.count));
+}
+
+typedef struct {
+    const Problem *problem;
+    Dag *dag;
+    ExprList parts;
+    Budget budget;
+    Conclusion *account;
+} Check;
+
+static void explain(const Check *check, const char *line)
+{
+    if (check->account && check->account->step_count < ACCOUNT_LINE_LIMIT)
+        conclusion_add_step(check->account, check->dag, line);
+}
+
+static bool relation_holds(Cell *cell, const Proof *relation)
+{
+    const Scope *scope = cell_scope(cell);
+    if (!relation || g_strcmp0(relation->rule, PROOF_RELATION) != 0)
+        return false;
+    ExprList terms = relation->hints;
+    for (size_t i = 0; i < terms.count; i++)
+        if (!cell_defines(cell, terms.items[i]))
+            return false;
+    if (relation->premise_count == 0)
+        return algebra_is_zero(scope->dag, expr_sum(scope->dag, terms.items, NULL, terms.count));
+    Expr sum = relation_sum(scope->dag, terms);
+    return expr_is_valid(sum) &&
+           check_sign(scope, sum, SIGNS_NONNEGATIVE, relation->premises[0], NULL);
+}
+
+static Majorant check_case(Check *check, const Scope *scope, const Proof *proof, const char *where)
+{
+    Dag *dag = check->dag;
+    g_auto(GrowthCase) calculus =
+        growth_case_new(check->problem, scope, check->parts, &check->budget);
+    for (size_t i = 0; i < proof->premise_count; i++) {
+        if (!relation_holds(calculus.cell, proof->premises[i]))
+            return (Majorant){0};
+        Lesson lesson = growth_learn(calculus.growth, proof->premises[i]->hints);
+        if (lesson.term && check->account && !*where)
+            explain(check, dag_printf(dag, "Comparing terms, %s ≤ %s.", expr_text(dag, lesson.term),
+                                      majorant_text(dag, lesson.bound)));
+    }
+    Majorant bound = growth_case_bound(&calculus);
+    if (majorant_exists(bound) && check->account && !cell_is_empty(calculus.cell))
+        explain(check, dag_printf(dag, "%s%s the left side is at most %s.", *where ? "Where" : "So",
+                                  where, majorant_text(dag, bound)));
+    return bound;
+}
+
+static Majorant check_cases(Check *check, const Scope *scope, const Proof *proof, const char *where,
+                            size_t depth)
+{
+    Dag *dag = check->dag;
+    if (proof && g_strcmp0(proof->rule, PROOF_CASE) == 0)
+        return check_case(check, scope, proof, where);
+    size_t signs = 0;
+    if (!has_form(proof, PROOF_SPLIT, 2, 2) || depth > SPLIT_DEPTH_LIMIT ||
+        !budget_spend(&check->budget, 1) ||
+        !constant_index(&signs, proof->hints.items[1], SIGNS_ANY) || signs == SIGNS_NONE)
+        return (Majorant){0};
+    Expr test = proof->hints.items[0];
+    g_autoptr(Cell) cell = cell_new(scope, check->problem->derived, check->parts);
+    if (!cell_defines(cell, test))
+        return (Majorant){0};
+
+    Majorant bound = majorant_constant(dag, expr_integer(dag, 0));
+    for (size_t i = 0; i < 2 && majorant_exists(bound); i++) {
+        Signs side = (Signs)(i == 0 ? signs : signs ^ SIGNS_ANY);
+        Scope narrower = scope_assume(scope, test, side);
+        const char *here =
+            check->account ? dag_printf(dag, "%s %s,", where, relation_text(dag, test, side)) : "";
+        bound = majorant_max(dag, bound,
+                             check_cases(check, &narrower, proof->premises[i], here, depth + 1));
+    }
+    return bound;
+}
+
+/* lhs <= a + b (sum of w_i (B_i + s_i)), and a constant c is at most (c/u) B for a term B >= u. */
+static const Expr *constants_of_bound(const Problem *problem, ExprList weights, Majorant bound)
+{
+    Dag *dag = problem->scope.dag;
+    Expr *constants = DAG_NEW(dag, Expr, weights.count), rest = bound.constant;
+    for (size_t i = 0; i < weights.count; i++) {
+        constants[i] =
+            constant_above(dag, expr_mul(dag, bound.slope, weights.items[i]), DIGITS_SHORT);
+        if (!expr_is_zero(constants[i]))
+            rest = expr_add(
+                dag, rest, expr_mul(dag, constants[i], shift_of(problem, problem->terms.items[i])));
+    }
+    size_t unit = problem_unit(problem);
+    if (unit == weights.count)
+        return expr_is_zero(rest) ? constants : NULL;
+    rest = expr_div(dag, rest, lower_end(problem, problem->terms.items[unit]));
+    constants[unit] = constant_above(dag, expr_add(dag, constants[unit], rest), DIGITS_SHORT);
+    return constants;
+}
+
+static const Expr *check_growth(const Problem *problem, const Proof *proof, Conclusion *account)
+{
+    Dag *dag = problem->scope.dag;
+    Check check = {problem, dag, problem_parts(problem, proof->hints),
+                   (Budget){CHECK_WORK, problem->scope.deadline}, account};
+    if (check.parts.count == 0)
+        return NULL;
+    if (account) {
+        Expr gauge = expr_sum(dag, check.parts.items + 1, NULL, check.parts.count - 1);
+        explain(&check, dag_printf(dag, "Let W = %s, which is ≥ 0.", expr_text(dag, gauge)));
+    }
+    Scope scope = problem_scope(problem);
+    Majorant bound = check_cases(&check, &scope, proof->premises[0], "", 0);
+    return majorant_exists(bound) ? constants_of_bound(problem, proof->hints, bound) : NULL;
+}
+
+static bool are_admissible(const Expr *constants, size_t count)
+{
+    for (size_t i = 0; constants && i < count; i++)
+        if (!constant_is_nonnegative(constants[i]))
+            return false;
+    return constants != NULL;
+}
+
+const Expr *check_problem(const Problem *problem, const Proof *proof, Conclusion *account)
+{
+    size_t count = problem->terms.count;
+    if (!expr_is_valid(expr_norm(problem->scope.dag, problem->terms.items, count)) ||
+        !expr_is_valid(problem->lhs))
+        return NULL;
+    if (has_form(proof, PROOF_GROWTH, count, 1)) {
+        const Expr *constants = check_growth(problem, proof, account);
+        return are_admissible(constants, count) ? constants : NULL;
+    }
+    if (!has_form(proof, PROOF_CONSTANTS, count, 1) || !are_admissible(proof->hints.items, count))
+        return NULL;
+    Expr excess = problem_excess(problem, proof->hints.items);
+    return check_sign(&problem->scope, excess, SIGNS_NONPOSITIVE, proof->premises[0], account)
+               ? proof->hints.items
+               : NULL;
+}
+
+const char *problem_proof_method(Dag *dag, const Proof *proof)
+{
+    if (g_strcmp0(proof->rule, PROOF_CONSTANTS) == 0)
+        return sign_proof_methods(dag, proof->premises[0]);
+    return g_strcmp0(proof->premises[0]->rule, PROOF_SPLIT) == 0
+               ? "comparing the growth of terms, case by case"
+               : "comparing the growth of terms";
+}
+
+static const Expr *replay_next(void *context, const Problem *problem)
+{
+    Replay *replay = context;
+    if (replay->next >= replay->proof->premise_count)
+        return NULL;
+    return check_problem(problem, replay->proof->premises[replay->next++], NULL);
+}
+
+Solver solver_replaying(Replay *replay) { return (Solver){replay_next, replay}; }

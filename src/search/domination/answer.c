@@ -1,0 +1,115 @@
+#include "search/domination/answer.h"
+
+#include "proof/domination/constant.h"
+#include "search/domination/cases.h"
+#include "search/inequality/prove.h"
+
+#include <math.h>
+
+enum { RESCALINGS = 4, RESCALING_FACTOR = 8 };
+
+Budget budget_borrow(Budget *whole, int percent)
+{
+    Budget part = {MAX(whole->work, 0) / 100 * percent, whole->deadline};
+    whole->work -= part.work;
+    return part;
+}
+
+void budget_return(Budget *whole, const Budget *part) { whole->work += MAX(part->work, 0); }
+
+double constants_score(const Expr *constants, size_t count)
+{
+    double score = 0;
+    for (size_t i = 0; i < count; i++)
+        score += log1p(fmin(fmpq_get_d(constants[i]->value), DBL_MAX));
+    return score;
+}
+
+bool choose_terms(Expr *weights, const Problem *problem, size_t unit, size_t choice)
+{
+    size_t others = problem->terms.count - (unit < problem->terms.count), place = 0;
+    for (size_t i = 0; i < problem->terms.count; i++)
+        weights[i] =
+            expr_integer(problem->scope.dag, i != unit && (place++ == choice || choice == others));
+    return choice < MAX(others, 1) + (others > 1);
+}
+
+Answer prove_constants(const Problem *problem, const Expr *constants, Budget *budget)
+{
+    Dag *dag = problem->scope.dag;
+    const Proof *premise =
+        find_sign(&problem->scope, problem_excess(problem, constants), SIGNS_NONPOSITIVE, budget);
+    if (!premise)
+        return (Answer){0};
+    Proof *proof = proof_new(dag, PROOF_CONSTANTS, expr_list(dag, constants, problem->terms.count));
+    proof_set_premises(dag, proof, &premise, 1);
+    return (Answer){.proof = proof, .constants = proof->hints.items};
+}
+
+/* The same cases and relations, for another multiple of the gauge. */
+static Answer rescaled(const Problem *problem, const Proof *proof, Expr factor)
+{
+    Dag *dag = problem->scope.dag;
+    Expr *weights = DAG_NEW(dag, Expr, proof->hints.count);
+    for (size_t i = 0; i < proof->hints.count; i++)
+        weights[i] = expr_mul(dag, factor, proof->hints.items[i]);
+    Proof *scaled = proof_new(dag, proof->rule, (ExprList){weights, proof->hints.count});
+    proof_set_premises(dag, scaled, proof->premises, proof->premise_count);
+    return (Answer){.proof = scaled, .constants = check_problem(problem, scaled, NULL)};
+}
+
+/* The calculus is sharpest where the gauge is 1, and the reader cares most where the terms are
+ * about as large as the constant. Each trial costs at most `cost`. */
+static Answer best_scale(const Problem *problem, Answer answer, int64_t cost, Budget *budget)
+{
+    Dag *dag = problem->scope.dag;
+    size_t count = problem->terms.count;
+    Expr factor = expr_fraction(dag, 1, RESCALING_FACTOR);
+    for (int trial = 0; trial < RESCALINGS && budget_spend(budget, cost); trial++) {
+        Answer other = rescaled(problem, answer.proof, factor);
+        if (other.constants &&
+            constants_score(other.constants, count) < constants_score(answer.constants, count))
+            answer = other;
+        else if (trial == 0)
+            factor = expr_power_si(dag, factor, -1);
+        else
+            break;
+    }
+    return answer;
+}
+
+Answer find_by_growth(const Problem *problem, Budget *budget)
+{
+    Dag *dag = problem->scope.dag;
+    size_t count = problem->terms.count, unit = problem_unit(problem);
+    Expr *weights = DAG_NEW(dag, Expr, count), *next = DAG_NEW(dag, Expr, count);
+    for (size_t choice = 0; choose_terms(weights, problem, unit, choice); choice++) {
+        bool is_last = !choose_terms(next, problem, unit, choice + 1);
+        Budget part = budget_borrow(budget, is_last ? 100 : 35);
+        const int64_t granted = part.work;
+        const Proof *proof = find_growth(problem, expr_list(dag, weights, count), &part);
+        budget_return(budget, &part);
+        Answer answer = {.proof = proof, .constants = check_problem(problem, proof, NULL)};
+        if (answer.constants)
+            return count > 1 ? best_scale(problem, answer, (granted - part.work) / 2, budget)
+                             : answer;
+    }
+    return (Answer){0};
+}
+
+Answer find_answer(const Problem *problem, Stage stage, slong digits, Budget *budget)
+{
+    Answer answer = find_quadratic(problem, digits, budget);
+    bool has_slope = problem_unit(problem) < problem->terms.count && problem->terms.count > 1;
+
+    /* A lone constant comes out sharper from a guess, and no polish follows for it. */
+    for (int turn = 0; turn < 2 && !answer.proof; turn++) {
+        Budget part = budget_borrow(budget, turn == 0 && stage != STAGE_QUICK ? 55 : 100);
+        if (has_slope == (turn == 0))
+            answer = find_by_growth(problem, &part);
+        else if (stage != STAGE_QUICK)
+            answer = find_by_guessing(problem, NULL, digits, &part);
+        budget_return(budget, &part);
+    }
+    return answer;
+}

@@ -1,0 +1,127 @@
+/* The gradient times the point: where F grows, this is a sum of large positive terms. */
+#include "search/domination/relations.h"
+
+#include "algebra/normal.h"
+#include "expr/transform.h"
+#include "proof/domination/terms.h"
+
+enum { FORM_LIMIT = 48 };
+
+/* The affine forms in several parameters that the gradient is a nonlinear function of. */
+static ExprList affine_forms(Dag *dag, ExprList gradient)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes(gradient, is_mean);
+    g_autoptr(GPtrArray) forms = g_ptr_array_new();
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        for (size_t j = 0; node->kind != EXPR_SUM && !is_mean(node) && j < node->count; j++) {
+            LOCAL_FMPQ(content);
+            Expr form = expr_primitive_part(dag, content, node->operands[j], false);
+            if (is_affine_sum(form) && form->count > 1 && forms->len <= FORM_LIMIT &&
+                !g_ptr_array_find(forms, form, NULL))
+                g_ptr_array_add(forms, (gpointer)form);
+        }
+    }
+    return expr_list(dag, (const Expr *)forms->pdata, forms->len > FORM_LIMIT ? 0 : forms->len);
+}
+
+/* The terms of sum of x_i gradient[i]. Terms that differ only in the factor x_i are gathered, and
+ * if that gives a multiple of a form's linear part, the form stays whole. */
+static void add_gathered_terms(GPtrArray *terms, const CaseSearch *search, ExprList gradient,
+                               ExprList forms)
+{
+    Dag *dag = search->dag;
+    ExprList x = search->problem->scope.model->parameters;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GPtrArray) linear = g_ptr_array_new();
+    for (size_t i = 0; i < gradient.count; i++) {
+        ExprList parts = terms_of(dag, gradient.items[i]);
+        for (size_t k = 0; k < parts.count; k++) {
+            Expr weight = expr_rational(dag, expr_factors(dag, parts.items[k]).constant);
+            Expr key = expr_div(dag, parts.items[k], weight);
+            guint place = keys->len;
+            if (!g_ptr_array_find(keys, key, &place)) {
+                g_ptr_array_add(keys, (gpointer)key);
+                g_ptr_array_add(linear, (gpointer)expr_integer(dag, 0));
+            }
+            linear->pdata[place] =
+                (gpointer)expr_add(dag, linear->pdata[place], expr_mul(dag, weight, x.items[i]));
+        }
+    }
+    LOCAL_FMPQ(slope);
+    for (guint k = 0; k < keys->len; k++) {
+        ExprList parts = terms_of(dag, linear->pdata[k]);
+        for (size_t j = 0; j < forms.count; j++) {
+            Expr offset = affine_offset(slope, dag, linear->pdata[k], forms.items[j]);
+            if (offset)
+                parts = EXPR_LIST(dag, expr_scale(dag, slope, forms.items[j]), offset);
+        }
+        for (size_t j = 0; j < parts.count; j++)
+            g_ptr_array_add(terms,
+                            (gpointer)expr_neg(dag, expr_mul(dag, keys->pdata[k], parts.items[j])));
+    }
+}
+
+/* The terms of sum of x_i gradient[i] again, with each x_i written in a basis of the forms and
+ * parameters. A basis vector across which F is constant adds nothing. */
+static void add_terms_in_basis(GPtrArray *terms, Dag *dag, ExprList x, ExprList gradient,
+                               ExprList forms)
+{
+    const slong count = (slong)forms.count, order = (slong)x.count;
+    fmpq_mat_t matrix;
+    fmpq_mat_init(matrix, order, count + order);
+    for (slong i = 0; i < order; i++) {
+        for (slong j = 0; j < count; j++)
+            fmpq_set(fmpq_mat_entry(matrix, i, j),
+                     expr_derivative(dag, forms.items[j], x.items[i])->value);
+        fmpq_one(fmpq_mat_entry(matrix, i, count + i));
+    }
+    fmpq_mat_rref(matrix, matrix);
+    for (slong row = 0, pivot = 0; row < order; row++) {
+        while (fmpq_is_zero(fmpq_mat_entry(matrix, row, pivot)))
+            pivot++;
+        const fmpq *weights = fmpq_mat_entry(matrix, row, count);
+        if (algebra_is_zero(dag, expr_sum(dag, gradient.items, weights, x.count)))
+            continue;
+        Expr vector = pivot < count ? forms.items[pivot] : x.items[pivot - count], offset = vector;
+        for (size_t i = 0; i < x.count; i++)
+            offset = expr_replace(dag, offset, x.items[i], expr_integer(dag, 0));
+        for (size_t i = 0; i < x.count; i++) {
+            Expr component = expr_scale(dag, weights + i, gradient.items[i]);
+            g_ptr_array_add(terms, (gpointer)expr_mul(dag, vector, component));
+            g_ptr_array_add(terms, (gpointer)expr_neg(dag, expr_mul(dag, offset, component)));
+        }
+    }
+    fmpq_mat_clear(matrix);
+}
+
+static void offer_radial_in_forms(CaseSearch *search, ExprList gradient)
+{
+    Dag *dag = search->dag;
+    ExprList forms = affine_forms(dag, gradient), x = search->problem->scope.model->parameters;
+    if (forms.count == 0 ||
+        !budget_spend(search->budget, (int64_t)(x.count * x.count * forms.count)))
+        return;
+    g_autoptr(GPtrArray) terms = g_ptr_array_new();
+    add_terms_in_basis(terms, dag, x, gradient, forms);
+    add_gathered_terms(terms, search, gradient, forms);
+    offer_relation(search, expr_list(dag, (const Expr *)terms->pdata, terms->len), NULL);
+}
+
+void offer_radial(CaseSearch *search)
+{
+    Dag *dag = search->dag;
+    ExprList gradient = bounded_gradient(search), x = search->problem->scope.model->parameters;
+    Expr *wholes = DAG_NEW(dag, Expr, gradient.count + 1);
+    Expr *sums = DAG_NEW(dag, Expr, gradient.count + 1);
+    for (size_t i = 0; i < gradient.count; i++) {
+        wholes[i] = expr_mul(dag, x.items[i], gradient.items[i]);
+        sums[i] = expand_in_case(search, wholes[i]);
+        offer_identity(search, (ExprList){wholes + i, 1}, sums[i]);
+    }
+    if (gradient.count < 2 || majorant_exists(growth_case_bound(&search->calculus)))
+        return;
+    offer_radial_in_forms(search, gradient);
+    offer_coercive(search, (ExprList){wholes, gradient.count},
+                   expr_sum(dag, sums, NULL, gradient.count));
+}
