@@ -4,6 +4,7 @@
 #include "calculus/expectation.h"
 #include "calculus/tidy.h"
 #include "expr/transform.h"
+#include "law/gaussian.h"
 
 typedef struct {
     Calculus *calculus;
@@ -28,10 +29,24 @@ static bool uses_table(Calculus *calculus, Expr e)
     return false;
 }
 
+/* A switch on a form of several normal variables is one on a single variable. */
+static Expr by_linear_forms(const Averager *averager, Expr e)
+{
+    Calculus *calculus = averager->calculus;
+    Expr mean = expr_expect(calculus->dag, e);
+    Expr reduced =
+        expr_has(e, HAS_SWITCH) ? gaussian_reduce(calculus->dag, calculus->laws, mean) : mean;
+    Expr closed = reduced == mean ? mean : with_closed_means(calculus, reduced);
+    return expr_is_valid(closed) && !expr_has(closed, HAS_EXPECT) ? closed : NULL;
+}
+
 /* A conditional mean of an integrable function is integrable, with the same mean. */
 static Expr by_elimination(ExprMap *map, const Averager *averager, Expr e)
 {
     Calculus *calculus = averager->calculus;
+    Expr closed = by_linear_forms(averager, e);
+    if (closed)
+        return closed;
     for (size_t i = calculus->laws.count; i-- > 0;) {
         const Law *law = calculus->laws.items + i;
         if (!calculus_uses(calculus, e, law) || calculus_uses_descendant(calculus, e, law))
