@@ -20,9 +20,12 @@ typedef struct {
     ExprList variables, center, radii; /* the last two are rational, and the radii >= 0 */
     size_t ball_count, ball_size;
 
-    /* The objective is a formula that is right only off its switches, for a quantity whose supremum
-     * no null set changes. */
+    bool defined; /* known to be, throughout the region; then more symmetries can be proved */
+
+    /* The objective is a formula that is right only where `switches` holds, for a quantity whose
+     * supremum no null set changes. */
     bool almost_everywhere;
+    Domain switches;
 
     /* An orthogonal map about the centre that leaves this unchanged up to sign must leave the
      * objective unchanged: F, for the norm of its Hessian. NULL stands for the objective. */
@@ -47,3 +50,6 @@ void maximand_lower_bound(arf_t lo, Dag *dag, const Maximand *maximand, ExprList
 /* Whether `proof`, which `find_maximum` makes, shows on Arb alone that the supremum is <= `hi`. */
 bool check_maximum(Dag *dag, const Maximand *maximand, const arf_t hi, const Proof *proof,
                    const Deadline *deadline);
+
+/* Whether the objective is >= `lo` at `point`: true for what `maximand_lower_bound` gives. */
+bool check_attained(Dag *dag, const Maximand *maximand, const arf_t lo, ExprList point);

@@ -1,0 +1,16 @@
+trusted_sources += files(
+  'bounder.c',
+  'box.c',
+  'clamp.c',
+  'cover.c',
+  'entry_rules.c',
+  'invariance.c',
+  'layout.c',
+  'maximand.c',
+  'parts.c',
+  'plan.c',
+  'poles.c',
+  'problem.c',
+  'reduction.c',
+  'subject.c',
+)

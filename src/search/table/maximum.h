@@ -9,6 +9,7 @@ typedef struct {
     const arf_struct *threshold;
     const arf_struct *ceiling; /* an upper bound that is known already, or NULL */
     ExprList start;            /* a rational point worth trying, or empty */
+    const char *task;          /* its name in reports of progress, or NULL */
     uint64_t box_limit;        /* 0 for none. A box costs microseconds; on replay, 100 times more */
 } Aim;
 

@@ -1,0 +1,39 @@
+/* Symmetries that shrink a maximand's region. Each comes as a proof, and is checked before use.
+ *
+ *   "basis"        hints: orthogonal rational vectors, one after another. They become the axes.
+ *   "rotation"     hints: i1, j1, i2, j2, ... Turning all these planes at once changes nothing, so
+ *                  coordinate j1 may be taken to be 0.
+ *   "permutation"  hints: +-(1 + j) for each coordinate i. Putting +-x_j for x_i changes nothing,
+ * so only the lexicographically largest point of each orbit matters.
+ *
+ * They must come in this order. */
+#pragma once
+#include "proof/table/problem.h"
+
+typedef struct {
+    Dag *dag;
+    Problem problem;      /* with all coordinates */
+    Expr invariant;       /* what symmetries are checked on */
+    bool up_to_sign;      /* it may turn into its negative */
+    bool defined;         /* it is, throughout the region */
+    bool *dropped;        /* coordinates that may be taken to be 0 */
+    GArray *permutations; /* for each, an int for each coordinate: its hint */
+    GPtrArray *proofs;    /* those accepted */
+} Reduction;
+
+Reduction *reduction_new(Dag *dag, const Maximand *maximand);
+void reduction_free(Reduction *reduction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reduction, reduction_free)
+
+/* Returns false, and changes nothing, unless the proof holds. */
+bool reduction_apply(Reduction *reduction, const Proof *proof);
+
+/* Sets reached[2 j] and reached[2 j + 1] to whether the permutations that fix the coordinates
+ * before `base` can put x_j and -x_j in its place. */
+void reduction_orbit(const Reduction *reduction, bool *reached, size_t base);
+
+/* The problem that is left, which has the maximand's supremum. The DAG owns it. */
+const Problem *reduction_result(const Reduction *reduction);
+
+/* Whether `hint` is an integer from `least` to `most`. */
+bool hint_integer(slong *value, Expr hint, slong least, slong most);

@@ -1,0 +1,349 @@
+#include "search/table/branch.h"
+
+#include "proof/table/cover.h"
+#include "search/table/round.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The tolerance is shared out: the rest is for replay, and for printing outward. */
+#define SEARCH_SHARE 0.5
+#define POINT_SHARE 0.05
+#define NEAR_ZERO 0.4e-30
+
+enum {
+    OPEN_BYTES_LIMIT = 40 << 20,
+    TREE_NODE_LIMIT = 8 << 20,
+    DIVE_SIZE = 2048,
+    STALL_BOXES = 5000, /* doubled for each coordinate: no fewer can show that the gap is stuck */
+    FULL_SEARCH_DIMENSION = 12,
+    PROBE_LIMIT = 3,
+    BLUR_BITS = 5, /* rounding blocks the search once it is 2^-BLUR_BITS of the gap */
+};
+
+static const uint64_t LARGE_PROBLEM_COST = 1000000000;
+
+typedef struct {
+    Cover *cover;
+    const Record *record;
+    const Aim *aim;
+    const Effort *effort;
+    Progress progress;
+    Summit summit;
+    arf_t lo, threshold;
+    size_t tree_size;            /* when the tree showed cover->hi */
+    uint64_t rounds, checkpoint; /* the count of boxes at which the gap is next noted */
+    arf_t gaps[2];               /* at the last two checkpoints, the older first */
+    int failed_probes;
+} Search;
+
+void add_share(arf_t x, double share)
+{
+    LOCAL_ARF(part);
+    if (!arf_is_finite(x))
+        return;
+    arf_set_d(part, arf_sgn(x) < 0 ? -share : share);
+    arf_addmul(x, x, part, 64 - ilogb(share), ARF_RND_CEIL);
+}
+
+void aim_target(arf_t target, const Aim *aim, const arf_t lo, double tolerance)
+{
+    arf_set(target, aim->threshold ? aim->threshold : lo);
+    if (aim->threshold)
+        return;
+    LOCAL_ARF(small);
+    arf_set_d(small, NEAR_ZERO);
+    add_share(target, SEARCH_SHARE * MIN(tolerance, 1));
+    if (arf_cmpabs(lo, small) <= 0)
+        arf_max(target, target, small);
+}
+
+static void update_threshold(Search *s)
+{
+    arf_max(s->lo, s->record->lo, s->summit.value);
+    aim_target(s->threshold, s->aim, s->lo, s->effort->tolerance);
+    arf_max(s->threshold, s->threshold, s->progress.stuck);
+}
+
+static const Problem *problem_in(const Search *s) { return s->progress.crew->plan->shape.problem; }
+
+/* Finds a rational point that is about as good as the summit; or, if `eager`, the best near it. */
+static void record_summit(Search *s, bool eager)
+{
+    if (!s->summit.is_new)
+        return;
+    s->summit.is_new = false;
+    LOCAL_ARF(enough);
+    arf_set(enough, s->summit.value);
+    add_share(enough, -POINT_SHARE * s->effort->tolerance);
+    if (s->aim->threshold && arf_cmp(s->summit.value, s->aim->threshold) > 0)
+        arf_max(enough, enough, s->aim->threshold);
+    if (eager)
+        arf_pos_inf(enough);
+    if (arf_cmp(s->record->lo, enough) < 0)
+        record_try_near(s->record, problem_in(s), &s->summit.point, enough);
+}
+
+static Point peak_of(const BoxBound *bound)
+{
+    Point point;
+    memcpy(point.x, bound->peak, sizeof(point.x));
+    return point;
+}
+
+/* Tries the last round's peaks: now and then, and whenever one promises a gain. */
+static void try_peaks(Search *s)
+{
+    Crew *crew = s->progress.crew;
+    LOCAL_ARF(worthwhile);
+    arf_set(worthwhile, s->lo);
+    add_share(worthwhile, POINT_SHARE * s->effort->tolerance);
+    if (arf_cmp(s->progress.promising->estimate, worthwhile) <= 0 && s->rounds % 4 != 0)
+        return;
+    Point peaks[] = {peak_of(s->progress.promising), peak_of(s->progress.highest)};
+    summit_try(&s->summit, crew, peaks, G_N_ELEMENTS(peaks));
+    if (arf_cmp(s->summit.value, worthwhile) > 0 && crew->plan->shape.dimension > 1)
+        summit_polish(&s->summit, crew, s->effort->tolerance);
+}
+
+/* Whether the enclosure [lo, hi] of a single point is too wide for the search to finish. */
+static bool is_blurred(const Search *s, const arf_t lo, const arf_t hi, const arf_t gap)
+{
+    LOCAL_ARF(width);
+    LOCAL_ARF(slack);
+    arf_sub(width, hi, lo, 32, ARF_RND_CEIL);
+    arf_mul_2exp_si(width, width, BLUR_BITS);
+    if (s->aim->threshold) {
+        arf_sub(slack, s->aim->threshold, hi, 32, ARF_RND_FLOOR);
+    } else {
+        arf_max(slack, s->lo, lo);
+        LOCAL_ARF(target);
+        aim_target(target, s->aim, slack, s->effort->tolerance);
+        arf_sub(slack, target, slack, 32, ARF_RND_FLOOR);
+    }
+    return !arf_is_finite(width) || (arf_cmp(width, slack) > 0 && arf_cmp(width, gap) >= 0);
+}
+
+/* Whether the width of the first enclosure is well below that of the second. */
+static bool is_sharper(const Summit *sharp, const Summit *blurred)
+{
+    LOCAL_ARF(first);
+    LOCAL_ARF(second);
+    arf_sub(first, sharp->highest_hi, sharp->highest_lo, 32, ARF_RND_CEIL);
+    arf_sub(second, blurred->highest_hi, blurred->highest_lo, 32, ARF_RND_CEIL);
+    arf_mul_2exp_si(first, first, BLUR_BITS);
+    return arf_is_finite(first) && arf_cmp(first, second) < 0;
+}
+
+/* Moves to the least precision that shows the highest point tried sharply, if there is one. At a
+ * singularity there is none. */
+static void raise_precision(Search *s)
+{
+    Crew *crew = s->progress.crew;
+    bool has_means = crew->plan->jets.count > 0;
+    slong limit = has_means ? 256 : s->aim->threshold ? 1024 : COVER_PRECISION_MOST;
+    LOCAL_ARF(none);
+    for (slong precision = 2 * crew->precision; precision <= limit; precision *= 2) {
+        Crew *finer = crew_new(crew->dag, crew->plan, precision, crew->deadline);
+        Summit probe;
+        summit_init(&probe);
+        summit_try(&probe, finer, &s->summit.highest, 1);
+        bool suffices =
+            is_sharper(&probe, &s->summit) &&
+            (s->aim->threshold || !is_blurred(s, probe.highest_lo, probe.highest_hi, none));
+        summit_clear(&probe);
+        crew_free(suffices ? crew : finer);
+        if (suffices) {
+            s->progress.crew = finer;
+            Point points[] = {s->summit.highest, s->summit.point};
+            summit_try(&s->summit, finer, points, G_N_ELEMENTS(points));
+            summit_explore(&s->summit, finer, s->effort->tolerance);
+            return;
+        }
+        if (deadline_passed(crew->deadline))
+            break;
+    }
+    s->failed_probes++;
+}
+
+static void set_gap(arf_t gap, const Search *s)
+{
+    arf_sub(gap, s->cover->hi, s->aim->threshold ? s->aim->threshold : s->lo, 32, ARF_RND_CEIL);
+    if (arf_is_nan(gap))
+        arf_pos_inf(gap);
+}
+
+/* An exact point may settle what precision would not, as at a minimum of 0. */
+static void watch_rounding(Search *s)
+{
+    Summit *summit = &s->summit;
+    LOCAL_ARF(gap);
+    set_gap(gap, s);
+    if (s->failed_probes < PROBE_LIMIT && !arf_is_neg_inf(summit->highest_hi) &&
+        is_blurred(s, summit->highest_lo, summit->highest_hi, gap)) {
+        if (arf_is_finite(gap))
+            record_summit(s, true);
+        update_threshold(s);
+        if (arf_cmp(s->cover->hi, s->threshold) > 0)
+            raise_precision(s);
+    }
+    arf_neg_inf(summit->highest_hi);
+}
+
+/* Parts may have looser bounds than their parent, so the best tree so far is remembered. */
+static void update_bound(Search *s)
+{
+    Progress *progress = &s->progress;
+    const arf_struct *hi = progress->closed;
+    if (progress->opens->len > 0) {
+        const arf_struct *top = &open_at(progress->opens, opens_top(progress->opens))->hi;
+        hi = arf_cmp(top, hi) > 0 ? top : hi;
+    }
+    if (arf_cmp(hi, s->cover->hi) <= 0) {
+        arf_set(s->cover->hi, hi);
+        s->tree_size = progress->nodes ? progress->nodes->len : 0;
+    }
+}
+
+/* Whether four times the boxes have taken less than 3% off the gap. */
+static bool has_stalled(Search *s)
+{
+    if (s->progress.boxes < s->checkpoint)
+        return false;
+    size_t dimension = problem_in(s)->variables.count;
+    s->checkpoint = 2 * s->progress.boxes;
+    record_summit(s, s->progress.crew->plan->shape.switch_count > 0 && s->progress.boxes > 500);
+    update_threshold(s);
+    LOCAL_ARF(gap);
+    set_gap(gap, s);
+    add_share(s->gaps[0], -0.03);
+    bool stalled =
+        s->progress.boxes >> MIN(dimension, 40) > STALL_BOXES && arf_cmp(gap, s->gaps[0]) >= 0;
+    arf_swap(s->gaps[0], s->gaps[1]);
+    arf_swap(s->gaps[1], gap);
+    return stalled;
+}
+
+static uint64_t box_limit(const Search *s)
+{
+    const Problem *problem = problem_in(s);
+    uint64_t limit = s->aim->box_limit ? s->aim->box_limit : UINT64_MAX;
+    if (problem->variables.count > FULL_SEARCH_DIMENSION &&
+        problem->cut_count < problem->variables.count)
+        limit = MIN(limit, LARGE_PROBLEM_COST / crew_box_cost(s->progress.crew));
+    return limit;
+}
+
+static bool is_done(const Search *s)
+{
+    return s->progress.opens->len == 0 || arf_cmp(s->cover->hi, s->threshold) <= 0 ||
+           (s->aim->ceiling && arf_cmp(s->aim->ceiling, s->threshold) <= 0) ||
+           (s->aim->threshold &&
+            (arf_cmp(s->lo, s->aim->threshold) > 0 || !arf_is_neg_inf(s->progress.stuck)));
+}
+
+static const char *reason_to_stop(Search *s)
+{
+    if (deadline_passed(s->effort->deadline))
+        return "time ran out";
+    if (s->progress.boxes >= box_limit(s))
+        return s->aim->box_limit ? "the budget of boxes ran out"
+                                 : "too many parameters to search box by box";
+    if (s->progress.nodes && s->progress.nodes->len > TREE_NODE_LIMIT)
+        return "the certificate would be too large";
+    return has_stalled(s) ? "the bound stopped improving" : NULL;
+}
+
+static void run_round(Search *s, size_t count)
+{
+    round_run(&s->progress, count, s->threshold, s->effort->threads);
+    s->rounds++;
+    try_peaks(s);
+    update_threshold(s);
+}
+
+/* Makes room by finishing off the boxes with the lowest bounds, depth first. None of that work is
+ * wasted: they would have to be finished in the end. */
+static void dive(Search *s)
+{
+    GArray *opens = s->progress.opens;
+    size_t floor = opens->len - opens_gather(opens, opens->len / 3, false);
+    while (opens->len > floor && !deadline_passed(s->effort->deadline) &&
+           s->progress.boxes < box_limit(s) &&
+           !(s->progress.nodes && s->progress.nodes->len > TREE_NODE_LIMIT))
+        run_round(s, MIN(opens->len - floor, DIVE_SIZE));
+}
+
+static void advance(Search *s)
+{
+    GArray *opens = s->progress.opens;
+    size_t group = (s->progress.crew->back_end.lanes + 1) / 2;
+    size_t count = opens->len <= 2 * group
+                       ? opens->len
+                       : (opens->len / (opens->len > 4096 ? 4 : 2) + group - 1) / group * group;
+    run_round(s, opens_gather(opens, MIN(count, (box_limit(s) - s->progress.boxes) / 2 + 1), true));
+    if ((size_t)opens->len * g_array_get_element_size(opens) > OPEN_BYTES_LIMIT)
+        dive(s);
+    update_bound(s);
+}
+
+static void report_progress(const Search *s)
+{
+    LOCAL_ARF(gap);
+    if (!s->effort->progress || s->aim->threshold)
+        return;
+    set_gap(gap, s);
+    arf_div(gap, gap, s->lo, 32, ARF_RND_NEAR);
+    s->effort->progress(s->effort->progress_context, s->aim->task ? s->aim->task : "a maximum",
+                        arf_is_finite(gap) ? fabs(arf_get_d(gap, ARF_RND_NEAR)) : NAN);
+}
+
+static void search(Search *s)
+{
+    update_threshold(s);
+    round_start(&s->progress, s->threshold);
+    update_bound(s);
+    if (!is_done(s)) {
+        summit_explore(&s->summit, s->progress.crew, s->effort->tolerance);
+        try_peaks(s);
+    }
+    for (;;) {
+        update_threshold(s);
+        if (!is_done(s))
+            watch_rounding(s);
+        update_threshold(s);
+        if (is_done(s) || (s->cover->reason = reason_to_stop(s)))
+            break;
+        advance(s);
+        report_progress(s);
+    }
+    bool is_stuck = !arf_is_neg_inf(s->progress.stuck);
+    if (!s->aim->threshold || arf_cmp(s->cover->hi, s->aim->threshold) > 0)
+        record_summit(s, is_stuck);
+}
+
+void branch_and_bound(Cover *cover, const Plan *plan, const Record *record, const Aim *aim,
+                      const Effort *effort)
+{
+    Search s = {.cover = cover, .record = record, .aim = aim, .effort = effort, .checkpoint = 256};
+    arf_struct *numbers[] = {s.lo, s.threshold, s.gaps[0], s.gaps[1]};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        arf_init(numbers[i]);
+        arf_pos_inf(numbers[i]);
+    }
+    progress_init(&s.progress, crew_new(record->dag, plan, PRECISION_OF_DOUBLES, effort->deadline),
+                  effort->keep_proofs);
+    summit_init(&s.summit);
+    arf_pos_inf(cover->hi);
+
+    search(&s);
+    cover->boxes = s.progress.boxes;
+    cover->precision = s.progress.crew->precision;
+    cover->tree = s.progress.nodes ? tree_bytes(s.progress.nodes, s.tree_size) : NULL;
+
+    summit_clear(&s.summit);
+    crew_free(s.progress.crew);
+    progress_clear(&s.progress);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        arf_clear(numbers[i]);
+}

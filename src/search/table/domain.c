@@ -1,0 +1,98 @@
+#include "search/table/domain.h"
+
+#include "search/inequality/prove.h"
+#include "search/table/maximum.h"
+
+enum { DOMAIN_BOXES = 20000 };
+
+static const Maximum *maximise(Dag *dag, const Maximand *maximand, const Effort *effort,
+                               double tolerance, const arf_struct *threshold)
+{
+    Effort own = {.tolerance = tolerance,
+                  .threads = effort->threads,
+                  .deadline = effort->deadline,
+                  .keep_proofs = true};
+    return find_maximum(dag, maximand, &(Aim){.threshold = threshold, .box_limit = DOMAIN_BOXES},
+                        &own);
+}
+
+static const Proof *find_margin(Dag *dag, const Subject *subject, const Requirement *requirement,
+                                slong side, const Effort *effort)
+{
+    LOCAL_ARF(zero);
+    if (!(requirement->signs & (side > 0 ? SIGNS_NEGATIVE : SIGNS_POSITIVE)))
+        return NULL;
+    Maximand maximand = margin_maximand(dag, subject, requirement->value, side);
+    const Maximum *found =
+        maximise(dag, &maximand, effort, 0.5, requirement->signs & SIGNS_ZERO ? zero : NULL);
+    Expr bound = expr_from_arf(dag, found->value.hi);
+    if (!found->proof || !expr_is_valid(bound) ||
+        !margin_suffices(side, found->value.hi, requirement->signs))
+        return NULL;
+    Proof *proof = proof_new(dag, RULE_MARGIN, EXPR_LIST(dag, expr_integer(dag, side), bound));
+    proof_set_premises(dag, proof, &found->proof, 1);
+    return proof;
+}
+
+static const Proof *find_requirement(Ledger *ledger, const Subject *subject,
+                                     const Requirement *requirement, const Effort *effort)
+{
+    for (slong side = -1; side <= 1; side += 2) {
+        const Proof *proof = find_margin(ledger_dag(ledger), subject, requirement, side, effort);
+        if (proof)
+            return proof;
+    }
+    Scope scope = scope_of_ball(ledger, subject, effort->deadline);
+    Domain domain = {requirement, 1};
+    const Proof *proof =
+        find_domain(&scope, domain, &(Budget){10 * (int64_t)WORK_QUICK, effort->deadline});
+    return proof && check_domain(&scope, domain, proof) ? proof : NULL;
+}
+
+const Requirement *find_domain_on_ball(GPtrArray *proofs, Ledger *ledger, const Subject *subject,
+                                       Domain domain, const Effort *effort)
+{
+    for (size_t i = 0; i < domain.count; i++) {
+        const Proof *proof = find_requirement(ledger, subject, &domain.items[i], effort);
+        if (!proof)
+            return &domain.items[i];
+        g_ptr_array_add(proofs, (gpointer)proof);
+    }
+    return NULL;
+}
+
+ExprList simplest_point_near(Dag *dag, const Maximand *ball, ExprList point)
+{
+    Expr *items = DAG_NEW(dag, Expr, point.count);
+    LOCAL_FMPQ(reach);
+    LOCAL_FMPQ(lo);
+    LOCAL_FMPQ(hi);
+    for (size_t i = 0; i < point.count; i++) {
+        fmpq_div_2exp(reach, ball->radii.items[i]->value, 20);
+        fmpq_sub(lo, point.items[i]->value, reach);
+        fmpq_add(hi, point.items[i]->value, reach);
+        if (fmpq_sgn(lo) == fmpq_sgn(hi))
+            fmpq_simplest_between(lo, lo, hi);
+        else
+            fmpq_zero(lo);
+        items[i] = expr_rational(dag, lo);
+    }
+    return (ExprList){items, point.count};
+}
+
+ExprList find_failure(Dag *dag, const Subject *subject, const Requirement *suspect,
+                      const Effort *effort)
+{
+    if (failure_at(dag, subject, subject->maximand.center))
+        return subject->maximand.center;
+    Signs signs = suspect->signs;
+    Expr value = signs == SIGNS_NONZERO ? expr_abs(dag, suspect->value) : suspect->value;
+    Maximand violation = margin_maximand(dag, subject, value, signs & SIGNS_POSITIVE ? -1 : 1);
+    ExprList worst = maximise(dag, &violation, effort, 1e-9, NULL)->at;
+    ExprList candidates[] = {simplest_point_near(dag, &violation, worst), worst};
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        if (failure_at(dag, subject, candidates[i]))
+            return candidates[i];
+    }
+    return (ExprList){0};
+}

@@ -1,0 +1,129 @@
+#include "search/table/maximum.h"
+
+#include "proof/table/cover.h"
+#include "proof/table/parts.h"
+#include "search/table/branch.h"
+#include "search/table/symmetry.h"
+
+/* Arb need not reproduce a bound that was found in doubles. */
+#define REPLAY_SHARE 0.02
+
+static void clear_value(void *value) { interval_clear(value); }
+
+/* For a constant, precision rises until the enclosure is tight. */
+static void enclose_whole(Cover *cover, const Problem *problem, const Record *record,
+                          const Aim *aim, const Effort *effort)
+{
+    Dag *dag = record->dag;
+    bool is_constant = problem->variables.count == 0;
+    bool is_sharp = is_constant && !expr_has(problem->objective, HAS_VARIABLE | HAS_EXPECT);
+    LOCAL_INTERVAL(range);
+    LOCAL_ARF(target);
+    record_try(record, record->maximand->center);
+    if (is_constant && arf_is_neg_inf(record->lo))
+        record_try_near(record, problem, &(Point){0}, target);
+    aim_target(target, aim, record->lo, effort->tolerance);
+    for (cover->precision = COVER_PRECISION_LEAST;; cover->precision *= 2) {
+        problem_enclose(&range, dag, problem, cover->precision, effort->deadline);
+        if (arf_cmp(range.hi, target) <= 0 ||
+            cover->precision >= (is_sharp      ? 4096
+                                 : is_constant ? 128
+                                               : 0) ||
+            (aim->threshold && arf_cmp(range.lo, target) > 0))
+            break;
+    }
+    arf_set(cover->hi, range.hi);
+    cover->tree = effort->keep_proofs ? g_byte_array_new() : NULL;
+    cover->reason = is_constant ? NULL : "too large to search box by box";
+    cover->boxes = 1;
+}
+
+static const Proof *cover_proof(Dag *dag, const Cover *cover, const Reduction *reduction)
+{
+    Proof *proof = proof_new(dag, RULE_COVER, EXPR_LIST(dag, expr_integer(dag, cover->precision)));
+    proof_set_premises(dag, proof, (const Proof *const *)reduction->proofs->pdata,
+                       reduction->proofs->len);
+    proof_set_bytes(dag, proof, cover->tree->data, cover->tree->len);
+    return proof;
+}
+
+/* Raises both ends of the result. Returns the part's proof, if proofs are kept. */
+static const Proof *search_part(Maximum *result, Dag *dag, const Maximand *part, const Aim *aim,
+                                const Effort *effort)
+{
+    Record record = {dag, part, effort->tolerance, result->value.lo, &result->at};
+    g_autoptr(Reduction) reduction = reduction_new(dag, part);
+    find_symmetries(reduction, part, effort->deadline);
+    const Problem *problem = reduction_result(reduction);
+    const Plan *plan = plan_new(dag, problem);
+    Cover cover = {0};
+    arf_init(cover.hi);
+    arf_pos_inf(cover.hi);
+    if (plan)
+        branch_and_bound(&cover, plan, &record, aim, effort);
+    else if (expr_is_valid(problem->objective))
+        enclose_whole(&cover, problem, &record, aim, effort);
+    else
+        cover.reason =
+            deadline_passed(effort->deadline) ? "time ran out" : "the formula is too large";
+
+    if (arf_cmp(cover.hi, result->value.hi) > 0) {
+        arf_set(result->value.hi, cover.hi);
+        result->reason = cover.reason;
+    }
+    result->boxes += cover.boxes;
+    arf_clear(cover.hi);
+    g_autoptr(GByteArray) tree = cover.tree;
+    return tree ? cover_proof(dag, &cover, reduction) : NULL;
+}
+
+static void finish(Maximum *result, const Aim *aim, double tolerance)
+{
+    Interval *value = &result->value;
+    if (aim->threshold && arf_cmp(value->hi, aim->threshold) <= 0)
+        arf_set(value->hi, aim->threshold);
+    else if (arf_cmp(value->hi, value->lo) > 0)
+        add_share(value->hi, REPLAY_SHARE * tolerance);
+    if (aim->ceiling && arf_cmp(aim->ceiling, value->hi) < 0) {
+        arf_set(value->hi, aim->ceiling);
+        result->proof = NULL;
+    }
+    if (arf_is_neg_inf(value->hi))
+        arf_pos_inf(value->hi);
+    if (arf_is_pos_inf(value->hi))
+        result->proof = NULL;
+
+    LOCAL_ARF(target);
+    aim_target(target, aim, value->lo, 1.8 * tolerance);
+    if (arf_cmp(value->hi, target) <= 0 || (aim->threshold && arf_cmp(value->lo, target) > 0))
+        result->reason = NULL;
+    else if (!result->reason)
+        result->reason =
+            arf_is_finite(value->hi) ? "the bound stopped improving" : "no finite bound was found";
+}
+
+const Maximum *find_maximum(Dag *dag, const Maximand *maximand, const Aim *aim,
+                            const Effort *effort)
+{
+    Maximum *result = DAG_NEW(dag, Maximum, 1);
+    interval_init(dag_adopt(dag, &result->value, clear_value));
+    arf_neg_inf(result->value.lo);
+    arf_neg_inf(result->value.hi);
+    if (aim->start.count > 0)
+        record_try(&(Record){dag, maximand, effort->tolerance, result->value.lo, &result->at},
+                   aim->start);
+
+    ExprList parts = objective_parts(dag, maximand->objective);
+    g_autofree const Proof **premises = g_new(const Proof *, parts.count);
+    for (size_t i = 0; i < parts.count; i++) {
+        Maximand part = maximand_part(maximand, parts.items[i]);
+        premises[i] = search_part(result, dag, &part, aim, effort);
+    }
+    if (effort->keep_proofs && !arf_is_pos_inf(result->value.hi)) {
+        Proof *proof = proof_new(dag, RULE_PARTS, (ExprList){0});
+        proof_set_premises(dag, proof, premises, parts.count);
+        result->proof = proof;
+    }
+    finish(result, aim, effort->tolerance);
+    return result;
+}

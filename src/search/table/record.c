@@ -1,0 +1,136 @@
+#include "search/table/record.h"
+
+#include "enclose/enclose.h"
+#include "expr/transform.h"
+
+#include <math.h>
+
+enum { POINT_PRECISION = 128, SPARE_BITS = 10 };
+
+void record_try(const Record *record, ExprList point)
+{
+    LOCAL_ARF(lo);
+    slong bits = SPARE_BITS - (slong)floor(log2(record->tolerance));
+    maximand_lower_bound(lo, record->dag, record->maximand, point, bits);
+    if (arf_cmp(lo, record->lo) > 0) {
+        arf_set(record->lo, lo);
+        *record->at = point;
+    }
+}
+
+/* The number in [lo, hi] with the fewest digits. */
+static void shortest_decimal(fmpq_t z, const fmpq_t lo, const fmpq_t hi)
+{
+    LOCAL_FMPQ(unit);
+    LOCAL_FMPQ(ratio);
+    fmpq_zero(z);
+    if (fmpq_sgn(lo) <= 0 && fmpq_sgn(hi) >= 0)
+        return;
+    fmpq_sub(ratio, hi, lo);
+    double bits = (double)fmpz_bits(fmpq_numref(ratio)) - (double)fmpz_bits(fmpq_denref(ratio));
+    for (slong exponent = (slong)ceil((bits + 1) * log10(2));; exponent--) {
+        fmpq_pow_si(unit, &(fmpq){10, 1}, exponent);
+        fmpq_div(ratio, fmpq_sgn(lo) > 0 ? lo : hi, unit);
+        (fmpq_sgn(lo) > 0 ? fmpz_cdiv_q : fmpz_fdiv_q)(fmpq_numref(ratio), fmpq_numref(ratio),
+                                                       fmpq_denref(ratio));
+        fmpq_mul_fmpz(z, unit, fmpq_numref(ratio));
+        if (fmpq_cmp(lo, z) <= 0 && fmpq_cmp(z, hi) <= 0)
+            return;
+    }
+}
+
+/* A way to round a point. Distances are in unit coordinates. */
+typedef struct {
+    double reach;  /* how far a coordinate may move; or, if negative, by what share of itself */
+    double inward; /* by what share the point first moves towards the centre */
+    double aside;  /* and how far off any switch, in an arbitrary direction */
+    bool fraction; /* the simplest fraction, rather than the shortest decimal */
+} Rounder;
+
+/* The maximand's variables at the point, to POINT_PRECISION bits about the centre. */
+static ExprList original_point(const Record *record, const Problem *problem, const Point *point,
+                               const Rounder *rounder)
+{
+    Dag *dag = record->dag;
+    size_t n = problem->variables.count;
+    Expr *values = DAG_NEW(dag, Expr, n);
+    for (size_t i = 0; i < n; i++)
+        values[i] = expr_from_double(dag, point->x[i] * (1 - rounder->inward));
+    ExprList exact =
+        expr_substitute_all(dag, problem->originals, problem->variables, (ExprList){values, n});
+    Expr *near = DAG_NEW(dag, Expr, exact.count);
+    LOCAL_INTERVAL(range);
+    for (size_t i = 0; i < exact.count; i++) {
+        Expr center = record->maximand->center.items[i];
+        Expr offset = expr_sub(dag, exact.items[i], center);
+        if (expr_is_valid(offset) && !expr_is_rational(offset)) {
+            enclose_range(&range, dag, problem->laws, offset, POINT_PRECISION);
+            offset = expr_from_arf(dag, range.lo);
+        }
+        Expr aside = expr_from_double(dag, rounder->aside * cos((double)(i * i + 1)));
+        near[i] = expr_add(dag, expr_add(dag, center, offset),
+                           expr_mul(dag, aside, record->maximand->radii.items[i]));
+    }
+    return (ExprList){near, exact.count};
+}
+
+static Expr round_coordinate(const Record *record, Expr x, size_t i, const Rounder *rounder)
+{
+    Dag *dag = record->dag;
+    Expr scale = rounder->reach > 0 ? record->maximand->radii.items[i]
+                                    : expr_sub(dag, x, record->maximand->center.items[i]);
+    Expr reach = expr_mul(dag, scale, expr_from_double(dag, rounder->reach));
+    if (!expr_is_rational(x) || !expr_is_rational(reach) || expr_is_zero(reach))
+        return x;
+    LOCAL_FMPQ(lo);
+    LOCAL_FMPQ(hi);
+    LOCAL_FMPQ(rounded);
+    fmpq_abs(rounded, reach->value);
+    fmpq_sub(lo, x->value, rounded);
+    fmpq_add(hi, x->value, rounded);
+    if (rounder->fraction && fmpq_sgn(lo) * fmpq_sgn(hi) > 0)
+        fmpq_simplest_between(rounded, lo, hi);
+    else
+        shortest_decimal(rounded, lo, hi);
+    return expr_rational(dag, rounded);
+}
+
+static bool lists_equal(ExprList a, ExprList b)
+{
+    for (size_t i = 0; i < a.count && a.count == b.count; i++) {
+        if (a.items[i] != b.items[i])
+            return false;
+    }
+    return a.count == b.count;
+}
+
+/* Near a maximum inside the region half the digits do; on its boundary all are needed. */
+void record_try_near(const Record *record, const Problem *problem, const Point *point,
+                     const arf_t enough)
+{
+    double width = 2 * sqrt((double)record->maximand->variables.count);
+    double fine = fmax(record->tolerance / 1024 / width, 0x1p-52), finest = 0x1p-50;
+    const Rounder rounders[] = {
+        {.reach = sqrt(record->tolerance) / 16},
+        {.reach = fine},
+        {.reach = fine, .inward = width * fine},
+        {.reach = -0x1p-40, .fraction = true},
+        {.reach = fine / 8, .inward = 2 * width * fine, .aside = fine},
+        {.reach = -finest, .inward = width * finest},
+        {.reach = -0x1p-60},
+        {.reach = 0x1p-26, .fraction = true},
+        {.reach = finest / 8, .inward = 2 * width * finest, .aside = finest},
+    };
+    ExprList last = {0};
+    for (size_t r = 0; r < G_N_ELEMENTS(rounders) && (r == 0 || arf_cmp(record->lo, enough) < 0);
+         r++) {
+        ExprList near = original_point(record, problem, point, &rounders[r]);
+        Expr *rounded = DAG_NEW(record->dag, Expr, near.count);
+        for (size_t i = 0; i < near.count; i++)
+            rounded[i] = round_coordinate(record, near.items[i], i, &rounders[r]);
+        ExprList candidate = {rounded, near.count};
+        if (!lists_equal(candidate, last))
+            record_try(record, candidate);
+        last = candidate;
+    }
+}
