@@ -1,4 +1,4 @@
-/* Integrates majorants, the last variable first. All is nonnegative, so the order is free.
+/* Integrates envelopes, the last variable first. All is nonnegative, so the order is free.
  *
  * Sizes and exponentials are integrated apart. By Hölder's inequality that is enough: a strict
  * margin leaves room for a slightly higher power of the exponential, and an exponent that involves
@@ -17,7 +17,7 @@ enum { STEPS_LIMIT = 2000 };
 
 typedef struct {
     Calculus *calculus;
-    Growth *growth;
+    Gauge *gauge;
     Convergence result;
     int work;
 } Integration;
@@ -74,12 +74,12 @@ static void integrate_size(Integration *integration, Expr symbol, Expr power)
     }
 }
 
-static void integrate(Integration *integration, Majorant majorant);
+static void integrate(Integration *integration, Envelope envelope);
 
 static void integrate_exp(Integration *integration, Expr exponent)
 {
     if (expr_is_valid(exponent))
-        integrate(integration, majorant_of_exp(integration->growth, exponent));
+        integrate(integration, envelope_of_exp(integration->gauge, exponent));
     else
         give_up(integration, exponent);
 }
@@ -191,13 +191,13 @@ static bool integrate_exponent(Integration *integration, Expr exponent)
     return true;
 }
 
-static void integrate(Integration *integration, Majorant majorant)
+static void integrate(Integration *integration, Envelope envelope)
 {
     Dag *dag = integration->calculus->dag;
-    if (majorant.culprit)
-        give_up(integration, majorant.culprit);
-    for (size_t i = 0; i < majorant.count && !integration->result.obstacle; i++) {
-        Monomial monomial = majorant.items[i];
+    if (envelope.culprit)
+        give_up(integration, envelope.culprit);
+    for (size_t i = 0; i < envelope.count && !integration->result.obstacle; i++) {
+        Monomial monomial = envelope.items[i];
         ExprParts sizes = expr_factors(dag, monomial.sizes);
         for (size_t j = 0; j < sizes.count; j++)
             integrate_size(integration, sizes.items[j], expr_rational(dag, sizes.weights + j));
@@ -206,29 +206,29 @@ static void integrate(Integration *integration, Majorant majorant)
     }
 }
 
-Convergence convergence_of(Calculus *calculus, Growth *growth, Majorant majorant)
+Convergence convergence_of(Calculus *calculus, Gauge *gauge, Envelope envelope)
 {
-    Integration integration = {calculus, growth, {0}, STEPS_LIMIT};
-    integrate(&integration, majorant);
+    Integration integration = {calculus, gauge, {0}, STEPS_LIMIT};
+    integrate(&integration, envelope);
     return integration.result;
 }
 
-bool converges_given(Calculus *calculus, const Assumption *known, Growth *growth, Majorant majorant)
+bool converges_given(Calculus *calculus, const Assumption *known, Gauge *gauge, Envelope envelope)
 {
-    Convergence convergence = convergence_of(calculus, growth, majorant);
+    Convergence convergence = convergence_of(calculus, gauge, envelope);
     return !convergence.obstacle && domain_follows(calculus, known, convergence.domain);
 }
 
-bool has_every_moment(Dag *dag, Majorant majorant)
+bool has_every_moment(Dag *dag, Envelope envelope)
 {
-    for (size_t i = 0; i < majorant.count; i++) {
-        ExprParts sizes = expr_factors(dag, majorant.items[i].sizes);
+    for (size_t i = 0; i < envelope.count; i++) {
+        ExprParts sizes = expr_factors(dag, envelope.items[i].sizes);
         for (size_t j = 0; j < sizes.count; j++) {
             if (size_kind(sizes.items[j]) > SIZE_TAME)
                 return false;
         }
-        if (!expr_is_zero(majorant.items[i].exponent))
+        if (!expr_is_zero(envelope.items[i].exponent))
             return false;
     }
-    return !majorant.culprit;
+    return !envelope.culprit;
 }

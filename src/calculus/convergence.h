@@ -1,21 +1,20 @@
 /* Where expectations converge, and where they do not. */
 #pragma once
-#include "calculus/majorant.h"
+#include "calculus/envelope.h"
 
 typedef struct {
     const char *obstacle; /* why no such domain was found, or NULL */
     Domain domain;        /* its requirements are strict, and their failure says nothing */
 } Convergence;
 
-/* A domain on which the majorant is integrable, locally uniformly in the parameters. */
-Convergence convergence_of(Calculus *calculus, Growth *growth, Majorant majorant);
+/* A domain on which the envelope is integrable, locally uniformly in the parameters. */
+Convergence convergence_of(Calculus *calculus, Gauge *gauge, Envelope envelope);
 
 /* Whether that is so wherever `known` holds. */
-bool converges_given(Calculus *calculus, const Assumption *known, Growth *growth,
-                     Majorant majorant);
+bool converges_given(Calculus *calculus, const Assumption *known, Gauge *gauge, Envelope envelope);
 
-/* Whether every power of the majorant is integrable at every point. */
-bool has_every_moment(Dag *dag, Majorant majorant);
+/* Whether every power of the envelope is integrable at every point. */
+bool has_every_moment(Dag *dag, Envelope envelope);
 
 typedef struct {
     Domain domain;  /* where one of these fails, E |items|^power is infinite */

@@ -7,11 +7,11 @@ static Convergence norm_convergence(Calculus *calculus, const Assumption *known,
                                     Expr power)
 {
     Dag *dag = calculus->dag;
-    g_autoptr(Growth) growth = growth_new(calculus, known, false);
-    Majorant sum = {0};
+    g_autoptr(Gauge) gauge = gauge_new(calculus, known, false);
+    Envelope sum = {0};
     for (size_t i = 0; i < items.count; i++)
-        sum = majorant_add(dag, sum, majorant_of(growth, items.items[i]));
-    Convergence convergence = convergence_of(calculus, growth, majorant_power(dag, sum, power));
+        sum = envelope_add(dag, sum, envelope_of(gauge, items.items[i]));
+    Convergence convergence = convergence_of(calculus, gauge, envelope_power(dag, sum, power));
     convergence.domain = domain_settle(calculus, known, convergence.domain);
     return convergence;
 }

@@ -9,14 +9,14 @@
 typedef struct {
     Calculus *calculus;
     const Assumption *known;
-    Growth *growth;
+    Gauge *gauge;
     bool eager;
 } Averager;
 
 static bool is_integrable(const Averager *averager, Expr e)
 {
-    return converges_given(averager->calculus, averager->known, averager->growth,
-                           majorant_of(averager->growth, e));
+    return converges_given(averager->calculus, averager->known, averager->gauge,
+                           envelope_of(averager->gauge, e));
 }
 
 static bool uses_table(Calculus *calculus, Expr e)
@@ -112,8 +112,8 @@ static Expr mean_of_node(ExprMap *map, Expr node, void *context)
 ExprList closed_means(Calculus *calculus, const Assumption *known, ExprList integrands, bool eager)
 {
     Dag *dag = calculus->dag;
-    g_autoptr(Growth) growth = growth_new(calculus, known, false);
-    Averager averager = {calculus, known, growth, eager};
+    g_autoptr(Gauge) gauge = gauge_new(calculus, known, false);
+    Averager averager = {calculus, known, gauge, eager};
     g_autoptr(ExprMap) map = expr_map_new(dag, mean_of_node, &averager);
     Expr *means = DAG_NEW(dag, Expr, integrands.count);
     for (size_t i = 0; i < integrands.count; i++) {

@@ -1,23 +1,23 @@
-/* Arithmetic on majorants. */
-#include "calculus/majorant.h"
+/* Arithmetic on envelopes. */
+#include "calculus/envelope.h"
 
 enum { MONOMIALS_LIMIT = 48 };
 
-Majorant majorant_monomial(Dag *dag, Expr sizes, Expr exponent)
+Envelope envelope_monomial(Dag *dag, Expr sizes, Expr exponent)
 {
     if (!expr_is_valid(sizes) || !expr_is_valid(exponent))
-        return (Majorant){.culprit = expr_failed(dag)};
+        return (Envelope){.culprit = expr_failed(dag)};
     Monomial *monomial = DAG_NEW(dag, Monomial, 1);
     *monomial = (Monomial){sizes, exponent};
-    return (Majorant){monomial, 1, NULL};
+    return (Envelope){monomial, 1, NULL};
 }
 
-Majorant majorant_one(Dag *dag)
+Envelope envelope_one(Dag *dag)
 {
-    return majorant_monomial(dag, expr_integer(dag, 1), expr_integer(dag, 0));
+    return envelope_monomial(dag, expr_integer(dag, 1), expr_integer(dag, 0));
 }
 
-bool majorant_is_bounded(Majorant a)
+bool envelope_is_bounded(Envelope a)
 {
     return !a.culprit && a.count == 1 && expr_is_one(a.items->sizes) &&
            expr_is_zero(a.items->exponent);
@@ -36,7 +36,7 @@ static Expr merge_sizes(Dag *dag, Expr a, Expr b)
     return a;
 }
 
-Majorant majorant_add(Dag *dag, Majorant a, Majorant b)
+Envelope envelope_add(Dag *dag, Envelope a, Envelope b)
 {
     if (a.culprit || b.culprit)
         return a.culprit ? a : b;
@@ -55,38 +55,38 @@ Majorant majorant_add(Dag *dag, Majorant a, Majorant b)
         else
             items[j].sizes = merge_sizes(dag, items[j].sizes, next.sizes);
         if (count > MONOMIALS_LIMIT || !expr_is_valid(items[j].sizes))
-            return (Majorant){.culprit = expr_exp(dag, next.exponent)};
+            return (Envelope){.culprit = expr_exp(dag, next.exponent)};
     }
-    return (Majorant){items, count, NULL};
+    return (Envelope){items, count, NULL};
 }
 
-Majorant majorant_multiply(Dag *dag, Majorant a, Majorant b)
+Envelope envelope_multiply(Dag *dag, Envelope a, Envelope b)
 {
-    if (a.culprit || majorant_is_bounded(b))
+    if (a.culprit || envelope_is_bounded(b))
         return a;
-    if (b.culprit || majorant_is_bounded(a))
+    if (b.culprit || envelope_is_bounded(a))
         return b;
-    Majorant product = {0};
+    Envelope product = {0};
     for (size_t i = 0; i < a.count * b.count; i++) {
         Monomial left = a.items[i / b.count], right = b.items[i % b.count];
-        product = majorant_add(dag, product,
-                               majorant_monomial(dag, expr_mul(dag, left.sizes, right.sizes),
+        product = envelope_add(dag, product,
+                               envelope_monomial(dag, expr_mul(dag, left.sizes, right.sizes),
                                                  expr_add(dag, left.exponent, right.exponent)));
     }
     return product;
 }
 
 /* (a + b)^q <= 2^q (a^q + b^q). */
-Majorant majorant_power(Dag *dag, Majorant a, Expr power)
+Envelope envelope_power(Dag *dag, Envelope a, Expr power)
 {
     if (expr_is_zero(power))
-        return majorant_one(dag);
+        return envelope_one(dag);
     if (a.culprit || expr_is_one(power))
         return a;
-    Majorant result = {0};
+    Envelope result = {0};
     for (size_t i = 0; i < a.count; i++)
-        result = majorant_add(dag, result,
-                              majorant_monomial(dag, expr_pow(dag, a.items[i].sizes, power),
+        result = envelope_add(dag, result,
+                              envelope_monomial(dag, expr_pow(dag, a.items[i].sizes, power),
                                                 expr_mul(dag, a.items[i].exponent, power)));
     return result;
 }

@@ -1,5 +1,5 @@
 /* When the size of one expression bounds that of another. */
-#include "calculus/majorant.h"
+#include "calculus/envelope.h"
 #include "expr/primitive.h"
 
 /* `e` without a rational factor or an absolute value. */

@@ -248,10 +248,10 @@ static const char *require_bounds(Calculus *calculus, ExprList values, Domain *d
 {
     const Assumption *known = assume_domain(calculus, NULL, *domain);
     g_autoptr(GPtrArray) means = expectations_in(values);
-    g_autoptr(Growth) growth = growth_new(calculus, known, false);
+    g_autoptr(Gauge) gauge = gauge_new(calculus, known, false);
     for (guint i = 0; i < means->len; i++) {
         Convergence convergence = convergence_of(
-            calculus, growth, majorant_of(growth, ((Expr)means->pdata[i])->operands[0]));
+            calculus, gauge, envelope_of(gauge, ((Expr)means->pdata[i])->operands[0]));
         if (convergence.obstacle)
             return convergence.obstacle;
         *domain =

@@ -4,7 +4,7 @@
  * its value: such a term is homogeneous of degree k in Hölder functions, so Hölder with min(k, 1)
  * times their exponent. A continuous selection among Hölder pieces is Hölder. */
 #include "algebra/normal.h"
-#include "calculus/majorant.h"
+#include "calculus/envelope.h"
 #include "calculus/pieces.h"
 #include "calculus/smoothness.h"
 #include "expr/primitive.h"

@@ -129,8 +129,8 @@ static Expr singular_outcomes(Calculus *calculus, Expr integrand, const Law *law
     Expr z = law->variables.items[0];
     slong count = 0;
     Expr eventual = eventual_integrand(calculus, integrand, z, point, &count);
-    g_autoptr(Growth) growth = growth_new(calculus, NULL, false);
-    if (!eventual || !converges_given(calculus, NULL, growth, majorant_of(growth, eventual)) ||
+    g_autoptr(Gauge) gauge = gauge_new(calculus, NULL, false);
+    if (!eventual || !converges_given(calculus, NULL, gauge, envelope_of(gauge, eventual)) ||
         !has_lipschitz_gradient(calculus, expr_expect(dag, eventual)))
         return NULL;
     g_autoptr(GPtrArray) terms = g_ptr_array_new();

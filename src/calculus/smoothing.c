@@ -12,14 +12,14 @@
 #include "expr/transform.h"
 #include "law/distribution.h"
 
-static Majorant slopes_majorant(Dag *dag, Growth *growth, Expr e)
+static Envelope slopes_envelope(Dag *dag, Gauge *gauge, Expr e)
 {
     ExprList slopes = expr_gradient(dag, e, moving_variables(dag, e));
-    Majorant sum = majorant_one(dag);
+    Envelope sum = envelope_one(dag);
     for (size_t i = 0; i < slopes.count && !sum.culprit; i++)
-        sum = majorant_add(dag, sum,
-                           expr_is_valid(slopes.items[i]) ? majorant_of(growth, slopes.items[i])
-                                                          : (Majorant){.culprit = e});
+        sum = envelope_add(dag, sum,
+                           expr_is_valid(slopes.items[i]) ? envelope_of(gauge, slopes.items[i])
+                                                          : (Envelope){.culprit = e});
     return sum;
 }
 
@@ -41,21 +41,21 @@ static bool has_bounded_density(Calculus *calculus, const Law *law)
                        SIGNS_NONNEGATIVE);
 }
 
-static bool stays_away_from_zero(Analyst *analyst, Growth *growth, Expr e)
+static bool stays_away_from_zero(Analyst *analyst, Gauge *gauge, Expr e)
 {
     return holds_given(analyst->calculus, analyst->known, e, SIGNS_NONZERO) &&
-           !expr_has(e, HAS_SWITCH) && majorant_is_bounded(majorant_of_reciprocal(growth, e));
+           !expr_has(e, HAS_SWITCH) && envelope_is_bounded(envelope_of_reciprocal(gauge, e));
 }
 
 /* For test = c + sum of a_i Z_i: P(|test| < e) = O(e), locally uniformly, if some a_i stays away
  * from 0; or if c does and the Z_i are not shifted, as then some |a_i Z_i| is large, and |z| times
  * the density is bounded. Multiplies `weight` by the |Z_i| which that costs. */
-static bool sweeps_density(Majorant *weight, Analyst *analyst, Growth *growth, Expr test,
+static bool sweeps_density(Envelope *weight, Analyst *analyst, Gauge *gauge, Expr test,
                            Expr integrand)
 {
     Calculus *calculus = analyst->calculus;
     Dag *dag = calculus->dag;
-    Majorant sizes = majorant_one(dag);
+    Envelope sizes = envelope_one(dag);
     Expr constant = test;
     for (size_t i = calculus->laws.count; i-- > 0;) {
         const Law *law = calculus->laws.items + i;
@@ -65,50 +65,50 @@ static bool sweeps_density(Majorant *weight, Analyst *analyst, Growth *growth, E
             continue;
         if (calculus_uses_descendant(calculus, integrand, law) && !has_every_moment(dag, *weight))
             continue;
-        if (stays_away_from_zero(analyst, growth, c[1]))
+        if (stays_away_from_zero(analyst, gauge, c[1]))
             return true;
         Expr location = law->distribution->standard(dag, law->arguments.items).location;
         if (calculus_is_finitely_valued(calculus, location) &&
             terms_polynomial(c, dag, constant, z, 1)) {
             constant = c[0];
-            sizes = majorant_add(dag, sizes, majorant_of(growth, z));
+            sizes = envelope_add(dag, sizes, envelope_of(gauge, z));
         }
     }
-    *weight = majorant_multiply(dag, *weight, sizes);
-    return constant != test && stays_away_from_zero(analyst, growth, constant);
+    *weight = envelope_multiply(dag, *weight, sizes);
+    return constant != test && stays_away_from_zero(analyst, gauge, constant);
 }
 
 /* The jump is at most B and the test moves by at most B times the distance, so on each unit
  * interval of Z the mean changes by at most sup(B^2 density) times the distance. */
-static bool is_smoothed(Analyst *analyst, Growth *growth, Expr test, Expr integrand)
+static bool is_smoothed(Analyst *analyst, Gauge *gauge, Expr test, Expr integrand)
 {
     Calculus *calculus = analyst->calculus;
     Dag *dag = calculus->dag;
     Smoothness own = smoothness_of(analyst, test);
     if (own.seam_count > 0 || !expr_is_one(own.holder) || own.value != test)
         return false;
-    Majorant weight =
-        majorant_multiply(dag, majorant_add(dag, majorant_one(dag), majorant_of(growth, integrand)),
-                          slopes_majorant(dag, growth, test));
+    Envelope weight =
+        envelope_multiply(dag, envelope_add(dag, envelope_one(dag), envelope_of(gauge, integrand)),
+                          slopes_envelope(dag, gauge, test));
     ExprList inner = pieces_tests(dag, test);
     if (inner.count == 0)
-        return sweeps_density(&weight, analyst, growth, test, integrand) &&
-               converges_given(calculus, analyst->known, growth, weight);
+        return sweeps_density(&weight, analyst, gauge, test, integrand) &&
+               converges_given(calculus, analyst->known, gauge, weight);
     /* A continuous test is zero only where one of its two sides is. */
     return --*analyst->work > 0 &&
-           is_smoothed(analyst, growth, pieces_take(dag, test, inner.items[0], SIGNS_NEGATIVE),
+           is_smoothed(analyst, gauge, pieces_take(dag, test, inner.items[0], SIGNS_NEGATIVE),
                        integrand) &&
-           is_smoothed(analyst, growth, pieces_take(dag, test, inner.items[0], SIGNS_POSITIVE),
+           is_smoothed(analyst, gauge, pieces_take(dag, test, inner.items[0], SIGNS_POSITIVE),
                        integrand);
 }
 
 /* Every derivative is then a polynomial in bounded functions and in these nodes and reciprocals. */
-static bool nodes_have_every_moment(Dag *dag, Growth *growth, Expr integrand)
+static bool nodes_have_every_moment(Dag *dag, Gauge *gauge, Expr integrand)
 {
     g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&integrand, 1}, NULL);
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];
-        if (!has_every_moment(dag, majorant_of(growth, node)))
+        if (!has_every_moment(dag, envelope_of(gauge, node)))
             return false;
         for (size_t j = 0; j < node->count; j++) {
             ulong count;
@@ -117,11 +117,11 @@ static bool nodes_have_every_moment(Dag *dag, Growth *growth, Expr integrand)
 
                                : node->kind == EXPR_APPLY && node->primitive->domain != SIGNS_ANY;
             if (divides && varies(node->operands[j]) &&
-                !has_every_moment(dag, majorant_of_reciprocal(growth, node->operands[j])))
+                !has_every_moment(dag, envelope_of_reciprocal(gauge, node->operands[j])))
                 return false;
         }
         if (node->kind == EXPR_NORM && varies(node) &&
-            !has_every_moment(dag, majorant_of_reciprocal(growth, node)))
+            !has_every_moment(dag, envelope_of_reciprocal(gauge, node)))
             return false;
     }
     return true;
@@ -136,21 +136,21 @@ Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner
     if (calculus_is_finitely_valued(calculus, integrand))
         return result;
     integrand = inner.value;
-    g_autoptr(Growth) growth = growth_new(calculus, analyst->known, false);
-    result.smooth = inner.smooth && nodes_have_every_moment(dag, growth, integrand);
+    g_autoptr(Gauge) gauge = gauge_new(calculus, analyst->known, false);
+    result.smooth = inner.smooth && nodes_have_every_moment(dag, gauge, integrand);
     if (result.smooth)
         return result;
-    g_autoptr(Growth) rooted = growth_new(calculus, analyst->known, true);
-    Growth *of_slopes = expr_is_one(inner.holder) ? growth : rooted;
+    g_autoptr(Gauge) rooted = gauge_new(calculus, analyst->known, true);
+    Gauge *of_slopes = expr_is_one(inner.holder) ? gauge : rooted;
     if (!converges_given(calculus, analyst->known, of_slopes,
-                         slopes_majorant(dag, of_slopes, integrand)))
+                         slopes_envelope(dag, of_slopes, integrand)))
         result.holder = expr_integer(dag, 0);
     for (size_t i = 0; i < inner.seam_count; i++) {
         Expr seam = inner.seams[i].value;
         if (calculus_is_finitely_valued(calculus, seam))
             continue;
         result = smoothness_without_seam(dag, result, seam);
-        if (!inner.seams[i].unbounded && is_smoothed(analyst, growth, seam, integrand))
+        if (!inner.seams[i].unbounded && is_smoothed(analyst, gauge, seam, integrand))
             continue;
         result.holder = expr_integer(dag, 0);
         if (!is_almost_surely_nonzero(calculus, analyst->known, seam))

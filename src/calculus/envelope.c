@@ -1,4 +1,4 @@
-#include "calculus/majorant.h"
+#include "calculus/envelope.h"
 #include "calculus/terms.h"
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
@@ -10,31 +10,31 @@ enum { NESTING_LIMIT = 3, RANGE_PRECISION = 64, RANGE_NODES_LIMIT = 200 };
 /* |log u| <= C (u^e + u^-e) for every e > 0; this is the 1/e used. */
 enum { LOG_ROOT = 4096 };
 
-struct Growth {
+struct Gauge {
     Calculus *calculus;
     const Assumption *known;
     bool across_roots;
     unsigned nesting;
-    GHashTable *majorants, *reciprocals;
+    GHashTable *envelopes, *reciprocals;
 };
 
-Growth *growth_new(Calculus *calculus, const Assumption *known, bool across_roots)
+Gauge *gauge_new(Calculus *calculus, const Assumption *known, bool across_roots)
 {
-    Growth *growth = g_new(Growth, 1);
-    *growth = (Growth){calculus,
-                       known,
-                       across_roots,
-                       0,
-                       g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                       g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    return growth;
+    Gauge *gauge = g_new(Gauge, 1);
+    *gauge = (Gauge){calculus,
+                     known,
+                     across_roots,
+                     0,
+                     g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                     g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    return gauge;
 }
 
-void growth_free(Growth *growth)
+void gauge_free(Gauge *gauge)
 {
-    g_hash_table_unref(growth->majorants);
-    g_hash_table_unref(growth->reciprocals);
-    g_free(growth);
+    g_hash_table_unref(gauge->envelopes);
+    g_hash_table_unref(gauge->reciprocals);
+    g_free(gauge);
 }
 
 enum { SIZE_KINDS = SIZE_NEAR_ZERO + 1 };
@@ -45,67 +45,67 @@ const Law *size_law(const Calculus *calculus, Expr symbol)
     return calculus->laws.items + symbol->index / SIZE_KINDS;
 }
 
-static Majorant size(Calculus *calculus, SizeKind kind, const Law *law)
+static Envelope size(Calculus *calculus, SizeKind kind, const Law *law)
 {
     size_t index = kind + (law ? (size_t)(law - calculus->laws.items) * SIZE_KINDS : 0);
-    return majorant_monomial(calculus->dag,
+    return envelope_monomial(calculus->dag,
                              calculus_symbol(calculus, "size", index, SIGNS_POSITIVE),
                              expr_integer(calculus->dag, 0));
 }
 
-static Majorant better(Majorant a, Majorant b)
+static Envelope better(Envelope a, Envelope b)
 {
-    return a.culprit || majorant_is_bounded(b) ? b : a;
+    return a.culprit || envelope_is_bounded(b) ? b : a;
 }
 
-static Majorant of_all(Growth *growth, const Expr *items, size_t count)
+static Envelope of_all(Gauge *gauge, const Expr *items, size_t count)
 {
-    Majorant sum = {0};
+    Envelope sum = {0};
     for (size_t i = 0; i < count; i++)
-        sum = majorant_add(growth->calculus->dag, sum, majorant_of(growth, items[i]));
+        sum = envelope_add(gauge->calculus->dag, sum, envelope_of(gauge, items[i]));
     return sum;
 }
 
 /* What the variable is, at most, in units of its standard form. */
-static Majorant spread_of(Growth *growth, const Law *law)
+static Envelope spread_of(Gauge *gauge, const Law *law)
 {
-    Dag *dag = growth->calculus->dag;
+    Dag *dag = gauge->calculus->dag;
     const Distribution *distribution = law->distribution;
     const Expr *arguments = law->arguments.items;
     if (distribution == DISTRIBUTION(GAMMA))
-        return majorant_multiply(
-            dag, majorant_add(dag, majorant_one(dag), majorant_of(growth, arguments[0])),
-            majorant_of_reciprocal(growth, arguments[1]));
+        return envelope_multiply(
+            dag, envelope_add(dag, envelope_one(dag), envelope_of(gauge, arguments[0])),
+            envelope_of_reciprocal(gauge, arguments[1]));
     if (distribution->standard)
-        return majorant_of(growth, distribution->standard(dag, arguments).scale);
+        return envelope_of(gauge, distribution->standard(dag, arguments).scale);
     Expr mean = distribution_moment(dag, distribution, arguments, 1);
-    return majorant_add(dag, majorant_one(dag), majorant_of(growth, mean));
+    return envelope_add(dag, envelope_one(dag), envelope_of(gauge, mean));
 }
 
-static Majorant of_variable(Growth *growth, Expr variable)
+static Envelope of_variable(Gauge *gauge, Expr variable)
 {
-    Calculus *calculus = growth->calculus;
+    Calculus *calculus = gauge->calculus;
     Dag *dag = calculus->dag;
     const Law *law = laws_find(calculus->laws, variable, NULL);
     if (!law)
-        return (Majorant){.culprit = variable};
+        return (Envelope){.culprit = variable};
     if (law->kind == LAW_FINITE)
-        return of_all(growth, law->outcomes.items, law->outcomes.count);
+        return of_all(gauge, law->outcomes.items, law->outcomes.count);
     if (law->kind == LAW_MOMENTS)
         return size(calculus, SIZE_HEAVY, law);
     const Distribution *distribution = law->distribution;
     if (distribution->tail == TAIL_BOUNDED) {
         Support support = distribution->support(dag, law->arguments.items);
-        return of_all(growth, (Expr[]){support.lo, support.hi}, 2);
+        return of_all(gauge, (Expr[]){support.lo, support.hi}, 2);
     }
-    Majorant unit = distribution->tail == TAIL_POWER ? size(calculus, SIZE_HEAVY, law)
+    Envelope unit = distribution->tail == TAIL_POWER ? size(calculus, SIZE_HEAVY, law)
                                                      : size(calculus, SIZE_LIGHT, NULL);
-    Majorant result = majorant_multiply(dag, spread_of(growth, law), unit);
+    Envelope result = envelope_multiply(dag, spread_of(gauge, law), unit);
     if (!distribution->standard)
         return result;
     Expr location = distribution->standard(dag, law->arguments.items).location;
     return expr_is_zero(location) ? result
-                                  : majorant_add(dag, result, majorant_of(growth, location));
+                                  : envelope_add(dag, result, envelope_of(gauge, location));
 }
 
 /* Reads a fact as a bound on its part that is not finitely valued: *part - *level has the signs
@@ -130,10 +130,10 @@ static Signs read_bound(Expr *part, Expr *level, Calculus *calculus, const Assum
 }
 
 /* Whether a fact keeps |e| below a level or, with `from_below`, above a positive one. */
-static bool is_confined(const Growth *growth, Expr e, bool from_below)
+static bool is_confined(const Gauge *gauge, Expr e, bool from_below)
 {
-    Calculus *calculus = growth->calculus;
-    for (const Assumption *fact = growth->known; fact; fact = fact->next) {
+    Calculus *calculus = gauge->calculus;
+    for (const Assumption *fact = gauge->known; fact; fact = fact->next) {
         Expr part, level;
         Signs signs = expr_has(fact->value, HAS_RANDOM) ? read_bound(&part, &level, calculus, fact)
                                                         : SIGNS_ANY;
@@ -147,20 +147,20 @@ static bool is_confined(const Growth *growth, Expr e, bool from_below)
     return false;
 }
 
-/* A majorant of max(e, 0) for side 1, and of max(-e, 0) for side -1. */
-static Majorant of_side(Growth *growth, Expr e, int side, unsigned depth)
+/* An envelope of max(e, 0) for side 1, and of max(-e, 0) for side -1. */
+static Envelope of_side(Gauge *gauge, Expr e, int side, unsigned depth)
 {
-    Dag *dag = growth->calculus->dag;
+    Dag *dag = gauge->calculus->dag;
     if (!(e->signs & signs_of(side)))
-        return majorant_one(dag);
+        return envelope_one(dag);
     if (depth == 0 || (e->kind != EXPR_SUM && e->kind != EXPR_MAX))
-        return majorant_of(growth, e);
-    Majorant result =
-        e->kind == EXPR_SUM || side > 0 ? majorant_one(dag) : (Majorant){.culprit = e};
+        return envelope_of(gauge, e);
+    Envelope result =
+        e->kind == EXPR_SUM || side > 0 ? envelope_one(dag) : (Envelope){.culprit = e};
     for (size_t i = 0; i < e->count; i++) {
         int inner = e->kind == EXPR_SUM ? side * fmpq_sgn(e->weights + i) : side;
-        Majorant part = of_side(growth, e->operands[i], inner, depth - 1);
-        result = e->kind == EXPR_SUM || side > 0 ? majorant_add(dag, result, part)
+        Envelope part = of_side(gauge, e->operands[i], inner, depth - 1);
+        result = e->kind == EXPR_SUM || side > 0 ? envelope_add(dag, result, part)
                                                  : better(result, part);
     }
     return result;
@@ -184,7 +184,7 @@ static bool tails_absorb(Calculus *calculus, Expr e, const fmpq_t degree)
     return true;
 }
 
-static bool is_tame_exponent(Calculus *calculus, Expr exponent, Majorant above)
+static bool is_tame_exponent(Calculus *calculus, Expr exponent, Envelope above)
 {
     if (above.culprit || above.count != 1 || !expr_is_zero(above.items->exponent))
         return false;
@@ -194,72 +194,70 @@ static bool is_tame_exponent(Calculus *calculus, Expr exponent, Majorant above)
 }
 
 /* Terms that are bounded above are dropped, tame ones lumped, and the others kept exactly. */
-Majorant majorant_of_exp(Growth *growth, Expr exponent)
+Envelope envelope_of_exp(Gauge *gauge, Expr exponent)
 {
-    Calculus *calculus = growth->calculus;
+    Calculus *calculus = gauge->calculus;
     Dag *dag = calculus->dag;
-    Majorant result = majorant_one(dag);
+    Envelope result = envelope_one(dag);
     ExprParts terms = expr_terms(dag, exponent);
     for (size_t i = 0; i < terms.count; i++) {
         Expr term = expr_scale(dag, terms.weights + i, terms.items[i]);
-        Majorant above = of_side(growth, term, 1, SIDE_DEPTH);
-        if (!majorant_is_bounded(above))
-            result = majorant_multiply(dag, result,
+        Envelope above = of_side(gauge, term, 1, SIDE_DEPTH);
+        if (!envelope_is_bounded(above))
+            result = envelope_multiply(dag, result,
                                        is_tame_exponent(calculus, term, above)
                                            ? size(calculus, SIZE_TAME, NULL)
-                                           : majorant_monomial(dag, expr_integer(dag, 1), term));
+                                           : envelope_monomial(dag, expr_integer(dag, 1), term));
     }
     return result;
 }
 
-/* Of 1 + log m, for a majorant m. */
-static Majorant logarithm_of(Growth *growth, Majorant m, Expr argument)
+/* Of 1 + log m, for an envelope m. */
+static Envelope logarithm_of(Gauge *gauge, Envelope m, Expr argument)
 {
-    Dag *dag = growth->calculus->dag;
+    Dag *dag = gauge->calculus->dag;
     if (m.culprit)
         return m;
-    Majorant result = majorant_one(dag);
+    Envelope result = envelope_one(dag);
     for (size_t i = 0; i < m.count; i++) {
-        Majorant sizes = majorant_monomial(dag, m.items[i].sizes, expr_integer(dag, 0));
+        Envelope sizes = envelope_monomial(dag, m.items[i].sizes, expr_integer(dag, 0));
         result =
-            majorant_add(dag, result, majorant_power(dag, sizes, expr_fraction(dag, 1, LOG_ROOT)));
-        result = majorant_add(dag, result, majorant_of(growth, m.items[i].exponent));
+            envelope_add(dag, result, envelope_power(dag, sizes, expr_fraction(dag, 1, LOG_ROOT)));
+        result = envelope_add(dag, result, envelope_of(gauge, m.items[i].exponent));
     }
     bool is_cosh = expr_is_application(argument, PRIMITIVE(COSH));
-    return is_cosh
-               ? majorant_add(dag, majorant_one(dag), majorant_of(growth, argument->operands[0]))
-               : result;
+    return is_cosh ? envelope_add(dag, envelope_one(dag), envelope_of(gauge, argument->operands[0]))
+                   : result;
 }
 
-static Majorant of_both_exps(Growth *growth, Expr u)
+static Envelope of_both_exps(Gauge *gauge, Expr u)
 {
-    Dag *dag = growth->calculus->dag;
-    return majorant_add(dag, majorant_of_exp(growth, u), majorant_of_exp(growth, expr_neg(dag, u)));
+    Dag *dag = gauge->calculus->dag;
+    return envelope_add(dag, envelope_of_exp(gauge, u), envelope_of_exp(gauge, expr_neg(dag, u)));
 }
 
-static Majorant of_application(Growth *growth, Expr e)
+static Envelope of_application(Gauge *gauge, Expr e)
 {
-    Dag *dag = growth->calculus->dag;
+    Dag *dag = gauge->calculus->dag;
     Expr u = e->operands[0];
     if (e->primitive->shape & SHAPE_BOUNDED)
-        return majorant_one(dag);
+        return envelope_one(dag);
     switch (e->primitive->function) {
     case ELEMENTARY_EXP:
-        return majorant_of_exp(growth, u);
+        return envelope_of_exp(gauge, u);
     case ELEMENTARY_SINH:
     case ELEMENTARY_COSH:
-        return of_both_exps(growth, u);
+        return of_both_exps(gauge, u);
     case ELEMENTARY_LOG:
         return logarithm_of(
-            growth, majorant_add(dag, majorant_of(growth, u), majorant_of_reciprocal(growth, u)),
-            u);
+            gauge, envelope_add(dag, envelope_of(gauge, u), envelope_of_reciprocal(gauge, u)), u);
     case ELEMENTARY_ABS:
-        return majorant_of(growth, u);
+        return envelope_of(gauge, u);
     case ELEMENTARY_RELU:
     case ELEMENTARY_SOFTPLUS:
-        return majorant_add(dag, majorant_one(dag), of_side(growth, u, 1, SIDE_DEPTH));
+        return envelope_add(dag, envelope_one(dag), of_side(gauge, u, 1, SIDE_DEPTH));
     default:
-        return (Majorant){.culprit = e};
+        return (Envelope){.culprit = e};
     }
 }
 
@@ -298,178 +296,178 @@ static void cancel_against(Calculus *calculus, Expr product, Expr *exponents, si
     }
 }
 
-static Majorant of_power(Growth *growth, Expr base, Expr exponent)
+static Envelope of_power(Gauge *gauge, Expr base, Expr exponent)
 {
-    Dag *dag = growth->calculus->dag;
+    Dag *dag = gauge->calculus->dag;
     if (!expr_is_rational(exponent))
-        return (Majorant){.culprit = base};
+        return (Envelope){.culprit = base};
     if (exponent->signs != SIGNS_NEGATIVE)
-        return majorant_power(dag, majorant_of(growth, base), exponent);
-    Majorant reciprocal = majorant_of_reciprocal(growth, base);
-    if (reciprocal.culprit && growth->across_roots)
-        return majorant_one(dag);
-    return majorant_power(dag, reciprocal, expr_neg(dag, exponent));
+        return envelope_power(dag, envelope_of(gauge, base), exponent);
+    Envelope reciprocal = envelope_of_reciprocal(gauge, base);
+    if (reciprocal.culprit && gauge->across_roots)
+        return envelope_one(dag);
+    return envelope_power(dag, reciprocal, expr_neg(dag, exponent));
 }
 
-static Majorant of_product(Growth *growth, Expr product)
+static Envelope of_product(Gauge *gauge, Expr product)
 {
-    Dag *dag = growth->calculus->dag;
+    Dag *dag = gauge->calculus->dag;
     g_autofree Expr *exponents = g_new(Expr, product->count);
     for (size_t i = 0; i < product->count; i++)
         exponents[i] = expr_rational(dag, product->weights + i);
     for (size_t i = 0; i < product->count; i++)
-        cancel_against(growth->calculus, product, exponents, i);
-    Majorant result = majorant_one(dag);
+        cancel_against(gauge->calculus, product, exponents, i);
+    Envelope result = envelope_one(dag);
     for (size_t i = 0; i < product->count; i++)
         result =
-            majorant_multiply(dag, result, of_power(growth, product->operands[i], exponents[i]));
+            envelope_multiply(dag, result, of_power(gauge, product->operands[i], exponents[i]));
     return result;
 }
 
-static Majorant of_select(Growth *growth, Expr select)
+static Envelope of_select(Gauge *gauge, Expr select)
 {
-    Calculus *calculus = growth->calculus;
-    if (growth->nesting >= NESTING_LIMIT)
-        return of_all(growth, select->operands + 1, 3);
-    Majorant sum = {0};
+    Calculus *calculus = gauge->calculus;
+    if (gauge->nesting >= NESTING_LIMIT)
+        return of_all(gauge, select->operands + 1, 3);
+    Envelope sum = {0};
     for (unsigned i = 0; i < 3; i++) {
-        g_autoptr(Growth) inner =
-            growth_new(calculus, assume(calculus, growth->known, select->operands[0], 1U << i),
-                       growth->across_roots);
-        inner->nesting = growth->nesting + 1;
-        sum = majorant_add(calculus->dag, sum, majorant_of(inner, select->operands[i + 1]));
+        g_autoptr(Gauge) inner =
+            gauge_new(calculus, assume(calculus, gauge->known, select->operands[0], 1U << i),
+                      gauge->across_roots);
+        inner->nesting = gauge->nesting + 1;
+        sum = envelope_add(calculus->dag, sum, envelope_of(inner, select->operands[i + 1]));
     }
     return sum;
 }
 
-static Majorant of_structure(Growth *growth, Expr e)
+static Envelope of_structure(Gauge *gauge, Expr e)
 {
-    Dag *dag = growth->calculus->dag;
-    if (is_confined(growth, e, false))
-        return majorant_one(dag);
+    Dag *dag = gauge->calculus->dag;
+    if (is_confined(gauge, e, false))
+        return envelope_one(dag);
     switch (e->kind) {
     case EXPR_VARIABLE:
-        return of_variable(growth, e);
+        return of_variable(gauge, e);
     case EXPR_SUM:
-        return majorant_add(dag, fmpq_is_zero(e->value) ? (Majorant){0} : majorant_one(dag),
-                            of_all(growth, e->operands, e->count));
+        return envelope_add(dag, fmpq_is_zero(e->value) ? (Envelope){0} : envelope_one(dag),
+                            of_all(gauge, e->operands, e->count));
     case EXPR_PRODUCT:
-        return of_product(growth, e);
+        return of_product(gauge, e);
     case EXPR_APPLY:
-        return of_application(growth, e);
+        return of_application(gauge, e);
     case EXPR_SELECT:
-        return of_select(growth, e);
+        return of_select(gauge, e);
     case EXPR_MAX:
-        return majorant_add(dag, of_side(growth, e, 1, SIDE_DEPTH),
-                            of_side(growth, e, -1, SIDE_DEPTH));
+        return envelope_add(dag, of_side(gauge, e, 1, SIDE_DEPTH),
+                            of_side(gauge, e, -1, SIDE_DEPTH));
     case EXPR_NORM:
     case EXPR_LAMBDA_MAX:
     case EXPR_SPECTRAL:
-        return of_all(growth, e->operands, e->count);
+        return of_all(gauge, e->operands, e->count);
     default:
-        return (Majorant){.culprit = e};
+        return (Envelope){.culprit = e};
     }
 }
 
-static Majorant remembered(Growth *growth, GHashTable *table, Expr e,
-                           Majorant (*compute)(Growth *, Expr))
+static Envelope remembered(Gauge *gauge, GHashTable *table, Expr e,
+                           Envelope (*compute)(Gauge *, Expr))
 {
-    const Majorant *found = g_hash_table_lookup(table, e);
+    const Envelope *found = g_hash_table_lookup(table, e);
     if (found)
         return *found;
-    Majorant result = calculus_is_finitely_valued(growth->calculus, e)
-                          ? majorant_one(growth->calculus->dag)
-                          : compute(growth, e);
+    Envelope result = calculus_is_finitely_valued(gauge->calculus, e)
+                          ? envelope_one(gauge->calculus->dag)
+                          : compute(gauge, e);
     g_hash_table_insert(table, (gpointer)e, g_memdup2(&result, sizeof result));
     return result;
 }
 
-Majorant majorant_of(Growth *growth, Expr e)
+Envelope envelope_of(Gauge *gauge, Expr e)
 {
-    return remembered(growth, growth->majorants, e, of_structure);
+    return remembered(gauge, gauge->envelopes, e, of_structure);
 }
 
-static Majorant reciprocal_of_variable(Growth *growth, Expr variable)
+static Envelope reciprocal_of_variable(Gauge *gauge, Expr variable)
 {
-    Calculus *calculus = growth->calculus;
+    Calculus *calculus = gauge->calculus;
     Dag *dag = calculus->dag;
     const Law *law = laws_find(calculus->laws, variable, NULL);
     if (!law || law->kind != LAW_NAMED || law->distribution->discrete)
-        return (Majorant){.culprit = variable};
+        return (Envelope){.culprit = variable};
     Expr lo = law->distribution->support(dag, law->arguments.items).lo;
     if (lo && holds_given(calculus, NULL, lo, SIGNS_POSITIVE))
-        return majorant_of_reciprocal(growth, lo);
+        return envelope_of_reciprocal(gauge, lo);
     if (!lo || !expr_is_zero(lo))
-        return (Majorant){.culprit = variable};
+        return (Envelope){.culprit = variable};
     Expr scale = law->distribution->standard(dag, law->arguments.items).scale;
-    return majorant_multiply(dag, majorant_of_reciprocal(growth, scale),
+    return envelope_multiply(dag, envelope_of_reciprocal(gauge, scale),
                              size(calculus, SIZE_NEAR_ZERO, law));
 }
 
-static Majorant reciprocal_of_application(Growth *growth, Expr e)
+static Envelope reciprocal_of_application(Gauge *gauge, Expr e)
 {
-    Dag *dag = growth->calculus->dag;
+    Dag *dag = gauge->calculus->dag;
     Expr u = e->operands[0];
     switch (e->primitive->function) {
     case ELEMENTARY_EXP:
-        return majorant_of_exp(growth, expr_neg(dag, u));
+        return envelope_of_exp(gauge, expr_neg(dag, u));
     case ELEMENTARY_COSH:
-        return majorant_one(dag);
+        return envelope_one(dag);
     case ELEMENTARY_ABS:
-        return majorant_of_reciprocal(growth, u);
+        return envelope_of_reciprocal(gauge, u);
     case ELEMENTARY_SIGMOID:
     case ELEMENTARY_SOFTPLUS:
-        return majorant_add(dag, majorant_one(dag), majorant_of_exp(growth, expr_neg(dag, u)));
+        return envelope_add(dag, envelope_one(dag), envelope_of_exp(gauge, expr_neg(dag, u)));
     case ELEMENTARY_SIGMOID_1:
-        return of_both_exps(growth, u);
+        return of_both_exps(gauge, u);
     default:
-        return (Majorant){.culprit = e};
+        return (Envelope){.culprit = e};
     }
 }
 
 /* For a sum of terms of one sign, a norm or a maximum: by an operand that is never zero. */
-static Majorant reciprocal_by_operand(Growth *growth, Expr e)
+static Envelope reciprocal_by_operand(Gauge *gauge, Expr e)
 {
-    Calculus *calculus = growth->calculus;
-    Majorant best = {.culprit = e};
+    Calculus *calculus = gauge->calculus;
+    Envelope best = {.culprit = e};
     if (e->kind == EXPR_SUM && (e->signs & SIGNS_NONZERO) == SIGNS_NONZERO &&
         (e->count > 1 || !fmpq_is_zero(e->value)))
         return best;
     if (e->kind == EXPR_SUM && !fmpq_is_zero(e->value))
-        return majorant_one(calculus->dag);
-    for (size_t i = 0; i < e->count && !majorant_is_bounded(best); i++) {
+        return envelope_one(calculus->dag);
+    for (size_t i = 0; i < e->count && !envelope_is_bounded(best); i++) {
         Expr operand = e->operands[i];
         if (e->kind == EXPR_MAX && !signs_within(operand->signs, SIGNS_NONNEGATIVE))
             continue;
         if (!calculus_is_finitely_valued(calculus, operand) ||
-            holds_given(calculus, growth->known, operand, SIGNS_NONZERO))
-            best = better(best, majorant_of_reciprocal(growth, operand));
+            holds_given(calculus, gauge->known, operand, SIGNS_NONZERO))
+            best = better(best, envelope_of_reciprocal(gauge, operand));
     }
-    return best.culprit ? (Majorant){.culprit = e} : best;
+    return best.culprit ? (Envelope){.culprit = e} : best;
 }
 
 /* For a product that is not zero, each finitely valued factor is not. */
-static Majorant reciprocal_of_product(Growth *growth, Expr product)
+static Envelope reciprocal_of_product(Gauge *gauge, Expr product)
 {
-    Calculus *calculus = growth->calculus;
+    Calculus *calculus = gauge->calculus;
     Dag *dag = calculus->dag;
-    Majorant result = majorant_one(dag);
+    Envelope result = envelope_one(dag);
     for (size_t i = 0; i < product->count; i++) {
         Expr base = product->operands[i];
         if (fmpq_sgn(product->weights + i) > 0 && calculus_is_finitely_valued(calculus, base) &&
-            !holds_given(calculus, growth->known, base, SIGNS_NONZERO))
-            return (Majorant){.culprit = product};
-        result = majorant_multiply(
+            !holds_given(calculus, gauge->known, base, SIGNS_NONZERO))
+            return (Envelope){.culprit = product};
+        result = envelope_multiply(
             dag, result,
-            of_power(growth, base, expr_neg(dag, expr_rational(dag, product->weights + i))));
+            of_power(gauge, base, expr_neg(dag, expr_rational(dag, product->weights + i))));
     }
     return result;
 }
 
 /* Whether `e` is affine in a uniform variable, and has one strict sign at both ends. */
-static bool keeps_sign_between_ends(Growth *growth, Expr e)
+static bool keeps_sign_between_ends(Gauge *gauge, Expr e)
 {
-    Calculus *calculus = growth->calculus;
+    Calculus *calculus = gauge->calculus;
     Dag *dag = calculus->dag;
     for (size_t i = 0; i < calculus->laws.count; i++) {
         const Law *law = calculus->laws.items + i;
@@ -481,7 +479,7 @@ static bool keeps_sign_between_ends(Growth *growth, Expr e)
         for (size_t j = 0; j < 2; j++) {
             Expr end = expr_add(dag, c[0], expr_mul(dag, c[1], law->arguments.items[j]));
             signs |= calculus_is_finitely_valued(calculus, end)
-                         ? signs_given(calculus, growth->known, end)
+                         ? signs_given(calculus, gauge->known, end)
                          : SIGNS_ANY;
         }
         return signs == SIGNS_POSITIVE || signs == SIGNS_NEGATIVE;
@@ -498,24 +496,24 @@ static bool range_avoids_zero(Calculus *calculus, Expr e)
            !(interval_signs(&range) & SIGNS_ZERO);
 }
 
-static Majorant reciprocal_of_structure(Growth *growth, Expr e)
+static Envelope reciprocal_of_structure(Gauge *gauge, Expr e)
 {
-    Majorant result = {.culprit = e};
+    Envelope result = {.culprit = e};
     if (e->kind == EXPR_VARIABLE)
-        result = reciprocal_of_variable(growth, e);
+        result = reciprocal_of_variable(gauge, e);
     else if (e->kind == EXPR_PRODUCT)
-        result = reciprocal_of_product(growth, e);
+        result = reciprocal_of_product(gauge, e);
     else if (e->kind == EXPR_APPLY)
-        result = reciprocal_of_application(growth, e);
+        result = reciprocal_of_application(gauge, e);
     else if (e->kind == EXPR_SUM || e->kind == EXPR_NORM || e->kind == EXPR_MAX)
-        result = reciprocal_by_operand(growth, e);
-    if (result.culprit && (is_confined(growth, e, true) || keeps_sign_between_ends(growth, e) ||
-                           range_avoids_zero(growth->calculus, e)))
-        return majorant_one(growth->calculus->dag);
+        result = reciprocal_by_operand(gauge, e);
+    if (result.culprit && (is_confined(gauge, e, true) || keeps_sign_between_ends(gauge, e) ||
+                           range_avoids_zero(gauge->calculus, e)))
+        return envelope_one(gauge->calculus->dag);
     return result;
 }
 
-Majorant majorant_of_reciprocal(Growth *growth, Expr e)
+Envelope envelope_of_reciprocal(Gauge *gauge, Expr e)
 {
-    return remembered(growth, growth->reciprocals, e, reciprocal_of_structure);
+    return remembered(gauge, gauge->reciprocals, e, reciprocal_of_structure);
 }

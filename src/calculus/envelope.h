@@ -1,6 +1,6 @@
 /* How fast an expression can grow with the random variables.
  *
- * A majorant of e is a sum of monomials that bounds |e| up to a factor which depends only on the
+ * An envelope of e is a sum of monomials that bounds |e| up to a factor which depends only on the
  * parameters and on finitely valued variables. That factor is locally bounded wherever the
  * finitely valued parts of e are. */
 #pragma once
@@ -26,27 +26,27 @@ typedef struct {
 typedef struct {
     const Monomial *items;
     size_t count;
-    Expr culprit; /* if set, there is no majorant, as this part could not be bounded */
-} Majorant;
+    Expr culprit; /* if set, there is no envelope, as this part could not be bounded */
+} Envelope;
 
-/* Remembers the majorants of nodes, under fixed assumptions. With `across_roots`, a division by
- * something that may vanish counts as bounded. The derivative's majorant then bounds the Hölder
+/* Remembers the envelopes of nodes, under fixed assumptions. With `across_roots`, a division by
+ * something that may vanish counts as bounded. The derivative's envelope then bounds the Hölder
  * seminorm of roots, since that of u^q is at most that of u to the power q. */
-typedef struct Growth Growth;
-Growth *growth_new(Calculus *calculus, const Assumption *known, bool across_roots);
-void growth_free(Growth *growth);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Growth, growth_free)
+typedef struct Gauge Gauge;
+Gauge *gauge_new(Calculus *calculus, const Assumption *known, bool across_roots);
+void gauge_free(Gauge *gauge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gauge, gauge_free)
 
-Majorant majorant_of(Growth *growth, Expr e);
-Majorant majorant_of_reciprocal(Growth *growth, Expr e);
-Majorant majorant_of_exp(Growth *growth, Expr exponent);
+Envelope envelope_of(Gauge *gauge, Expr e);
+Envelope envelope_of_reciprocal(Gauge *gauge, Expr e);
+Envelope envelope_of_exp(Gauge *gauge, Expr exponent);
 
-Majorant majorant_monomial(Dag *dag, Expr sizes, Expr exponent);
-Majorant majorant_one(Dag *dag);
-Majorant majorant_add(Dag *dag, Majorant a, Majorant b);
-Majorant majorant_multiply(Dag *dag, Majorant a, Majorant b);
-Majorant majorant_power(Dag *dag, Majorant a, Expr power); /* a rational >= 0 */
-bool majorant_is_bounded(Majorant a);
+Envelope envelope_monomial(Dag *dag, Expr sizes, Expr exponent);
+Envelope envelope_one(Dag *dag);
+Envelope envelope_add(Dag *dag, Envelope a, Envelope b);
+Envelope envelope_multiply(Dag *dag, Envelope a, Envelope b);
+Envelope envelope_power(Dag *dag, Envelope a, Expr power); /* a rational >= 0 */
+bool envelope_is_bounded(Envelope a);
 
 /* A rational k > 0 for which |u| <= C |base|^k, with C as above; or NULL. */
 Expr order_within(Calculus *calculus, Expr u, Expr base);
