@@ -11,7 +11,7 @@ Encloser *encloser_new(Dag *dag, Laws laws, ExprList inputs, ExprList outputs);
 void encloser_free(Encloser *encloser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Encloser, encloser_free)
 
-/* Once it has passed, expectations are cut short. Kept by pointer; NULL for none. */
+/* Once it has passed, expectations are cut short. Kept by pointer; NULL for the DAG's. */
 void encloser_set_deadline(Encloser *encloser, const Deadline *deadline);
 
 /* Quadrature aims at a relative error of 2^-bits, or at less work if the box is wide. The default,

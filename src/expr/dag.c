@@ -121,6 +121,8 @@ void dag_free(Dag *dag)
     g_free(dag);
 }
 
+const Deadline *dag_deadline(const Dag *dag) { return dag->deadline; }
+
 void dag_set_deadline(Dag *dag, const Deadline *deadline)
 {
     dag->deadline = deadline;

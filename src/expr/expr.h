@@ -87,8 +87,9 @@ enum {
 Dag *dag_new(void);
 void dag_free(Dag *dag);
 void dag_set_deadline(Dag *dag, const Deadline *deadline); /* kept by pointer; NULL for none */
-size_t dag_size(const Dag *dag);                           /* above every id */
-void *dag_alloc(Dag *dag, size_t bytes);                   /* zeroed */
+const Deadline *dag_deadline(const Dag *dag);
+size_t dag_size(const Dag *dag);         /* above every id */
+void *dag_alloc(Dag *dag, size_t bytes); /* zeroed */
 #define DAG_NEW(dag, Type, count) ((Type *)dag_alloc(dag, sizeof(Type) * (count)))
 const char *dag_printf(Dag *dag, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void *dag_adopt(Dag *dag, void *object, GDestroyNotify destroy); /* destroyed with the DAG */

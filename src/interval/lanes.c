@@ -33,7 +33,7 @@ void lanes_fill_interval(Lanes *z, const Interval *x)
 
 bool isa_rounds_outward(Isa isa)
 {
-    Rounding saved = rounding_upward();
+    FloatMode saved = rounding_upward();
     bool passed = KERNEL_FOR(lanes_self_test, isa)();
     rounding_restore(saved);
     return passed;
@@ -50,26 +50,26 @@ Isa isa_best(void)
     return wide ? ISA_AVX512 : ISA_AVX2;
 }
 
-Rounding rounding_upward(void)
+FloatMode rounding_upward(void)
 {
-    Rounding saved = {_mm_getcsr()};
+    FloatMode saved = {_mm_getcsr()};
     _mm_setcsr(_MM_ROUND_UP | _MM_MASK_MASK);
     return saved;
 }
 
-void rounding_restore(Rounding saved) { _mm_setcsr((unsigned)saved.control); }
+void rounding_restore(FloatMode saved) { _mm_setcsr((unsigned)saved.control); }
 
 #else
 #include <fenv.h>
 
 Isa isa_best(void) { return ISA_PORTABLE; }
 
-Rounding rounding_upward(void)
+FloatMode rounding_upward(void)
 {
-    Rounding saved = {(uint64_t)fegetround()};
+    FloatMode saved = {(uint64_t)fegetround()};
     fesetround(FE_UPWARD);
     return saved;
 }
 
-void rounding_restore(Rounding saved) { fesetround((int)saved.control); }
+void rounding_restore(FloatMode saved) { fesetround((int)saved.control); }
 #endif

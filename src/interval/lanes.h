@@ -4,7 +4,7 @@
  * "interval/lanes_arithmetic.h" and names its entry points KERNEL(name). Its caller does
  *
  *     KERNEL_DECLARE(void, name, (Lanes *out));
- *     Rounding saved = rounding_upward();
+ *     FloatMode saved = rounding_upward();
  *     KERNEL_FOR(name, isa_best())(out);
  *     rounding_restore(saved);
  *
@@ -36,9 +36,9 @@ bool isa_rounds_outward(Isa isa);
 /* Rounds upward and keeps subnormal numbers, in this thread. Calls nest. */
 typedef struct {
     uint64_t control;
-} Rounding;
-Rounding rounding_upward(void);
-void rounding_restore(Rounding saved);
+} FloatMode;
+FloatMode rounding_upward(void);
+void rounding_restore(FloatMode saved);
 
 #define KERNEL_PASTE(name, isa) name##_##isa
 #define KERNEL_NAME(name, isa) KERNEL_PASTE(name, isa)

@@ -36,7 +36,7 @@ static Bounder *create(Dag *dag, const Plan *plan, slong precision, const Deadli
     *bounder = (Bounder){.arith = {splat(0), splat(0.5), splat(1), splat(INFINITY),
                                    splat(DBL_EPSILON), splat(0x1p-480), KERNEL(ISA_OF), deadline}};
     kernel_init(&bounder->kernel, &bounder->arith, dag, plan, precision);
-    Rounding saved = rounding_upward();
+    FloatMode saved = rounding_upward();
     center_constants(&bounder->kernel);
     rounding_restore(saved);
     return bounder;
@@ -52,7 +52,7 @@ static void run(Bounder *bounder, BoxBound *bounds, const Box *boxes, size_t cou
                 const arf_t threshold)
 {
     double limit = arf_get_d(threshold, ARF_RND_FLOOR);
-    Rounding saved = rounding_upward();
+    FloatMode saved = rounding_upward();
     run_upward(&bounder->kernel, boxes, count, limit);
     rounding_restore(saved);
     for (size_t lane = 0; lane < count; lane++)

@@ -1,0 +1,87 @@
+#include "enclose/enclose.h"
+#include "algebra/normal.h"
+#include "enclose/arb_machine.h"
+
+struct Encloser {
+    Tape *tape;
+    Machine *machine;
+    int accuracy;
+};
+
+Encloser *encloser_new(Dag *dag, Laws laws, ExprList inputs, ExprList outputs)
+{
+    Encloser *encloser = g_new0(Encloser, 1);
+    encloser->tape = tape_new(dag, laws, inputs, outputs);
+    encloser->machine = arb_machine_new(encloser->tape);
+    return encloser;
+}
+
+void encloser_free(Encloser *encloser)
+{
+    if (!encloser)
+        return;
+    arb_machine_free(encloser->machine);
+    tape_free(encloser->tape);
+    g_free(encloser);
+}
+
+void encloser_set_deadline(Encloser *encloser, const Deadline *deadline)
+{
+    encloser->machine->deadline = deadline;
+}
+
+void encloser_set_accuracy(Encloser *encloser, int bits) { encloser->accuracy = bits; }
+
+Regularity encloser_run(Encloser *encloser, Interval *outputs, const Interval *box, slong prec)
+{
+    Machine *machine = encloser->machine;
+    const Block *main = &encloser->tape->main;
+    arb_machine_prepare(machine, prec, encloser->accuracy);
+    for (Register i = 0; i < encloser->tape->input_count; i++)
+        interval_set(arb_machine_register(machine, i + 1), &box[i]);
+    machine_run(machine, main);
+    for (size_t i = 0; i < main->count; i++)
+        interval_set(&outputs[i], arb_machine_register(machine, main->outputs[i]));
+    return encloser_regularity(encloser, 0, main->count);
+}
+
+Regularity encloser_regularity(const Encloser *encloser, size_t first, size_t count)
+{
+    return defects_regularity(machine_output_defects(encloser->machine, first, count), 0);
+}
+
+Regularity enclose_range(Interval *range, Dag *dag, Laws laws, Expr e, slong prec)
+{
+    if (expr_is_rational(e)) {
+        interval_set_fmpq(range, e->value, prec);
+        return REGULARITY_SMOOTH;
+    }
+    g_autoptr(Encloser) encloser = encloser_new(dag, laws, (ExprList){0}, (ExprList){&e, 1});
+    return encloser_run(encloser, range, NULL, prec);
+}
+
+static bool is_one_sign(Signs signs) { return signs && !(signs & (signs - 1)); }
+
+Signs enclose_signs(Dag *dag, Laws laws, Expr e)
+{
+    enum { FIRST_PREC = 64, LAST_PREC = 4096 };
+    bool is_analytic = !expr_has(e, HAS_SINGULARITY | HAS_SWITCH | HAS_EXPECT | HAS_PENDING);
+    if (is_analytic && expr_is_valid(e) && is_one_sign(e->signs))
+        return e->signs;
+
+    g_autoptr(Encloser) encloser = encloser_new(dag, laws, (ExprList){0}, (ExprList){&e, 1});
+    LOCAL_INTERVAL(range);
+    bool is_number = !expr_has(e, HAS_VARIABLE | HAS_EXPECT), tested = false;
+    Signs signs = SIGNS_ANY;
+    for (slong prec = FIRST_PREC; prec <= (is_number ? LAST_PREC : FIRST_PREC); prec *= 4) {
+        if (encloser_run(encloser, &range, NULL, prec) < REGULARITY_DEFINED)
+            continue;
+        signs = interval_signs(&range) & e->signs;
+        if (is_one_sign(signs))
+            break;
+        if (is_number && !tested && algebra_is_zero(dag, e))
+            return SIGNS_ZERO;
+        tested = true;
+    }
+    return signs;
+}

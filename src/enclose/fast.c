@@ -1,0 +1,187 @@
+#include "enclose/arb_machine.h"
+#include "enclose/fast_machine.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FOLDING_PREC = 128,
+    QUADRATURE_BITS = 36,
+    SUM_BITS = 48,
+    TYPICAL_CELLS = 40, /* along one axis */
+};
+
+static void keep_constant(FastTape *fast, Machine *arb, Register target)
+{
+    FastConstant constant = {target, .regularity = defects_regularity(arb->defects[target], 0)};
+    interval_get_doubles(&constant.lo, &constant.hi, arb_machine_register(arb, target));
+    g_array_append_val(fast->constants, constant);
+}
+
+static void fold_constants(FastTape *fast)
+{
+    const Tape *tape = fast->tape;
+    Machine *arb = arb_machine_new(tape);
+    arb_machine_prepare(arb, FOLDING_PREC, 0);
+    for (guint i = 0; i < tape->numbers->len; i++)
+        keep_constant(fast, arb, g_array_index(tape->numbers, Number, i).target);
+    for (size_t i = 0; i < tape->constants.count; i++)
+        keep_constant(fast, arb, tape->constants.outputs[i]);
+    arb_machine_free(arb);
+}
+
+/* Both parts are truncated to doubles and divided: three errors of less than 2^-52 each. */
+static double approximate_fraction(const fmpz_t top, const fmpz_t bottom)
+{
+    enum { BITS_LIMIT = 900 };
+    if (fmpz_bits(top) < BITS_LIMIT && fmpz_bits(bottom) < BITS_LIMIT)
+        return fmpz_get_d(top) / fmpz_get_d(bottom);
+    slong top_exponent, bottom_exponent;
+    double quotient =
+        fmpz_get_d_2exp(&top_exponent, top) / fmpz_get_d_2exp(&bottom_exponent, bottom);
+    slong exponent = fmpz_is_zero(top) ? 0 : top_exponent - bottom_exponent;
+    return FLINT_ABS(exponent) < BITS_LIMIT ? ldexp(quotient, (int)exponent) : NAN;
+}
+
+static FastRows convert_rows(const Enumeration *enumeration)
+{
+    LOCAL_FMPZ(top);
+    FastRows rows = {g_new(double, enumeration->rows * enumeration->count),
+                     g_new0(double, enumeration->count)};
+    for (size_t row = 0; row < enumeration->rows; row++) {
+        for (size_t i = 0; i < enumeration->count; i++) {
+            const fmpz *bottom = enumeration_cell(top, enumeration, row, i);
+            double cell = approximate_fraction(top, bottom);
+            rows.cells[row * enumeration->count + i] = cell;
+            if (!fmpz_is_one(bottom) || fabs(cell) >= 0x1p53)
+                rows.slack[i] = 0x1p-50;
+        }
+    }
+    return rows;
+}
+
+FastTape *fast_tape_new(Dag *dag, Laws laws, ExprList inputs, ExprList outputs)
+{
+    Tape *tape = tape_new(dag, laws, inputs, outputs);
+    FastTape *fast = g_new(FastTape, 1);
+    *fast = (FastTape){tape, g_array_new(FALSE, FALSE, sizeof(FastConstant)),
+                       g_new0(FastRows, tape->enumerations->len)};
+    fold_constants(fast);
+    for (guint i = 0; i < tape->enumerations->len; i++) {
+        const Enumeration *enumeration = tape->enumerations->pdata[i];
+        if (enumeration->table)
+            fast->rows[i] = convert_rows(enumeration);
+    }
+    return fast;
+}
+
+void fast_tape_free(FastTape *tape)
+{
+    if (!tape)
+        return;
+    for (guint i = 0; i < tape->tape->enumerations->len; i++) {
+        g_free(tape->rows[i].cells);
+        g_free(tape->rows[i].slack);
+    }
+    g_free(tape->rows);
+    g_array_unref(tape->constants);
+    tape_free(tape->tape);
+    g_free(tape);
+}
+
+static double loop_cost(const Loop *loop)
+{
+    double nodes = pow(GAUSS_NODES, (double)loop->continuous_count);
+    double cost =
+        (double)loop->errors.length + nodes * (double)(loop->integrands.length + loop->count);
+    for (size_t i = 0; i < loop->enumeration_count; i++)
+        cost *= (double)loop->enumerations[i].rows;
+    return cost * pow(TYPICAL_CELLS, (double)loop->axis_count);
+}
+
+uint64_t fast_tape_cost(const FastTape *tape)
+{
+    const Block *main = &tape->tape->main;
+    double cost = (double)main->length;
+    for (size_t i = 0; i < main->length; i++) {
+        if (main->instructions[i].operation == OP_LOOP)
+            cost += loop_cost(main->instructions[i].loop);
+    }
+    return (uint64_t)fmin(cost, 0x1p60);
+}
+
+static void resize(Machine *machine, size_t capacity)
+{
+    FastEncloser *encloser = (FastEncloser *)machine;
+    Lanes *lanes = lanes_new(capacity);
+    if (encloser->lanes)
+        memcpy(lanes, encloser->lanes, machine->capacity * sizeof(Lanes));
+    free(encloser->lanes);
+    encloser->lanes = lanes;
+}
+
+FastEncloser *fast_encloser_new(const FastTape *tape, Isa isa)
+{
+    FastEncloser *encloser = g_new0(FastEncloser, 1);
+    encloser->tape = tape;
+    encloser->rounds_outward = isa_rounds_outward(isa);
+    encloser->type = (MachineType){
+        .lanes = LANES, .floor = -960, .kept_width = 0.2, .work_limit = 40000000, .resize = resize};
+    KERNEL_FOR(fast_machine_functions, isa)(&encloser->type);
+    machine_init(&encloser->machine, &encloser->type, tape->tape);
+    fast_encloser_set_accuracy(encloser, 0);
+    for (guint i = 0; i < tape->constants->len; i++) {
+        FastConstant constant = g_array_index(tape->constants, FastConstant, i);
+        lanes_fill(&encloser->lanes[constant.target], constant.lo, constant.hi);
+        encloser->machine.defects[constant.target] = defects_at(0xff, constant.regularity);
+    }
+    return encloser;
+}
+
+void fast_encloser_free(FastEncloser *encloser)
+{
+    if (!encloser)
+        return;
+    free(encloser->lanes);
+    g_free(encloser->machine.defects);
+    g_free(encloser);
+}
+
+void fast_encloser_set_deadline(FastEncloser *encloser, const Deadline *deadline)
+{
+    encloser->machine.deadline = deadline;
+}
+
+void fast_encloser_set_accuracy(FastEncloser *encloser, int bits)
+{
+    encloser->machine.accuracy = bits ? bits : QUADRATURE_BITS;
+    encloser->machine.sum_accuracy = bits ? bits : SUM_BITS;
+}
+
+void fast_encloser_run(FastEncloser *encloser, Lanes *outputs, const Lanes *boxes)
+{
+    const Tape *tape = encloser->machine.tape;
+    if (!encloser->rounds_outward) {
+        for (size_t i = 0; i < tape->main.count; i++)
+            lanes_fill(&outputs[i], -INFINITY, INFINITY);
+        return;
+    }
+    for (size_t i = 0; i < tape->input_count; i++)
+        encloser->lanes[i + 1] = boxes[i];
+    FloatMode saved = rounding_upward();
+    machine_run(&encloser->machine, &tape->main);
+    rounding_restore(saved);
+    for (size_t i = 0; i < tape->main.count; i++)
+        outputs[i] = encloser->lanes[tape->main.outputs[i]];
+}
+
+void fast_encloser_regularity(const FastEncloser *encloser, Regularity regularity[LANES],
+                              size_t first, size_t count)
+{
+    Defects defects = encloser->rounds_outward
+                          ? machine_output_defects(&encloser->machine, first, count)
+                          : defects_at(0xff, REGULARITY_UNKNOWN);
+    for (size_t lane = 0; lane < LANES; lane++)
+        regularity[lane] = defects_regularity(defects, lane);
+}

@@ -1,0 +1,318 @@
+#include "enclose/lower.h"
+#include "enclose/expectations.h"
+#include "expr/primitive.h"
+#include "expr/transform.h"
+#include "law/distribution.h"
+#include "law/table.h"
+
+enum { REFINEMENTS_LIMIT = 256, REFINED_DEPTH_LIMIT = 16 };
+
+Frame frame_inside(Frame *outer)
+{
+    return (Frame){
+        outer->values, outer->laws, outer->expectations, outer, g_hash_table_new(NULL, NULL), 0};
+}
+
+void frame_clear(Frame *frame) { g_hash_table_unref(frame->lowered); }
+
+static Frame *home_of(Frame *frame, Expr e)
+{
+    return frame->outer && !expr_has(e, HAS_RANDOM) ? frame->outer : frame;
+}
+
+void frame_bind(Frame *frame, Expr e, Value value)
+{
+    g_hash_table_insert(home_of(frame, e)->lowered, (gpointer)e, GUINT_TO_POINTER(value + 1));
+}
+
+static bool is_lowered(Frame *frame, Expr e)
+{
+    return g_hash_table_contains(home_of(frame, e)->lowered, e);
+}
+
+static Value range_of_signs(Values *values, Signs signs)
+{
+    Value half_line = value_half_line(values);
+    return value_sub(values, signs & SIGNS_POSITIVE ? half_line : VALUE_ZERO,
+                     signs & SIGNS_NEGATIVE ? half_line : VALUE_ZERO);
+}
+
+static Value range_of_column(Values *values, const Table *table, size_t column)
+{
+    LOCAL_FMPZ(cell);
+    LOCAL_FMPQ(least);
+    LOCAL_FMPQ(greatest);
+    for (size_t row = 0; row < table->rows; row++) {
+        numerators_get(cell, &table->numerators[column], row);
+        if (row == 0 || fmpz_cmp(cell, fmpq_numref(least)) < 0)
+            fmpz_set(fmpq_numref(least), cell);
+        if (row == 0 || fmpz_cmp(cell, fmpq_numref(greatest)) > 0)
+            fmpz_set(fmpq_numref(greatest), cell);
+    }
+    fmpq_div_fmpz(least, least, table->denominators + column);
+    fmpq_div_fmpz(greatest, greatest, table->denominators + column);
+    Value lo = value_number(values, expr_rational(values->dag, least));
+    return value_of(values, OP_HULL, lo,
+                    value_number(values, expr_rational(values->dag, greatest)));
+}
+
+static Value range_of_outcomes(Frame *frame, const Law *law, size_t column)
+{
+    Value range = lower(frame, law->outcomes.items[column]);
+    size_t stride = law->variables.count;
+    for (size_t i = column + stride; i < law->outcomes.count; i += stride)
+        range = value_of(frame->values, OP_HULL, range, lower(frame, law->outcomes.items[i]));
+    return range;
+}
+
+static Value range_of_support(Frame *frame, const Law *law)
+{
+    Values *values = frame->values;
+    Support support = law->distribution->support(values->dag, law->arguments.items);
+    if (support.lo && support.hi)
+        return value_of(values, OP_HULL, lower(frame, support.lo), lower(frame, support.hi));
+    return support.lo ? value_add(values, lower(frame, support.lo), value_half_line(values))
+                      : value_entire(values);
+}
+
+static Value lower_free_variable(Frame *frame, Expr variable)
+{
+    size_t column = 0;
+    const Law *law =
+        variable->role == ROLE_RANDOM ? laws_find(frame->laws, variable, &column) : NULL;
+    Value range;
+    if (!law || law->kind == LAW_MOMENTS)
+        range = range_of_signs(frame->values, variable->signs);
+    else if (law->kind == LAW_TABLE)
+        range = range_of_column(frame->values, law->table, column);
+    else if (law->kind == LAW_FINITE)
+        range = range_of_outcomes(frame, law, column);
+    else
+        range = range_of_support(frame, law);
+    return frame->outer ? range : value_varying(frame->values, range);
+}
+
+/* Terms and factors are combined level by level, so that partial results are hoisted. */
+static Value lower_sum(Frame *frame, Expr e)
+{
+    Values *values = frame->values;
+    Value sum = value_number(values, expr_rational(values->dag, e->value));
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        for (int sign = 1; sign >= -1; sign -= 2) {
+            for (size_t i = 0; i < e->count; i++) {
+                bool is_outer = !expr_has(e->operands[i], HAS_RANDOM);
+                if (fmpq_sgn(e->weights + i) != sign || (!is_outer && level < LEVEL_LOOP))
+                    continue;
+                Value term = lower(frame, e->operands[i]);
+                if (!is_outer || value_level(values, term) == level)
+                    sum = value_add_scaled(values, sum, e->weights + i, term);
+            }
+        }
+    }
+    return sum;
+}
+
+static Value apply(Values *values, Elementary function, Value argument, Value exponential,
+                   Defects exempt)
+{
+    Instruction instruction = {
+        .operation = OP_APPLY, .detail = (uint16_t)function, .operands = {argument, exponential}};
+    return value_emit(values, instruction, exempt);
+}
+
+static Defects exempt_if_within(Expr argument, Signs domain)
+{
+    return signs_within(argument->signs, domain) ? DEFECTS_FROM(DEFECT_NOWHERE) : 0;
+}
+
+static bool is_varying_gamma(Expr e)
+{
+    return expr_is_application(e, PRIMITIVE(GAMMA)) && expr_has(e, HAS_VARIABLE);
+}
+
+/* A mass such as exp(z log c)/gamma(z + 1) is modest where both its factors overflow. */
+static Value lower_gamma_quotient(Frame *frame, Expr e)
+{
+    Values *values = frame->values;
+    Value logarithm = VALUE_ZERO;
+    for (size_t i = 0; i < e->count; i++) {
+        Expr factor = e->operands[i];
+        if (!is_varying_gamma(factor) && !expr_is_application(factor, PRIMITIVE(EXP)))
+            continue;
+        Value term = lower(frame, factor->operands[0]);
+        if (is_varying_gamma(factor))
+            term = value_emit(values, (Instruction){.operation = OP_LOG_GAMMA, .operands = {term}},
+                              exempt_if_within(factor->operands[0], SIGNS_POSITIVE));
+        logarithm = value_add_scaled(values, logarithm, e->weights + i, term);
+    }
+    return apply(values, ELEMENTARY_EXP, logarithm, 0, 0);
+}
+
+/* Older factors come first: they are the likeliest to be shared with other products. */
+static int compare_factors(gconstpointer first, gconstpointer second, gpointer values)
+{
+    Value a = *(const Value *)first, b = *(const Value *)second;
+    int levels = (int)value_level(values, a) - (int)value_level(values, b);
+    return levels ? levels : (a > b) - (a < b);
+}
+
+static Value lower_product(Frame *frame, Expr e)
+{
+    Values *values = frame->values;
+    bool has_gamma = false;
+    for (size_t i = 0; i < e->count; i++)
+        has_gamma |= is_varying_gamma(e->operands[i]);
+
+    g_autoptr(GArray) factors = g_array_new(FALSE, FALSE, sizeof(Value));
+    for (size_t i = 0; i < e->count; i++) {
+        Expr base = e->operands[i];
+        if (has_gamma && (is_varying_gamma(base) || expr_is_application(base, PRIMITIVE(EXP))))
+            continue;
+        Value power = value_power(values, lower(frame, base), e->weights + i, base->signs);
+        g_array_append_val(factors, power);
+    }
+    g_array_sort_with_data(factors, compare_factors, values);
+    Value product = values->one;
+    for (guint i = 0; i < factors->len; i++) {
+        Value factor = g_array_index(factors, Value, i);
+        product = i == 0 ? factor : value_of(values, OP_MUL, product, factor);
+    }
+    return has_gamma ? value_mul(values, product, lower_gamma_quotient(frame, e)) : product;
+}
+
+/* exp(u), as 1/exp(-u) if that is at hand. */
+static Value lower_exponential(Frame *frame, Expr u)
+{
+    Values *values = frame->values;
+    Expr negated = expr_neg(values->dag, u);
+    if (expr_is_valid(negated) && is_lowered(frame, negated)) {
+        Instruction other = {
+            .operation = OP_APPLY, .detail = ELEMENTARY_EXP, .operands = {lower(frame, negated)}};
+        Value known = value_find(values, other);
+        if (known)
+            return value_power(values, known, (fmpq[]){{-1, 1}}, SIGNS_POSITIVE);
+    }
+    return apply(values, ELEMENTARY_EXP, lower(frame, u), 0, 0);
+}
+
+static Value lower_application(Frame *frame, Expr e)
+{
+    Dag *dag = frame->values->dag;
+    Expr u = e->operands[0];
+    Elementary function = e->primitive->function;
+    if (function == ELEMENTARY_EXP)
+        return lower_exponential(frame, u);
+    Value argument = lower(frame, u), exponential = VALUE_ZERO;
+    int multiple = elementary_exponential(function);
+    if (multiple)
+        exponential = lower_exponential(frame, multiple == 2 ? expr_add(dag, u, u) : u);
+    Defects exempt = e->primitive->pieces ? 0 : exempt_if_within(u, e->primitive->domain);
+    return apply(frame->values, function, argument, exponential, exempt);
+}
+
+/* Writes a branch that is taken where `test` >= 0 in terms of max(test, 0), with the signs that it
+ * has there. Then sqrt(x) is defined in the branch x > 0, whatever the box. */
+static Expr in_terms_of_test(Frame *frame, Expr branch, Expr test, Signs signs)
+{
+    Values *values = frame->values;
+    Dag *dag = values->dag;
+    Role role = expr_has(test, HAS_RANDOM) ? ROLE_RANDOM : ROLE_SYMBOL;
+    Expr clamped = expr_variable(dag, role, test->id, "test of a branch", signs);
+    frame_bind(frame, clamped, value_of(values, OP_MAX, lower(frame, test), VALUE_ZERO));
+
+    LOCAL_FMPQ(content);
+    Expr part = expr_primitive_part(dag, content, test, false);
+    Expr clamped_part = expr_div(dag, clamped, expr_rational(dag, content));
+    Expr from[] = {test, part, expr_neg(dag, part)};
+    Expr to[] = {clamped, clamped_part, expr_neg(dag, clamped_part)};
+    size_t first = test == from[1] || test == from[2];
+    return expr_substitute(dag, branch, (ExprList){from + first, 3 - first},
+                           (ExprList){to + first, 3 - first});
+}
+
+static Value lower_branch(Frame *frame, Expr select, size_t index)
+{
+    Expr test = select->operands[0], branch = select->operands[1 + index];
+    bool takes_zero = branch == select->operands[2];
+    if (index == 1 || select->operands[1] == select->operands[3] ||
+        !expr_has(branch, HAS_SINGULARITY) || expr_has(select, HAS_EXPECT | HAS_PENDING) ||
+        branch->depth > REFINED_DEPTH_LIMIT || frame->refinements++ >= REFINEMENTS_LIMIT)
+        return lower(frame, branch);
+    Expr oriented = index == 0 ? expr_neg(frame->values->dag, test) : test;
+    Expr refined =
+        in_terms_of_test(frame, branch, oriented, takes_zero ? SIGNS_NONNEGATIVE : SIGNS_POSITIVE);
+    return lower(frame, expr_is_valid(refined) ? refined : branch);
+}
+
+static Value lower_select(Frame *frame, Expr e)
+{
+    Value test = lower(frame, e->operands[0]);
+    Value branches[3] = {lower_branch(frame, e, 0), VALUE_ZERO, lower_branch(frame, e, 2)};
+    branches[1] = e->operands[2] == e->operands[1]   ? branches[0]
+                  : e->operands[2] == e->operands[3] ? branches[2]
+                                                     : lower_branch(frame, e, 1);
+    return value_select(frame->values, test, branches);
+}
+
+static Value lower_norm(Frame *frame, Expr e)
+{
+    Values *values = frame->values;
+    Value sum = VALUE_ZERO;
+    for (size_t i = 0; i < e->count; i++)
+        sum = value_add(values, sum, value_of(values, OP_SQUARE, lower(frame, e->operands[i]), 0));
+    Instruction root = {.operation = OP_POWER,
+                        .operands = {sum, value_fraction(values, 1, 2)},
+                        .exponent = exponent_of((fmpq[]){{1, 2}})};
+    return value_emit(values, root, ~defects_at(0xff, REGULARITY_LIPSCHITZ));
+}
+
+static Value lower_eigenvalue(Frame *frame, Expr e)
+{
+    RegisterMatrix *matrix =
+        tape_alloc(frame->values->tape, sizeof *matrix + e->count * sizeof(Value));
+    matrix->order = e->index;
+    for (size_t i = 0; i < e->count; i++)
+        matrix->entries[i] = lower(frame, e->operands[i]);
+    uint16_t operation = e->kind == EXPR_SPECTRAL ? OP_SPECTRAL : OP_LAMBDA_MAX;
+    return value_emit(frame->values, (Instruction){.operation = operation, .matrix = matrix}, 0);
+}
+
+static Value lower_anew(Frame *frame, Expr e)
+{
+    switch (e->kind) {
+    case EXPR_VARIABLE:
+        return lower_free_variable(frame, e);
+    case EXPR_SUM:
+        return lower_sum(frame, e);
+    case EXPR_PRODUCT:
+        return lower_product(frame, e);
+    case EXPR_APPLY:
+        return lower_application(frame, e);
+    case EXPR_SELECT:
+        return lower_select(frame, e);
+    case EXPR_MAX: {
+        Value first = lower(frame, e->operands[0]);
+        return value_of(frame->values, OP_MAX, first, lower(frame, e->operands[1]));
+    }
+    case EXPR_NORM:
+        return lower_norm(frame, e);
+    case EXPR_LAMBDA_MAX:
+    case EXPR_SPECTRAL:
+        return lower_eigenvalue(frame, e);
+    case EXPR_EXPECT:
+        return lower_expectation(frame, e);
+    default:
+        return value_number(frame->values, e);
+    }
+}
+
+Value lower(Frame *frame, Expr e)
+{
+    frame = home_of(frame, e);
+    Value known = GPOINTER_TO_UINT(g_hash_table_lookup(frame->lowered, e));
+    if (known)
+        return known - 1;
+    Value value = lower_anew(frame, e);
+    frame_bind(frame, e, value);
+    return value;
+}

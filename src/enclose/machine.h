@@ -1,0 +1,49 @@
+/* What a back end offers to the code that drives a tape's loops. */
+#pragma once
+#include "enclose/tape.h"
+
+enum { MACHINE_LANES_LIMIT = 8 };
+
+/* For heuristics: roughly the binary logarithms of an interval's width, and of its distance from 0,
+ * in each lane. The first is +inf exactly if the interval is unbounded or too wide for the lane. */
+typedef struct {
+    double width[MACHINE_LANES_LIMIT], distance[MACHINE_LANES_LIMIT];
+} Sizes;
+
+typedef struct Machine Machine;
+
+typedef struct {
+    size_t lanes;
+    double floor;      /* the binary logarithm of the least error that is worth reducing */
+    double kept_width; /* quadrature may add this binary logarithm to a width that the box causes */
+    int64_t work_limit; /* of one expectation, in instructions */
+    void (*run)(Machine *machine, const Instruction *instructions, size_t length);
+    void (*set)(Machine *machine, Register target, double lo, double hi); /* in every lane */
+    void (*load_row)(Machine *machine, const Enumeration *enumeration, size_t row); /* of a table */
+    void (*measure)(const Machine *machine, Sizes *sizes, Register source);
+    void (*resize)(Machine *machine, size_t capacity); /* before `Machine.capacity` changes */
+} MachineType;
+
+/* The first member of a back end's state. */
+struct Machine {
+    const MachineType *type;
+    const Tape *tape;
+    size_t capacity; /* in registers; those past the tape's are scratch space for loops */
+    Defects *defects;
+    const Deadline *deadline;
+    int accuracy, sum_accuracy; /* in bits: of quadrature, and of sums alone */
+};
+
+void machine_init(Machine *machine, const MachineType *type, const Tape *tape);
+void machine_reserve(Machine *machine, size_t capacity);
+
+static inline void machine_run(Machine *machine, const Block *block)
+{
+    machine->type->run(machine, block->instructions, block->length);
+}
+
+/* Those of outputs first, ..., first + count - 1. */
+Defects machine_output_defects(const Machine *machine, size_t first, size_t count);
+
+/* Runs OP_LOOP. It may move the registers. */
+void machine_run_loop(Machine *machine, const Loop *loop);
