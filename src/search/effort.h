@@ -2,7 +2,11 @@
 #pragma once
 #include "base/budget.h"
 
+/* How boxes are bounded. Every choice is rigorous; all but the first exist to test one another. */
+typedef enum { ARITHMETIC_FASTEST, ARITHMETIC_PORTABLE, ARITHMETIC_ARB } Arithmetic;
+
 typedef struct {
+    Arithmetic arithmetic;
     double tolerance;
     unsigned threads;
     const Deadline *deadline;

@@ -58,7 +58,7 @@ static bool pose_moment(Problem *problem, const Ridges *of_loss, EntryKey key)
     const Quantity *quantity = key == ENTRY_VARIANCE         ? derived_variance(derived)
                                : expr_is_one(problem->alpha) ? derived_second_moment(derived)
                                                              : derived_moment(derived);
-    problem->ridges = ridges_of(problem->ledger, integrand_of(model->dag, quantity));
+    problem->ridges = ridges_of(problem->ledger, quantity_integrand(model->dag, quantity));
     problem->has_hessian = problem->ridges && quantity->smooth;
     return problem->ridges;
 }
@@ -75,7 +75,8 @@ bool problem_of(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha)
     if (key == ENTRY_G || key == ENTRY_VARIANCE)
         return pose_moment(problem, of_loss, key);
 
-    problem->ridges = of_loss ? of_loss : ridges_of(ledger, integrand_of(model->dag, objective));
+    problem->ridges =
+        of_loss ? of_loss : ridges_of(ledger, quantity_integrand(model->dag, objective));
     problem->has_hessian = is_everywhere_lipschitz(derived_gradient(derived));
     problem->target = key == ENTRY_L      ? TARGET_HOLDER
                       : key == ENTRY_GRAD ? TARGET_GRADIENT

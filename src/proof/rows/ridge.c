@@ -198,7 +198,7 @@ const Ridges *ridges_new(const Model *model, Expr integrand, const DesignArithme
     return ridges;
 }
 
-Expr integrand_of(Dag *dag, const Quantity *quantity)
+Expr quantity_integrand(Dag *dag, const Quantity *quantity)
 {
     if (!quantity_is_global(quantity))
         return NULL;

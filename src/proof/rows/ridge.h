@@ -29,4 +29,4 @@ const Ridges *ridges_new(const Model *model, Expr integrand, const DesignArithme
 
 /* The integrand of a scalar quantity that exists everywhere and is a linear combination of plain
  * means and other terms; else NULL. */
-Expr integrand_of(Dag *dag, const Quantity *quantity);
+Expr quantity_integrand(Dag *dag, const Quantity *quantity);

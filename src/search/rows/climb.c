@@ -238,8 +238,8 @@ static Place exact_place(Climber *climber, Expr radius)
         exact_point(climber, climber->best_direction, expr_neg(model->dag, radius), model->center)};
 }
 
-Place climb(const Problem *problem, Expr radius, const GPtrArray *starts, bool ascend,
-            const Deadline *deadline)
+Place climb_ridges(const Problem *problem, Expr radius, const GPtrArray *starts, bool ascend,
+                   const Deadline *deadline)
 {
     const Model *model = problem->ridges->model;
     size_t dimension = model->parameters.count;

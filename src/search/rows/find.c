@@ -68,8 +68,8 @@ static void find_boundedness(const Statement *statement, const Noise *noise, Evi
     if (!arf_is_finite(value.hi))
         return;
     g_autoptr(GPtrArray) no_starts = g_ptr_array_new();
-    evidence.place =
-        climb(&noise->problem, expr_integer(dag, FAR_RADIUS), no_starts, true, effort->deadline);
+    evidence.place = climb_ridges(&noise->problem, expr_integer(dag, FAR_RADIUS), no_starts, true,
+                                  effort->deadline);
     problem_lower_bound(value.lo, &noise->problem, evidence.place);
     submit(ledger, statement, ROWS_BOUNDED_RULE, evidence,
            supremum_claims(dag, &value, effort->tolerance));

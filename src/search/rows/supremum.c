@@ -137,8 +137,8 @@ const Supremum *find_lipschitz_constant(const Problem *problem, const Effort *ef
     lower_ceiling(supremum, &solver, problem, NULL, 0);
     if (arf_is_finite(supremum->value.hi))
         raise_floor(supremum, problem,
-                    climb(problem, least_radius(problem->ridges->model), solver.maximisers, false,
-                          effort->deadline));
+                    climb_ridges(problem, least_radius(problem->ridges->model), solver.maximisers,
+                                 false, effort->deadline));
     if (!deadline_passed(effort->deadline))
         *slot = supremum;
     return supremum;
@@ -170,7 +170,7 @@ const Supremum *find_supremum(const Problem *problem, Expr radius, const Effort 
     lower_ceiling(supremum, &solver, problem, radius, pieces);
     for (int ascend = 0; ascend < 2; ascend++) {
         raise_floor(supremum, problem,
-                    climb(problem, radius, solver.maximisers, ascend, effort->deadline));
+                    climb_ridges(problem, radius, solver.maximisers, ascend, effort->deadline));
         if (is_within_tolerance(&supremum->value, effort->tolerance))
             return supremum;
     }
