@@ -4,6 +4,20 @@
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
 
+enum { TERMS_AT_ONCE = 4096 };
+
+/* By halves, so that growing coefficients meet the limit on their size early. */
+static Expr long_sum(Dag *dag, const Expr *terms, const fmpq *weights, size_t count)
+{
+    if (count <= TERMS_AT_ONCE)
+        return expr_sum(dag, terms, weights, count);
+    size_t half = count / 2;
+    Expr first = long_sum(dag, terms, weights, half);
+    if (first->kind == EXPR_FAILED)
+        return first;
+    return expr_add(dag, first, long_sum(dag, terms + half, weights + half, count - half));
+}
+
 const Value *value_sum(const Site *site, const Value *const *terms, const bool *negated,
                        size_t count)
 {
@@ -20,7 +34,7 @@ const Value *value_sum(const Site *site, const Value *const *terms, const bool *
             operands[j] = value_item(terms[j], i);
             values[j] = operands[j].value;
         }
-        Expr sum = expr_sum(site->dag, values, weights, count);
+        Expr sum = long_sum(site->dag, values, weights, count);
         result->items[i] = scalar_from(site, sum, operands, count);
     }
     _fmpq_vec_clear(weights, (slong)count);
@@ -147,8 +161,8 @@ static Scalar general_power(const Site *site, Scalar power, Expr base, Expr expo
                           SIGNS_NONNEGATIVE, base_place, "≠ 0, or an exponent ≥ 0");
 }
 
-const Value *value_power(const Site *site, const Value *base, const Value *exponent,
-                         Place base_place)
+const Value *value_raised(const Site *site, const Value *base, const Value *exponent,
+                          Place base_place)
 {
     Value *result = value_broadcast(site, (const Value *[]){base, exponent}, 2);
     for (size_t i = 0; result && i < value_count(result); i++) {
@@ -165,7 +179,7 @@ const Value *value_power(const Site *site, const Value *base, const Value *expon
 const Value *value_root(const Site *site, const Value *base, Place base_place)
 {
     const Value *half = value_of_scalar(site, (Scalar){expr_fraction(site->dag, 1, 2), {0}});
-    return half ? value_power(site, base, half, base_place) : NULL;
+    return half ? value_raised(site, base, half, base_place) : NULL;
 }
 
 const Value *value_transpose(const Site *site, const Value *a)

@@ -11,8 +11,8 @@ const Value *value_sum(const Site *site, const Value *const *terms, const bool *
 const Value *value_product(const Site *site, TokenKind operation, const Value *a, const Value *b,
                            Place b_place);
 
-const Value *value_power(const Site *site, const Value *base, const Value *exponent,
-                         Place base_place); /* by elements */
+const Value *value_raised(const Site *site, const Value *base, const Value *exponent,
+                          Place base_place); /* by elements */
 const Value *value_root(const Site *site, const Value *base, Place base_place);
 const Value *value_dot(const Site *site, const Value *a, const Value *b);
 const Value *value_transpose(const Site *site, const Value *a);

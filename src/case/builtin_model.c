@@ -99,6 +99,8 @@ static Scalar formal_derivative(const Site *site, Scalar body, Expr parameter)
 
 static Scalar derivative(const Site *site, Scalar body, Expr parameter, bool formal)
 {
+    if (!site_spend(site, 1))
+        return (Scalar){expr_failed(site->dag), {0}};
     if (formal && !expr_has(body.value, HAS_EXPECT | HAS_PENDING))
         return formal_derivative(site, body, parameter);
     body.value = expr_pending_derivative(site->dag, body.value, parameter);

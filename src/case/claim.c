@@ -10,6 +10,7 @@ typedef struct {
     Reader *reader;
     Statement statement;
     GArray *ranges, *constants;
+    GHashTable *ranging; /* the variables of `ranges` */
     const Scope *scope;
 } Draft;
 
@@ -98,6 +99,9 @@ static bool add_ranges(Draft *draft, const Value *variables, const Syntax *inter
 {
     Reader *reader = draft->reader;
     Range range;
+    Site site = reader_site(reader, interval->place);
+    if (!site_spend(&site, value_count(variables)))
+        return false;
     if (!read_end(reader, &range.lo, interval->children[0], true) ||
         !read_end(reader, &range.hi, interval->children[1], false))
         return false;
@@ -108,10 +112,9 @@ static bool add_ranges(Draft *draft, const Value *variables, const Syntax *inter
     }
     for (size_t i = 0; i < value_count(variables); i++) {
         range.variable = variables->items[i].value;
-        for (guint j = 0; j < draft->ranges->len; j++)
-            if (g_array_index(draft->ranges, Range, j).variable == range.variable)
-                return fail_at(reader->error, interval->place, "%s has two ranges",
-                               range.variable->name);
+        if (!g_hash_table_add(draft->ranging, (void *)range.variable))
+            return fail_at(reader->error, interval->place, "%s has two ranges",
+                           range.variable->name);
         g_array_append_val(draft->ranges, range);
     }
     return true;
@@ -255,7 +258,8 @@ static bool read_statement(Reader *reader, Parser *parser, StatementKind kind)
 {
     g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(Range));
     g_autoptr(GArray) constants = g_array_new(false, false, sizeof(Expr));
-    Draft draft = {reader, {.kind = kind}, ranges, constants, NULL};
+    g_autoptr(GHashTable) ranging = g_hash_table_new(NULL, NULL);
+    Draft draft = {reader, {.kind = kind}, ranges, constants, ranging, NULL};
     const Syntax *comparison = read_heading(&draft, parser) ? read_comparison(parser) : NULL;
     if (!comparison || !read_clauses(&draft, parser))
         return false;

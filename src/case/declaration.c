@@ -96,7 +96,7 @@ static bool declare_constant(Reader *reader, Parser *parser)
     const Syntax *typed = parse_expression(parser);
     const Syntax *syntax = typed ? overridden(reader, declarator.name->text, typed) : NULL;
     const Value *value = syntax ? evaluate_settled(reader, NULL, syntax, 0, "a constant") : NULL;
-    if (!value && syntax && syntax == typed)
+    if (!value && syntax && syntax == typed && strstr(reader->error->message, "a constant cannot"))
         suggest(reader->error, "'let' names any expression");
     return value && declare_value(reader, &declarator, value);
 }

@@ -174,7 +174,7 @@ static const Value *power(const Site *site, const Syntax *syntax, const Value *c
         SITE_FAIL(site, "a power of a matrix is ambiguous");
         return suggest(site->error, "write A*A for the matrix product, or A.^2 by elements");
     }
-    return value_power(site, base, operands[1], syntax->children[0]->place);
+    return value_raised(site, base, operands[1], syntax->children[0]->place);
 }
 
 static const Value *operation(Reader *reader, const Scope *scope, const Site *site,
@@ -257,8 +257,8 @@ const Value *evaluate(Reader *reader, const Scope *scope, const Syntax *syntax)
     reader->depth--;
     if (!value || syntax->kind == SYNTAX_NAME || !has_failed(value))
         return value;
-    if (deadline_passed(reader->deadline))
-        return SITE_FAIL(&site, "the time limit was reached while this was read");
+    if (!site_spend(&site, 0))
+        return NULL;
     return SITE_FAIL(&site,
                      "%s is past a size limit: exponents up to %d, numbers up to %d bits, "
                      "%d levels of nesting, %d MB in all",

@@ -8,7 +8,7 @@ enum {
     CASE_TOKEN_LIMIT = 1000000,      /* of a case */
     CASE_ARGUMENT_LIMIT = 100,       /* of a `let` function */
     CASE_NAME_LIMIT = 200,           /* bytes */
-    CASE_OPERATION_LIMIT = 4000000,  /* on scalars, once vectors and sums are written out */
+    CASE_OPERATION_LIMIT = 2000000,  /* on scalars, once vectors and sums are written out */
     CASE_REQUIREMENT_LIMIT = 10000,  /* logs, divisions and roots that may be undefined */
     CASE_PARAMETER_LIMIT = 10000,    /* scalar ones */
     CASE_RANDOM_LIMIT = 20000,       /* scalar ones, columns of data included */

@@ -18,36 +18,67 @@ static bool is_surely(const Moments *moments, Expr e, Signs signs)
     return e && expr_is_valid(e) && signs_within(reader_signs(moments->reader, e), signs);
 }
 
-/* Gram-Schmidt on Z^first, Z^(first + stride), ..., in the inner product E p q. A polynomial p that
- * it gives must have E p^2 >= 0; and if that is 0, then p(Z) = 0 and so E p Z^j = 0 for every j. */
+/* Item k is the coefficient of Z^k, or NULL for 0. The leading one is 1. */
+typedef struct {
+    Expr items[ORDERS];
+    size_t degree;
+} Polynomial;
+
+/* E p(Z) Z^shift, leaving out the terms of p from `end` on; NULL if a moment is missing. */
+static Expr mean_of(const Moments *moments, const Polynomial *p, size_t shift, size_t end)
+{
+    Dag *dag = moments->reader->dag;
+    Expr mean = expr_integer(dag, 0);
+    for (size_t k = 0; k < end; k++) {
+        if (!p->items[k] || expr_is_zero(p->items[k]))
+            continue;
+        if (!moments->items[k + shift])
+            return NULL;
+        mean = expr_add(dag, mean, expr_mul(dag, p->items[k], moments->items[k + shift]));
+    }
+    return mean;
+}
+
+/* If p(Z) = 0, then E p(Z) Z^j = 0 gives each moment from earlier ones. */
+static bool recurrence_is_possible(Moments moments, const Polynomial *p)
+{
+    Dag *dag = moments.reader->dag;
+    for (size_t j = 0; p->degree + j < moments.count; j++) {
+        Expr rest = mean_of(&moments, p, j, p->degree), *next = &moments.items[p->degree + j];
+        if (rest && !*next)
+            *next = expr_neg(dag, rest);
+        else if (rest && is_surely(&moments, expr_add(dag, *next, rest), SIGNS_NONZERO))
+            return false;
+    }
+    return true;
+}
+
+/* Gram-Schmidt on Z^first, Z^(first + stride), ..., in the inner product E p q. Each polynomial
+ * that it gives must have E p^2 >= 0, and if that is 0 then p(Z) = 0. */
 static bool gram_matrix_is_possible(const Moments *moments, size_t first, size_t stride)
 {
     Dag *dag = moments->reader->dag;
-    size_t count = moments->count, size = ((count - 1) / 2 - first) / stride + 1;
-    Expr rows[ORDERS][ORDERS] = {{NULL}}; /* rows[i][j] is E p_i Z^j */
-    for (size_t i = 0; i < size; i++)
-        for (size_t j = 0; first + i * stride + j < count; j++)
-            rows[i][j] = moments->items[first + i * stride + j];
-
-    for (size_t i = 0; i < size; i++) {
-        size_t degree = first + i * stride;
-        Expr pivot = rows[i][degree];
-        if (!is_surely(moments, pivot, SIGNS_POSITIVE)) {
-            bool vanishes = is_surely(moments, pivot, SIGNS_ZERO);
-            for (size_t j = 0; vanishes && j < count; j++)
-                if (is_surely(moments, rows[i][j], SIGNS_NONZERO))
-                    return false;
-            return !is_surely(moments, pivot, SIGNS_NEGATIVE);
-        }
-        for (size_t later = i + 1; later < size; later++) {
-            Expr factor = rows[later][degree] ? expr_div(dag, rows[later][degree], pivot) : NULL;
-            for (size_t j = 0; j < count; j++) {
-                Expr *entry = &rows[later][j];
-                *entry = *entry && factor && rows[i][j]
-                             ? expr_sub(dag, *entry, expr_mul(dag, factor, rows[i][j]))
-                             : NULL;
+    Polynomial basis[ORDERS / 2 + 1];
+    Expr squares[ORDERS / 2 + 1];
+    for (size_t i = 0, degree = first; 2 * degree < moments->count; i++, degree += stride) {
+        Polynomial *p = &basis[i];
+        *p = (Polynomial){.degree = degree};
+        p->items[degree] = expr_integer(dag, 1);
+        for (size_t j = 0; j < i; j++) {
+            Expr overlap = mean_of(moments, &basis[j], degree, basis[j].degree + 1);
+            if (!overlap)
+                return true;
+            Expr factor = expr_neg(dag, expr_div(dag, overlap, squares[j]));
+            for (size_t k = first; k <= basis[j].degree; k += stride) {
+                Expr share = expr_mul(dag, factor, basis[j].items[k]);
+                p->items[k] = p->items[k] ? expr_add(dag, p->items[k], share) : share;
             }
         }
+        squares[i] = mean_of(moments, p, degree, degree + 1);
+        if (is_surely(moments, squares[i], SIGNS_ZERO))
+            return recurrence_is_possible(*moments, p);
+        if (!is_surely(moments, squares[i], SIGNS_POSITIVE))
+            return !is_surely(moments, squares[i], SIGNS_NEGATIVE);
     }
     return true;
 }

@@ -5,7 +5,8 @@
 
 Site reader_site(Reader *reader, Place place)
 {
-    return (Site){reader->dag, reader->error, reader_laws(reader), &reader->operations, place};
+    return (Site){reader->dag,      reader->error,       reader_laws(reader),
+                  reader->deadline, &reader->operations, place};
 }
 
 Laws reader_laws(const Reader *reader)

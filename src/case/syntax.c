@@ -191,6 +191,9 @@ static Syntax *fail_juxtaposed(Parser *parser, const Syntax *left)
         return suggest(parser->error, "a choice is if(a <= b, x, y); nest ifs for several tests");
     if (right->kind == TOKEN_NUMBER || right->kind == TOKEN_STRING)
         return suggest(parser->error, "put '*', '^' or a comma between them");
+    if (right->kind == TOKEN_PARENTHESIS)
+        return suggest(parser->error, "a product is %s*(...)%s", before,
+                       left->kind == SYNTAX_POWER ? ", and a function's power sin(...)^2" : "");
     if (left->kind == SYNTAX_NAME)
         return suggest(parser->error, "a product is %s*%s, and a function call %s(%s)", before,
                        after, before, after);

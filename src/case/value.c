@@ -6,6 +6,8 @@
 bool site_spend(const Site *site, size_t operations)
 {
     *site->operations -= (int64_t)MIN(operations, (size_t)CASE_OPERATION_LIMIT + 1);
+    if (deadline_passed(site->deadline))
+        return SITE_FAIL(site, "the time limit was reached while this was read");
     if (*site->operations >= 0)
         return true;
     SITE_FAIL(site, "written out, the case is past the size limit of %d operations",
@@ -173,11 +175,13 @@ bool value_domain(const Site *site, Domain *domain, const Value *const *values, 
     if (!unite(site, &united, scalars, all->len))
         return false;
 
-    g_autoptr(GHashTable) present = nodes_of(scalars, all->len);
+    g_autoptr(GHashTable) present = NULL;
     Requirement *items = DAG_NEW(site->dag, Requirement, united.count);
     *domain = (Domain){items, 0};
     for (size_t i = 0; i < united.count; i++) {
         Requirement item = united.items[i];
+        if (item.signs == SIGNS_ANY && !present)
+            present = nodes_of(scalars, all->len);
         if (item.signs != SIGNS_ANY || !g_hash_table_contains(present, item.value))
             items[domain->count++] = item;
     }

@@ -22,12 +22,14 @@ typedef struct {
     Dag *dag;
     Error *error;
     Laws laws;
+    const Deadline *deadline;
     int64_t *operations; /* how many more the case may take */
     Place place;         /* of the operation being applied */
 } Site;
 
 #define SITE_FAIL(site, ...) fail_at((site)->error, (site)->place, __VA_ARGS__)
 
+/* False past the limit on operations, or past the deadline. */
 bool site_spend(const Site *site, size_t operations);
 
 Value *value_new(const Site *site, size_t rows, size_t columns);
