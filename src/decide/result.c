@@ -105,6 +105,9 @@ const Result *decide(const Model *model, const Request *request, Error *error)
         result->moment = derived_moment(derived);
     }
     bool has_table = add_hypotheses_of_entries(&selection);
+    if ((selection.keys[ENTRY_L] || selection.keys[ENTRY_DRIFT]) && !expr_is_one(model->alpha) &&
+        !quantity_is_locally_lipschitz(derived_gradient(derived)))
+        selection.statements[STATEMENT_HOLDER] = true; /* it may be the only upper bound on L */
     Deadline for_verdicts = deadline_share(&whole, has_table ? VERDICT_TIME_SHARE : 1);
     effort.deadline = &for_verdicts;
     result->stopped =

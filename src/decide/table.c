@@ -1,6 +1,7 @@
 #include "decide/table.h"
 
 #include "proof/arithmetic.h"
+#include "search/pairs/extremum.h"
 #include "search/rows/extremum.h"
 #include "search/table/extremum.h"
 
@@ -46,6 +47,19 @@ static GArray *plan(const Model *model, const bool keys[ENTRY_COUNT])
     return g_array_set_size(tasks, kept);
 }
 
+/* Below alpha = 1, L is a supremum over pairs, unless a kink or the domain settles it. */
+static const Entry *search_by_boxes(const GPtrArray *found, Ledger *ledger, const Task *task,
+                                    const Effort *effort)
+{
+    const Entry *entry = find_extremum(ledger, task->key, task->radius,
+                                       (const Entry *const *)found->pdata, found->len, effort);
+    if (task->key != ENTRY_L || expr_is_one(ledger_model(ledger)->alpha) ||
+        arf_is_pos_inf(entry->value.lo))
+        return entry;
+    const Entry *by_pairs = find_extremum_by_pairs(ledger, task->radius, effort);
+    return by_pairs ? by_pairs : entry;
+}
+
 /* Appends to `found` what boxes give and what the rows give, starting with the likelier to
  * converge. An entry without a reason has converged. */
 static void search_both_ways(GPtrArray *found, Ledger *ledger, const Task *task,
@@ -59,8 +73,7 @@ static void search_both_ways(GPtrArray *found, Ledger *ledger, const Task *task,
         g_ptr_array_add(found, (gpointer)entry);
     if (entry && (!entry->reason || is_beyond_boxes(model)))
         return;
-    entry = find_extremum(ledger, task->key, task->radius, (const Entry *const *)found->pdata,
-                          found->len, effort);
+    entry = search_by_boxes(found, ledger, task, effort);
     g_ptr_array_add(found, (gpointer)entry);
     if (rows_first || interval_is_finite(&entry->value) || !entry->reason)
         return;

@@ -2,6 +2,7 @@
 
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "proof/pairs/pairs.h"
 #include "proof/rows/evidence.h"
 
 #include <string.h>
@@ -63,8 +64,10 @@ bool entry_is_proved(Ledger *ledger, const Entry *entry)
     const Entry *trivial = entry_new(ledger_dag(ledger), entry->key, entry->radius);
     if (interval_contains(&entry->value, &trivial->value))
         return true;
-    bool is_by_rows = entry->proof && strcmp(entry->proof->rule, ROWS_ENTRY_RULE) == 0;
-    return (is_by_rows ? check_entry_by_rows : check_entry)(ledger, entry);
+    const char *rule = entry->proof ? entry->proof->rule : "";
+    if (strcmp(rule, PAIRS_BY_HESSIAN_RULE) == 0 || strcmp(rule, PAIRS_BY_SEMINORM_RULE) == 0)
+        return check_entry_by_pairs(ledger, entry);
+    return (strcmp(rule, ROWS_ENTRY_RULE) == 0 ? check_entry_by_rows : check_entry)(ledger, entry);
 }
 
 const Ingredient *entry_ingredients(EntryKey key, size_t *count)

@@ -107,7 +107,7 @@ bool check_entry_by_rows(Ledger *ledger, const Entry *entry)
     Problem problem;
     Evidence evidence;
     if (!evidence_of_proof(&evidence, entry->proof) ||
-        !problem_of(&problem, ledger, entry->key, model->alpha))
+        !problem_on_ridges(&problem, ledger, entry->key, model->alpha))
         return false;
     bool is_pair = entry->key == ENTRY_L && !expr_is_one(model->alpha);
     Place place = {entry->at, is_pair ? entry->to : evidence.place.other};

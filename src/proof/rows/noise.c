@@ -32,8 +32,8 @@ const Noise *noise_of(Ledger *ledger, StatementKind kind, const Evidence *eviden
     bool is_variance = kind == STATEMENT_BOUNDED_VARIANCE;
     Problem problem;
     if (model->gradient.count ||
-        !problem_of(&problem, ledger, is_variance ? ENTRY_VARIANCE : ENTRY_G,
-                    expr_integer(model->dag, 1)) ||
+        !problem_on_ridges(&problem, ledger, is_variance ? ENTRY_VARIANCE : ENTRY_G,
+                           expr_integer(model->dag, 1)) ||
         problem.target == TARGET_VALUE)
         return NULL;
     const AffineGradient *affine = global_model(&problem, evidence);

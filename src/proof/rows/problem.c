@@ -63,7 +63,7 @@ static bool pose_moment(Problem *problem, const Ridges *of_loss, EntryKey key)
     return problem->ridges;
 }
 
-bool problem_of(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha)
+bool problem_on_ridges(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha)
 {
     const Model *model = ledger_model(ledger);
     Derived *derived = ledger_derived(ledger);

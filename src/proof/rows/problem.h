@@ -27,7 +27,7 @@ typedef struct {
 
 /* False unless the entry is the supremum of such a problem (for F_min, its negative), and exists at
  * every point. The ridges are remembered. */
-bool problem_of(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha);
+bool problem_on_ridges(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha);
 
 /* Where the lower bound is taken: rational points. */
 typedef struct {

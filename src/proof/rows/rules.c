@@ -39,7 +39,7 @@ static bool check_lipschitz(Conclusion *conclusion, Ledger *ledger, const Statem
     Evidence evidence;
     Problem problem;
     if (statement->kind != STATEMENT_LIPSCHITZ || !read_evidence(&evidence, proof, 2) ||
-        !problem_of(&problem, ledger, ENTRY_L, expr_integer(dag, 1)))
+        !problem_on_ridges(&problem, ledger, ENTRY_L, expr_integer(dag, 1)))
         return false;
     Ball space = evidence_ball(&problem, &evidence, NULL);
     Oracle oracle = oracle_of_hints(evidence.multipliers);

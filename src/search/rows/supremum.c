@@ -10,7 +10,7 @@ enum { CAPPED_FUNCTIONS_LIMIT = 4, PIECES_IN_ALL = 8192, MOST_PIECES = 32 };
 bool pose_problem(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha)
 {
     rows_set_arithmetic(ledger, &design_on_blas);
-    return problem_of(problem, ledger, key, alpha);
+    return problem_on_ridges(problem, ledger, key, alpha);
 }
 
 static void add_caps(GPtrArray *hints, GPtrArray *premises, const Problem *problem, size_t index,

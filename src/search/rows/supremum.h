@@ -3,7 +3,7 @@
 #include "proof/rows/evidence.h"
 #include "search/effort.h"
 
-/* As `problem_of`, with the products on BLAS. */
+/* As `problem_on_ridges`, with the products on BLAS. */
 bool pose_problem(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha);
 
 /* Proved bounds on the derivatives of outer functions that interval arithmetic leaves unbounded.

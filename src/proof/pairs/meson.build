@@ -1,0 +1,1 @@
+trusted_sources += files('near.c', 'pairs.c')

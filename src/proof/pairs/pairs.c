@@ -1,0 +1,147 @@
+#include "proof/pairs/pairs.h"
+
+#include "enclose/enclose.h"
+#include "expr/transform.h"
+#include "proof/inequality/sign.h"
+#include "proof/pairs/near.h"
+
+#include <string.h>
+
+enum { PRECISION = 128 };
+
+bool pairs_domain(Domain *domain, Ledger *ledger)
+{
+    const Quantity *gradient = derived_gradient(ledger_derived(ledger));
+    *domain = domain_join(ledger_dag(ledger), gradient->domain, gradient->switches);
+    return !gradient->obstacle && (gradient->continuous || gradient->switches.count > 0);
+}
+
+static ExprList joined(Dag *dag, ExprList first, ExprList second)
+{
+    Expr *items = DAG_NEW(dag, Expr, first.count + second.count);
+    for (size_t i = 0; i < first.count + second.count; i++)
+        items[i] = i < first.count ? first.items[i] : second.items[i - first.count];
+    return (ExprList){items, first.count + second.count};
+}
+
+Maximand far_maximand(Ledger *ledger, Expr radius, Expr reach)
+{
+    const Model *model = ledger_model(ledger);
+    Dag *dag = model->dag;
+    ExprList here = model->parameters, gradient = derived_gradient(ledger_derived(ledger))->values;
+    size_t dimension = here.count;
+    Expr *others = DAG_NEW(dag, Expr, 3 * dimension);
+    Expr *steps = others + dimension, *changes = steps + dimension;
+    for (size_t j = 0; j < dimension; j++)
+        others[j] = expr_variable(dag, ROLE_PARAMETER, dimension + j,
+                                  dag_printf(dag, "%s'", here.items[j]->name), SIGNS_ANY);
+    ExprList there = {others, dimension}, moved = expr_substitute_all(dag, gradient, here, there);
+    for (size_t j = 0; j < dimension; j++) {
+        steps[j] = expr_sub(dag, here.items[j], others[j]);
+        changes[j] = expr_sub(dag, gradient.items[j], moved.items[j]);
+    }
+    Expr square =
+        expr_max(dag, expr_dot(dag, steps, steps, dimension), expr_mul(dag, reach, reach));
+    Expr scale = expr_pow(dag, square, expr_div(dag, model->alpha, expr_integer(dag, 2)));
+    Maximand pairs = maximand_on_ball(
+        dag, model->laws, expr_div(dag, expr_norm(dag, changes, dimension), scale),
+        joined(dag, here, there), joined(dag, model->center, model->center), radius);
+    pairs.ball_count = 2;
+    pairs.ball_size = dimension;
+    return pairs;
+}
+
+/* By the mean value inequality along the segment, the quotient is at most |Hess F| reach^(1 -
+ * alpha). */
+Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, bool by_hessian)
+{
+    const Model *model = ledger_model(ledger);
+    Dag *dag = model->dag;
+    Derived *derived = ledger_derived(ledger);
+    Maximand near = maximand_on_ball(dag, model->laws, expr_failed(dag), model->parameters,
+                                     model->center, radius);
+    *factor = expr_integer(dag, 1);
+    if (!by_hessian) {
+        near.objective = near_quotient_bound(derived, radius, reach);
+        return near;
+    }
+    const Quantity *gradient = derived_gradient(derived), *hessian = derived_hessian(derived);
+    bool is_formal_only = hessian->off_switches &&
+                          expr_has(derived_objective(derived)->values.items[0], HAS_EXPECT) &&
+                          !quantity_is_locally_lipschitz(gradient);
+    for (size_t i = 0; i < hessian->switches.count; i++)
+        is_formal_only =
+            is_formal_only || !expr_has(hessian->switches.items[i].value, HAS_VARIABLE);
+    if (hessian->obstacle || is_formal_only ||
+        domain_join(dag, gradient->domain, hessian->domain).count > gradient->domain.count)
+        return near;
+    *factor = expr_pow(dag, reach, expr_sub(dag, *factor, model->alpha));
+    near.objective = expr_spectral(dag, hessian->values.items, model->parameters.count);
+    near.almost_everywhere = hessian->off_switches;
+    near.switches = hessian->switches;
+    return near;
+}
+
+void near_bound(arf_t hi, const Model *model, Expr bound, Expr factor)
+{
+    LOCAL_INTERVAL(product);
+    arf_pos_inf(hi);
+    if (enclose_range(&product, model->dag, model->laws, expr_mul(model->dag, bound, factor),
+                      PRECISION) >= REGULARITY_DEFINED)
+        arf_set(hi, product.hi);
+}
+
+void global_holder_bound(arf_t hi, const Ledger *ledger)
+{
+    Expr constant = ledger_constant(ledger, STATEMENT_HOLDER, "L");
+    arf_pos_inf(hi);
+    if (constant)
+        arf_set_fmpq(hi, constant->value, PRECISION, ARF_RND_CEIL);
+}
+
+static bool check_upper_end(Ledger *ledger, const Entry *entry)
+{
+    const Model *model = ledger_model(ledger);
+    Dag *dag = model->dag;
+    const Proof *proof = entry->proof;
+    LOCAL_ARF(bound);
+    global_holder_bound(bound, ledger);
+    if (arf_cmp(bound, entry->value.hi) <= 0)
+        return true;
+    if (proof->hints.count != 2 || !expr_is_rational(proof->hints.items[0]) ||
+        !expr_is_rational(proof->hints.items[1]) || proof->hints.items[0]->signs != SIGNS_POSITIVE)
+        return false;
+
+    Expr reach = proof->hints.items[0], factor = NULL;
+    Maximand near = near_maximand(&factor, ledger, entry->radius, reach,
+                                  strcmp(proof->rule, PAIRS_BY_HESSIAN_RULE) == 0);
+    near_bound(bound, model, proof->hints.items[1], factor);
+    if (!expr_is_valid(near.objective) || arf_cmp(bound, entry->value.hi) > 0)
+        return false;
+    arf_set_fmpq(bound, proof->hints.items[1]->value, PRECISION, ARF_RND_FLOOR);
+    if (!check_maximum(dag, &near, bound, proof->premises[PAIRS_NEAR], ledger_deadline(ledger)))
+        return false;
+
+    Expr diameter = expr_add(dag, entry->radius, entry->radius);
+    Maximand far = far_maximand(ledger, entry->radius, reach);
+    return fmpq_cmp(reach->value, diameter->value) >= 0 ||
+           check_maximum(dag, &far, entry->value.hi, proof->premises[PAIRS_FAR],
+                         ledger_deadline(ledger));
+}
+
+bool check_entry_by_pairs(Ledger *ledger, const Entry *entry)
+{
+    const Model *model = ledger_model(ledger);
+    Dag *dag = model->dag;
+    Domain domain;
+    Scope scope = scope_new(model, (Region){.radius = entry->radius}, ledger_deadline(ledger));
+    if (entry->key != ENTRY_L || entry->proof->premise_count != PAIRS_PREMISES ||
+        !pairs_domain(&domain, ledger) ||
+        !check_domain(&scope, domain, entry->proof->premises[PAIRS_DOMAIN]))
+        return false;
+    Maximand quotient = far_maximand(ledger, entry->radius, expr_integer(dag, 0));
+    return (arf_sgn(entry->value.lo) <= 0 ||
+            (entry->at.count == entry->to.count &&
+             check_attained(dag, &quotient, entry->value.lo, joined(dag, entry->at, entry->to)))) &&
+           check_upper_end(ledger, entry);
+}

@@ -1,0 +1,175 @@
+#include "search/pairs/extremum.h"
+
+#include "proof/pairs/pairs.h"
+#include "search/inequality/prove.h"
+#include "search/rows/supremum.h"
+#include "search/table/maximum.h"
+
+#include <float.h>
+
+enum {
+    SCOUTING_BOXES = 200,
+    NEAR_BOXES = 20000,
+    MOST_HALVINGS = 1000,
+    MOST_SEMINORM_HALVINGS = 24
+};
+#define HESSIAN_TOLERANCE 0.02 /* it only sets the reach, unless it is constant */
+
+typedef struct {
+    Ledger *ledger;
+    const Model *model;
+    Dag *dag;
+    const Effort *effort;
+    Entry *entry;
+    bool by_hessian;
+    const Maximum *hessian;
+} Task;
+
+/* A bound on the pairs within `reach`. */
+typedef struct {
+    Expr reach, bound, factor;
+    const Proof *proof;
+} Near;
+
+static const Maximum *maximise_near(const Task *task, const Maximand *near, double tolerance)
+{
+    Effort effort = *task->effort;
+    effort.tolerance = tolerance;
+    const Maximum *found =
+        expr_is_valid(near->objective)
+            ? find_maximum(task->dag, near, &(Aim){.box_limit = NEAR_BOXES}, &effort)
+            : NULL;
+    task->entry->boxes += found ? found->boxes : 0;
+    return found && arf_is_finite(found->value.hi) ? found : NULL;
+}
+
+/* The diameter, halved this many times. */
+static Expr reach_after(const Task *task, slong halvings)
+{
+    return expr_mul(task->dag, task->entry->radius,
+                    expr_power_si(task->dag, expr_integer(task->dag, 2), 1 - halvings));
+}
+
+/* Sets `hi` to what it gives, or to +inf. */
+static Near bound_near_pairs(arf_t hi, const Task *task, slong halvings)
+{
+    Near near = {.reach = reach_after(task, halvings)};
+    Maximand maximand = near_maximand(&near.factor, task->ledger, task->entry->radius, near.reach,
+                                      task->by_hessian);
+    const Maximum *found =
+        task->by_hessian
+            ? task->hessian
+            : maximise_near(task, &maximand,
+                            halvings ? HESSIAN_TOLERANCE : task->effort->tolerance / 10);
+    near.bound = found ? expr_from_arf(task->dag, found->value.hi) : expr_failed(task->dag);
+    near.proof = found ? found->proof : NULL;
+    near_bound(hi, task->model, near.bound, near.factor);
+    return near;
+}
+
+/* The longest reach at which near pairs stay below the best far pair; failing that, the last that
+ * lowered their bound by much. */
+static Near choose_reach(arf_t hi, const Task *task)
+{
+    slong most = task->by_hessian ? MOST_HALVINGS : MOST_SEMINORM_HALVINGS;
+    Near best = bound_near_pairs(hi, task, 1);
+    LOCAL_ARF(next);
+    LOCAL_ARF(worthwhile);
+    for (slong halvings = 2; halvings <= most && arf_cmp(hi, task->entry->value.lo) > 0 &&
+                             !deadline_passed(task->effort->deadline);
+         halvings += 1 + halvings / 8) {
+        Near near = bound_near_pairs(next, task, halvings);
+        arf_set_d(worthwhile, task->by_hessian ? 1 : 0.97);
+        arf_mul(worthwhile, worthwhile, hi, DBL_MANT_DIG, ARF_RND_NEAR);
+        if (arf_cmp(next, worthwhile) < 0 || arf_cmp(next, task->entry->value.lo) <= 0) {
+            best = near;
+            arf_set(hi, next);
+        }
+    }
+    return best;
+}
+
+static const Maximum *search_far_pairs(const Task *task, Expr reach, ExprList start,
+                                       uint64_t box_limit)
+{
+    Entry *entry = task->entry;
+    size_t dimension = task->model->parameters.count;
+    Maximand far = far_maximand(task->ledger, entry->radius, reach);
+    Aim aim = {.ceiling = arf_is_finite(entry->value.hi) ? entry->value.hi : NULL,
+               .start = start,
+               .box_limit = box_limit,
+               .task = "L"};
+    const Maximum *found = find_maximum(task->dag, &far, &aim, task->effort);
+    entry->boxes += found->boxes;
+    if (found->at.count && arf_cmp(found->value.lo, entry->value.lo) > 0) {
+        arf_set(entry->value.lo, found->value.lo);
+        entry->at = (ExprList){found->at.items, dimension};
+        entry->to = (ExprList){found->at.items + dimension, dimension};
+    }
+    return found;
+}
+
+/* Takes the upper end `hi`, with its proof, if it is the lowest so far. */
+static void offer(const Task *task, const arf_t hi, const Proof *domain, const Near *near,
+                  const Proof *far)
+{
+    Entry *entry = task->entry;
+    if (entry->proof && arf_cmp(hi, entry->value.hi) >= 0)
+        return;
+    arf_set(entry->value.hi, hi);
+    Proof *proof =
+        proof_new(task->dag, task->by_hessian ? PAIRS_BY_HESSIAN_RULE : PAIRS_BY_SEMINORM_RULE,
+                  near ? EXPR_LIST(task->dag, near->reach, near->bound) : (ExprList){0});
+    proof_set_premises(task->dag, proof, (const Proof *[]){domain, near ? near->proof : NULL, far},
+                       PAIRS_PREMISES);
+    entry->proof = proof;
+}
+
+static void enclose(Task *task, const Proof *domain)
+{
+    Entry *entry = task->entry;
+    LOCAL_ARF(hi);
+    global_holder_bound(hi, task->ledger);
+    offer(task, hi, domain, NULL, NULL);
+
+    Expr factor = NULL;
+    Maximand hessian = near_maximand(&factor, task->ledger, entry->radius, entry->radius, true);
+    task->hessian = maximise_near(task, &hessian, HESSIAN_TOLERANCE);
+    task->by_hessian = task->hessian;
+    Near near = bound_near_pairs(hi, task, 0);
+    offer(task, hi, domain, &near, NULL);
+
+    const Maximum *scouted =
+        search_far_pairs(task, reach_after(task, 8), (ExprList){0}, SCOUTING_BOXES);
+    if (is_within_tolerance(&entry->value, task->effort->tolerance) || arf_is_zero(entry->value.hi))
+        return;
+    near = choose_reach(hi, task);
+    entry->reason = "no bound was found for pairs of points that are close together";
+    if (!arf_is_finite(hi))
+        return;
+    bool is_near_below = arf_cmp(hi, entry->value.lo) <= 0;
+    const Maximum *far =
+        search_far_pairs(task, near.reach, scouted->at, is_near_below ? 0 : NEAR_BOXES);
+    arf_max(hi, hi, far->value.hi);
+    offer(task, hi, domain, &near, far->proof);
+    entry->reason = is_near_below || is_within_tolerance(&entry->value, 2 * task->effort->tolerance)
+                        ? far->reason
+                        : "the bound for pairs of points that are close together leaves this gap";
+}
+
+const Entry *find_extremum_by_pairs(Ledger *ledger, Expr radius, const Effort *effort)
+{
+    const Model *model = ledger_model(ledger);
+    Scope scope = scope_new(model, (Region){.radius = radius}, effort->deadline);
+    Budget budget = {WORK_THOROUGH, effort->deadline};
+    Domain domain;
+    if (!pairs_domain(&domain, ledger))
+        return NULL;
+    const Proof *inside = find_domain(&scope, domain, &budget);
+    if (!check_domain(&scope, domain, inside))
+        return NULL;
+    Task task = {ledger, model, model->dag, effort, entry_new(model->dag, ENTRY_L, radius),
+                 false,  NULL};
+    enclose(&task, inside);
+    return task.entry;
+}
