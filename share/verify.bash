@@ -3,6 +3,7 @@ _verify() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices
   case $before in
     --format) choices='text json csv markdown latex html' ;;
+    --arithmetic) choices='fastest portable arb' ;;
     --only | --explain)
       choices='L G grad variance drift F_min F_max gradient_sum escape A1 A2 A3 A4 A5 lipschitz
         holder l0_l1 bounded_moment bounded_variance affine_variance expected_smoothness convex
@@ -11,7 +12,7 @@ _verify() {
     *)
       if [[ $word == -* ]]; then
         choices='--radius --alpha --set --only --explain --tol --time --threads --digits --format
-          --output --certificate --box --constants --quiet --help --version'
+          --arithmetic --cross-check --output --certificate --box --constants --quiet --help --version'
       elif ((COMP_CWORD == 1)); then
         choices='table eval witness check new'
       fi

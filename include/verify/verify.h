@@ -43,7 +43,7 @@ void verify_thread_cleanup(void);
 /* Options */
 
 typedef struct {
-    const char *name, *argument, *help;
+    const char *name, *argument, *help; /* without an argument, its values are "yes" and "no" */
 } VerifyOption;
 
 const VerifyOption *verify_option(size_t index); /* NULL past the last */

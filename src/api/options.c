@@ -1,5 +1,7 @@
 #include "api/options.h"
 
+#include "search/effort.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +9,7 @@ typedef enum {
     VALUE_CASE,     /* one text in the case language */
     VALUE_SETTINGS, /* likewise, and each adds to the earlier ones */
     VALUE_NAMES,    /* separated by commas */
+    VALUE_CHOICE,   /* one of `choices`, of which the first is the default */
     VALUE_REAL,
     VALUE_WHOLE,
 } ValueKind;
@@ -14,44 +17,47 @@ typedef enum {
 typedef struct {
     VerifyOption about;
     ValueKind kind;
-    double least, most, fallback;
+    double least, most, fallback; /* a fallback of 0 leaves the choice to the code that asks */
+    const char *choices[4];
 } Option;
 
-/* A fallback of 0 leaves the choice to the code that uses the number. */
 static const Option table[OPTION_COUNT] = {
-    [OPTION_RADIUS] =
-        {{"radius", "R,...", "the table's radii, in place of the case's"}, VALUE_CASE, 0, 0, 0},
-    [OPTION_ALPHA] = {{"alpha", "A", "the exponent, in (0, 1]; a list gives a report for each"},
-                      VALUE_CASE,
-                      0,
-                      0,
-                      0},
-    [OPTION_SET] =
-        {{"set", "NAME=VALUE", "override a const; may be repeated"}, VALUE_SETTINGS, 0, 0, 0},
+    [OPTION_RADIUS] = {.about = {"radius", "R,...", "the table's radii, in place of the case's"}},
+    [OPTION_ALPHA] = {.about = {"alpha", "A",
+                                "the exponent, in (0, 1]; a list gives a report for each"}},
+    [OPTION_SET] = {{"set", "NAME=VALUE", "override a const; may be repeated"},
+                    .kind = VALUE_SETTINGS},
     [OPTION_ONLY] = {{"only", "KEY,...", "only these table entries, verdicts and claims"},
-                     VALUE_NAMES,
-                     0,
-                     0,
-                     0},
-    [OPTION_EXPLAIN] =
-        {{"explain", "KEY,...", "the steps of these proofs or refutations"}, VALUE_NAMES, 0, 0, 0},
+                     .kind = VALUE_NAMES},
+    [OPTION_EXPLAIN] = {{"explain", "KEY,...", "the steps of these proofs or refutations"},
+                        .kind = VALUE_NAMES},
     [OPTION_TOL] = {{"tol", "T", "relative width of a converged entry (default 1e-6)"},
                     VALUE_REAL,
-                    1e-100,
-                    0.999,
-                    1e-6},
+                    .least = 1e-100,
+                    .most = 0.999,
+                    .fallback = 1e-6},
     [OPTION_TIME] = {{"time", "SECONDS", "limit for the whole of one case (default 10)"},
                      VALUE_REAL,
-                     1e-6,
-                     1e9,
-                     10},
-    [OPTION_THREADS] =
-        {{"threads", "N", "how many to use (default: all cores)"}, VALUE_WHOLE, 1, 1024, 0},
+                     .least = 1e-6,
+                     .most = 1e9,
+                     .fallback = 10},
+    [OPTION_THREADS] = {{"threads", "N", "how many to use (default: all cores)"},
+                        VALUE_WHOLE,
+                        .least = 1,
+                        .most = 1024},
     [OPTION_DIGITS] = {{"digits", "N", "significant digits (default: what --tol needs)"},
                        VALUE_WHOLE,
-                       1,
-                       1000,
-                       0},
+                       .least = 1,
+                       .most = 1000},
+    [OPTION_ARITHMETIC] = {{"arithmetic", "KIND", "fastest, portable or arb"},
+                           VALUE_CHOICE,
+                           .choices = {[ARITHMETIC_FASTEST] = "fastest",
+                                       [ARITHMETIC_PORTABLE] = "portable",
+                                       [ARITHMETIC_ARB] = "arb"}},
+    [OPTION_CROSS_CHECK] = {{"cross-check", NULL,
+                             "also try to overturn settled verdicts, as a self-test"},
+                            VALUE_CHOICE,
+                            .choices = {"no", "yes"}},
 };
 
 const VerifyOption *verify_option(size_t index)
@@ -90,6 +96,11 @@ static bool set_value(GPtrArray **values, const Option *option, const char *valu
 {
     if (value && !g_utf8_validate(value, -1, NULL))
         return error_set(error, "the value of --%s is not UTF-8", option->about.name);
+    if (value && option->kind == VALUE_CHOICE && !g_strv_contains(option->choices, value)) {
+        g_autofree char *choices = g_strjoinv(", ", (char **)option->choices);
+        return error_set(error, "--%s needs one of %s, not '%s'", option->about.name, choices,
+                         value);
+    }
     if (value && !value[strspn(value, ", ")])
         return error_set(error, "--%s needs %s", option->about.name, option->about.argument);
     if (value && option->kind >= VALUE_REAL && !check_number(option, value, error))
@@ -135,6 +146,15 @@ double options_number(const Options *options, OptionKey key)
     return text ? g_ascii_strtod(text, NULL) : table[key].fallback;
 }
 
+size_t options_choice(const Options *options, OptionKey key)
+{
+    const char *text = options_text(options, key);
+    size_t place = 0;
+    while (text && !g_str_equal(table[key].choices[place], text))
+        place++;
+    return place;
+}
+
 void append_argument(GString *command, const char *word)
 {
     bool plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:=_")];
@@ -146,7 +166,8 @@ void options_append(GString *command, const Options *options)
 {
     for (OptionKey key = 0; key < OPTION_COUNT; key++) {
         const char *const *values = options_values(options, key);
-        if (!values || key == OPTION_THREADS)
+        if (!values || key == OPTION_THREADS ||
+            (table[key].kind == VALUE_CHOICE && !options_choice(options, key)))
             continue;
         g_autofree char *joined = g_strjoinv(",", (char **)values);
         const char *const as_one[] = {joined, NULL};
@@ -154,7 +175,8 @@ void options_append(GString *command, const Options *options)
             values = as_one;
         for (; *values; values++) {
             g_string_append_printf(command, " --%s", table[key].about.name);
-            append_argument(command, *values);
+            if (table[key].about.argument)
+                append_argument(command, *values);
         }
     }
 }

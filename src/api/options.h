@@ -14,6 +14,8 @@ typedef enum {
     OPTION_TIME,
     OPTION_THREADS,
     OPTION_DIGITS,
+    OPTION_ARITHMETIC,
+    OPTION_CROSS_CHECK,
     OPTION_COUNT,
 } OptionKey;
 
@@ -31,6 +33,7 @@ bool options_set(Options *options, const char *name, const char *value, bool *ch
 const char *const *options_values(const Options *options, OptionKey key); /* or NULL */
 const char *options_text(const Options *options, OptionKey key);          /* or NULL */
 double options_number(const Options *options, OptionKey key);
+size_t options_choice(const Options *options, OptionKey key); /* its place among the choices */
 
 /* Appends a word to a command line, quoted if a shell needs that. */
 void append_argument(GString *command, const char *word);

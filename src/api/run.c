@@ -7,6 +7,7 @@ static Effort effort_of(Verify *verify)
     return (Effort){
         .tolerance = options_number(&verify->options, OPTION_TOL),
         .threads = threads ? threads : g_get_num_processors(),
+        .arithmetic = (Arithmetic)options_choice(&verify->options, OPTION_ARITHMETIC),
         .deadline = &verify->deadline,
         .progress = verify->progress,
         .progress_context = verify->progress_context,
@@ -44,6 +45,7 @@ static VerifyStatus run(Verify *verify, bool table_only)
     Request request = {
         .effort = effort_of(verify),
         .table_only = table_only,
+        .cross_check = options_choice(&verify->options, OPTION_CROSS_CHECK),
         .only = join_names(dag, options_values(&verify->options, OPTION_ONLY), findings->explain),
     };
     request.effort.keep_proofs = verify->keep_proofs;

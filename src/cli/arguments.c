@@ -44,7 +44,7 @@ static bool take_option(Arguments *arguments, Verify *verify, size_t index, cons
     }
     if (g_str_equal(name, "alpha"))
         arguments->alphas = value;
-    return verify_set(verify, name, value) || complain_for(verify);
+    return verify_set(verify, name, value ? value : "yes") || complain_for(verify);
 }
 
 static bool read_options(Arguments *arguments, Verify *verify, int argc, char **argv)
