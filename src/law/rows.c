@@ -35,3 +35,12 @@ const Law *laws_table_of(Dag *dag, Laws laws, Expr e)
     }
     return table;
 }
+
+size_t laws_most_rows(Laws laws)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < laws.count; i++)
+        if (laws.items[i].kind == LAW_TABLE)
+            rows = MAX(rows, laws.items[i].table->rows);
+    return rows;
+}

@@ -11,11 +11,6 @@ Expander *curve_expander(Ledger *ledger, bool integers)
     return expander;
 }
 
-static Expr along(const Demand *demand, Expr e, ExprList values)
-{
-    return expr_substitute(ledger_dag(demand->ledger), e, demand->variables, values);
-}
-
 static bool is_admissible(const Demand *demand, Expander *expander, ExprList values)
 {
     const Model *model = ledger_model(demand->ledger);
@@ -32,7 +27,7 @@ static bool is_admissible(const Demand *demand, Expander *expander, ExprList val
     /* One by one, since `domain_substitute` leaves out what holds wherever it is defined. */
     for (size_t i = 0; i < demand->domain.count; i++) {
         Requirement requirement = demand->domain.items[i];
-        requirement.value = along(demand, requirement.value, values);
+        requirement.value = demand_value_at(demand, requirement.value, values);
         if (!series_domain_holds(expander, (Domain){&requirement, 1}))
             return false;
     }
@@ -43,9 +38,9 @@ bool curve_refutes(const Demand *demand, Expander *expander, ExprList values)
 {
     if (demand->infimum)
         expander_assume(expander, ledger_model(demand->ledger)->f_star, demand->infimum);
-    Expr lhs = along(demand, demand->lhs, values);
+    Expr lhs = demand_value_at(demand, demand->lhs, values);
     for (size_t i = 0; i < demand->terms.count; i++) {
-        Expr term = along(demand, demand->terms.items[i], values);
+        Expr term = demand_value_at(demand, demand->terms.items[i], values);
         if (!series_is_negligible(expander, term, lhs) &&
             !signs_within(series_signs(expander, term), unhelpful_signs(demand)))
             return false;
@@ -113,14 +108,14 @@ static void add_steps(Conclusion *conclusion, const Demand *demand, Expander *ex
         conclusion, dag,
         dag_printf(dag, "Along %s, as t → ∞%s, %s %s.", place_text(demand, values),
                    conclusion->witness.integers ? " through the integers" : "", subject,
-                   behaviour_text(dag, expander, along(demand, demand->lhs, values))));
+                   behaviour_text(dag, expander, demand_value_at(demand, demand->lhs, values))));
     for (size_t i = 0; i < demand->terms.count; i++) {
         Expr term = demand->terms.items[i];
         if (!expr_is_rational(term))
             conclusion_add_step(
                 conclusion, dag,
                 dag_printf(dag, "The factor of %s %s.", demand->names[i],
-                           behaviour_text(dag, expander, along(demand, term, values))));
+                           behaviour_text(dag, expander, demand_value_at(demand, term, values))));
     }
     if (demand->terms.count > 0)
         conclusion_add_step(conclusion, dag, "So any constants fail once t is large enough.");
@@ -139,11 +134,11 @@ static void set_sides(Witness *witness, const Demand *demand, Expander *expander
         lhs = demand->left;
         rhs = demand->right;
     }
-    witness->lhs = along(demand, lhs, values);
+    witness->lhs = demand_value_at(demand, lhs, values);
     witness->lhs_leading = series_asymptote(expander, witness->lhs).leading;
     if (demand->statement->kind == STATEMENT_A1)
         return;
-    witness->rhs = along(demand, rhs, values);
+    witness->rhs = demand_value_at(demand, rhs, values);
     Asymptote right = series_asymptote(expander, witness->rhs);
     witness->rhs_leading = right.signs == SIGNS_ZERO ? expr_integer(dag, 0) : right.leading;
 }

@@ -47,8 +47,7 @@ static bool has_signs(const Demand *demand, Expr e, Signs signs)
 
 static bool has_signs_at(const Demand *demand, Expr e, Signs signs, ExprList values)
 {
-    Dag *dag = ledger_dag(demand->ledger);
-    return has_signs(demand, expr_substitute(dag, e, demand->variables, values), signs);
+    return has_signs(demand, demand_value_at(demand, e, values), signs);
 }
 
 bool point_refutes(const Demand *demand, ExprList values)

@@ -20,7 +20,7 @@ bool point_enclose(Interval *range, const Demand *demand, Expr e, ExprList value
 bool point_separate(Interval *left, Interval *right, const Demand *demand, ExprList values);
 
 /* A witness with only its place filled in. */
-Witness witness_at(const Demand *demand, ExprList values);
+Witness demand_witness_at(const Demand *demand, ExprList values);
 
 /* Whether, along these functions of the model's t, no constants satisfy the demand for large t. */
 bool curve_refutes(const Demand *demand, Expander *expander, ExprList values);

@@ -1,7 +1,10 @@
 #include "proof/refutation/shared.h"
 
 #include "base/decimal.h"
+#include "calculus/expectation.h"
 #include "expr/print.h"
+#include "expr/transform.h"
+#include "law/rows.h"
 
 enum { BYTE_COUNT = 3, DIGITS = 6 };
 
@@ -32,7 +35,16 @@ const Demand *refutation_read(ExprList *first, ExprList *second, bool *flag, Led
     return demand;
 }
 
-Witness witness_at(const Demand *demand, ExprList values)
+Expr demand_value_at(const Demand *demand, Expr e, ExprList values)
+{
+    const Model *model = ledger_model(demand->ledger);
+    Expr value = expr_substitute(model->dag, e, demand->variables, values);
+    if (!expr_has(value, HAS_EXPECT) || laws_most_rows(model->laws) > 0)
+        return value;
+    return with_closed_means(derived_calculus(ledger_derived(demand->ledger)), value);
+}
+
+Witness demand_witness_at(const Demand *demand, ExprList values)
 {
     size_t dimension = ledger_model(demand->ledger)->parameters.count;
     return (Witness){
@@ -45,7 +57,7 @@ Witness witness_at(const Demand *demand, ExprList values)
 void refutation_begin(Conclusion *conclusion, const Demand *demand, ExprList values)
 {
     conclusion->verdict = VERDICT_REFUTED;
-    conclusion->witness = witness_at(demand, values);
+    conclusion->witness = demand_witness_at(demand, values);
     for (const char *const *step = demand->justification; *step; step++)
         conclusion_add_step(conclusion, ledger_dag(demand->ledger), *step);
 }
@@ -53,7 +65,7 @@ void refutation_begin(Conclusion *conclusion, const Demand *demand, ExprList val
 const char *place_text(const Demand *demand, ExprList values)
 {
     Dag *dag = ledger_dag(demand->ledger);
-    Witness witness = witness_at(demand, values);
+    Witness witness = demand_witness_at(demand, values);
     const char *text = dag_printf(dag, "θ = %s", expr_list_text(dag, witness.at));
     for (size_t i = witness.at.count; i < demand_base_count(demand); i++)
         text = dag_printf(dag, "%s, %s = %s", text, demand->variables.items[i]->name,

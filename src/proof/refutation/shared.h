@@ -10,6 +10,10 @@ const Proof *refutation_proof(const Demand *demand, const char *rule, ExprList f
 const Demand *refutation_read(ExprList *first, ExprList *second, bool *flag, Ledger *ledger,
                               const Statement *statement, const Proof *proof);
 
+/* `e` at these values, where its expectations may have closed forms that they lack elsewhere. It is
+ * right where the demand's domain holds. */
+Expr demand_value_at(const Demand *demand, Expr e, ExprList values);
+
 /* The signs of a term with which no constant helps the demand's lhs. */
 static inline Signs unhelpful_signs(const Demand *demand)
 {

@@ -245,7 +245,7 @@ static const Counterexample *describe(const Request *request, const Demand *dema
     Interval *rhs = dag_adopt(dag, interval_vec_new(1), interval_free);
     if (values.count == 0 || !point_separate(lhs, rhs, demand, values))
         return NULL;
-    Witness place = witness_at(demand, values);
+    Witness place = demand_witness_at(demand, values);
     Counterexample *found = DAG_NEW(dag, Counterexample, 1);
     *found = (Counterexample){
         .at = place.at,

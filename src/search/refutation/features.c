@@ -75,7 +75,7 @@ ExprList hunt_solve(Hunt *hunt, Expr e, const Expr *values, size_t variable)
     Expr equation = expr_substitute(hunt->dag, e, variables, (ExprList){others, hunt->count});
     g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&equation, 1}, NULL);
     budget_spend(&hunt->budget, SOLVE_WORK + SOLVE_WORK_PER_NODE * (int64_t)nodes->len);
-    return solve(hunt->dag, equation, x);
+    return guess_roots(hunt->dag, equation, x);
 }
 
 static void visit_roots(Hunt *hunt, Expr equation, size_t axis, Move others, Visit *visit)

@@ -41,27 +41,36 @@ void hunt_demand(Hunt *hunt)
         prefer_point(hunt);
 }
 
-/* Pairs are for what the Hessian cannot show: at alpha < 1, where it is not known or too large to
- * evaluate, and for convexity across kinks. */
-static bool needs_pairs(Ledger *ledger, const Statement *statement)
+/* Whether the statement's demands on single points rest on the Hessian. */
+static bool asks_for_hessian(const Model *model, StatementKind kind)
 {
-    const Model *model = ledger_model(ledger);
-    if (statement->kind != STATEMENT_LIPSCHITZ && statement->kind != STATEMENT_CONVEX &&
-        !expr_is_one(model->alpha))
-        return true;
-    const Quantity *hessian = derived_hessian(ledger_derived(ledger));
-    if (statement->kind == STATEMENT_CONVEX)
-        return hessian->obstacle || hessian->off_switches ||
-               model->parameters.count > SMALL_DIMENSION;
-    return hessian->obstacle && statement->kind != STATEMENT_HOLDER;
+    return kind == STATEMENT_LIPSCHITZ || kind == STATEMENT_L0_L1 || kind == STATEMENT_CONVEX ||
+           ((kind == STATEMENT_A5 || kind == STATEMENT_HOLDER) && expr_is_one(model->alpha));
 }
 
-static GPtrArray *demands_to_hunt(Ledger *ledger, const Statement *statement)
+/* Pairs are for what the Hessian cannot show: at alpha < 1, where it is not known, and convexity
+ * across kinks. A large Hessian is not even formed until the quick provers have had their turn, and
+ * never for convexity, as chords are cheaper. */
+static bool is_worth_hunting(Ledger *ledger, const Statement *statement, bool pairs, bool thorough)
+{
+    const Model *model = ledger_model(ledger);
+    bool convex = statement->kind == STATEMENT_CONVEX;
+    if (!asks_for_hessian(model, statement->kind))
+        return true;
+    if (statement->kind == STATEMENT_HOLDER)
+        return false; /* it follows `lipschitz` */
+    if (model->parameters.count > SMALL_DIMENSION && (convex || !thorough))
+        return convex && pairs && thorough;
+    const Quantity *hessian = derived_hessian(ledger_derived(ledger));
+    return !pairs || hessian->obstacle || (convex && hessian->off_switches);
+}
+
+static GPtrArray *demands_to_hunt(Ledger *ledger, const Statement *statement, bool thorough)
 {
     GPtrArray *demands = g_ptr_array_new();
     size_t count = demand_count(ledger, statement);
     for (size_t i = 0; i < count; i++) {
-        if (demand_is_on_pairs(statement, i) && !needs_pairs(ledger, statement))
+        if (!is_worth_hunting(ledger, statement, demand_is_on_pairs(statement, i), thorough))
             continue;
         const Demand *demand = demand_of(ledger, statement, i);
         if (demand)
@@ -72,7 +81,7 @@ static GPtrArray *demands_to_hunt(Ledger *ledger, const Statement *statement)
 
 int64_t hunt_allowance(const Model *model, bool thorough)
 {
-    int64_t rows = (int64_t)largest_table(model);
+    int64_t rows = (int64_t)laws_most_rows(model->laws);
     return thorough
                ? THOROUGH_WORK + 4 * rows * (int64_t)MIN(model->parameters.count * 50, 1000) / 100
                : QUICK_WORK;
@@ -83,7 +92,7 @@ void find_refutation(Ledger *ledger, const Statement *statement, Stage stage, co
     if (stage == STAGE_POLISH)
         return;
     bool thorough = stage == STAGE_THOROUGH;
-    g_autoptr(GPtrArray) demands = demands_to_hunt(ledger, statement);
+    g_autoptr(GPtrArray) demands = demands_to_hunt(ledger, statement, thorough);
     int64_t work = hunt_allowance(ledger_model(ledger), thorough);
     size_t curves = 0, points = 0;
     for (guint i = 0; i < demands->len; i++) {

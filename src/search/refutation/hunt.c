@@ -124,12 +124,3 @@ Expr hunt_move(const Hunt *hunt, size_t variable, Move move)
     return end ? expr_sub(dag, end, expr_div(dag, sign, hunt->model->t))
                : expr_mul(dag, sign, hunt->model->t);
 }
-
-size_t largest_table(const Model *model)
-{
-    size_t rows = 0;
-    for (size_t i = 0; i < model->laws.count; i++)
-        if (model->laws.items[i].kind == LAW_TABLE)
-            rows = MAX(rows, model->laws.items[i].table->rows);
-    return rows;
-}

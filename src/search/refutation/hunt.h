@@ -1,5 +1,6 @@
 /* The search for values at which one demand fails. Nothing here is trusted. */
 #pragma once
+#include "law/rows.h"
 #include "proof/refutation/refutation.h"
 
 /* What is known of where one variable may lie. */
@@ -47,14 +48,13 @@ void hunt_with_share(Hunt *hunt, void (*search)(Hunt *hunt), double share); /* o
 bool hunt_is_new(Hunt *hunt, const Expr *values, size_t count); /* true once for each list */
 Expr *hunt_homes(const Hunt *hunt); /* a fresh list with room for a partner; the DAG owns it */
 GBytes *list_key(const Expr *values, size_t count);
-size_t largest_table(const Model *model); /* its rows, or 0 */
 
 /* What a coordinate does: stay at home, leave as far down or up as it can, or stay next door. */
 typedef enum { MOVE_DOWN = -1, MOVE_STAY = 0, MOVE_UP = 1, MOVE_ASIDE = 2 } Move;
 Expr hunt_move(const Hunt *hunt, size_t variable, Move move); /* a function of t */
 
 /* solve.c: guesses at values of `x` that make `e` zero. */
-ExprList solve(Dag *dag, Expr e, Expr x);
+ExprList guess_roots(Dag *dag, Expr e, Expr x);
 Expr arcsine(Dag *dag, Expr y);
 
 /* Such values for one variable, with the others set to `values`. It takes from the budget. */

@@ -48,8 +48,8 @@ static void add_solved_phases(GPtrArray *phases, Hunt *hunt, Expr angle, const E
         bool cosine = k % 2;
         Expr equation = expr_substitute(dag, features.items[k / 2], waves,
                                         cosine ? EXPR_LIST(dag, zero, y) : EXPR_LIST(dag, y, zero));
-        ExprList roots =
-            solve(dag, expr_substitute(dag, equation, variables, (ExprList){ray, hunt->count}), y);
+        ExprList roots = guess_roots(
+            dag, expr_substitute(dag, equation, variables, (ExprList){ray, hunt->count}), y);
         for (size_t i = 0; i < roots.count; i++) {
             Expr value = series_asymptote(expander, roots.items[i]).value;
             Expr phase = value ? arcsine(dag, value) : zero;

@@ -260,8 +260,8 @@ static void climb_from_best(Hunt *hunt)
         double size = 0;
         for (size_t i = 0; i < count; i++)
             size = fmax(size, fabs(x[i]));
-        double best = climb(hunt, score_point, x, count, size > 0 ? size / 4 : 0.25,
-                            TRIALS_PER_VARIABLE * (int)(count + 1), 0);
+        double best = hunt_climb(hunt, score_point, x, count, size > 0 ? size / 4 : 0.25,
+                                 TRIALS_PER_VARIABLE * (int)(count + 1), 0);
         if (best > 0 || (hunt->demand->relation == SIGNS_NEGATIVE && best > -1e-9)) {
             Interval *point = point_of(hunt, x);
             try_short_points(hunt, point);

@@ -27,7 +27,7 @@ int64_t evaluation_work(const Model *model, ExprList expressions)
 {
     g_autoptr(GPtrArray) all = expr_nodes(expressions, NULL);
     g_autoptr(GPtrArray) outer = expr_nodes(expressions, is_expectation);
-    size_t rows = largest_table(model), work = 0;
+    size_t rows = laws_most_rows(model->laws), work = 0;
     for (guint i = 0; i < all->len; i++) {
         Expr node = all->pdata[i];
         size_t repeats = all->len > outer->len && expr_has(node, HAS_RANDOM)
@@ -194,8 +194,8 @@ static bool advance(Hunt *hunt, Score *score, double *x, double *best, const dou
 
 /* Each round tries every axis, with a step of its own, and then the whole way that the round went.
  */
-double climb(Hunt *hunt, Score *score, double *x, size_t count, double step, int trials,
-             double enough)
+double hunt_climb(Hunt *hunt, Score *score, double *x, size_t count, double step, int trials,
+                  double enough)
 {
     g_autofree double *steps = g_new(double, count);
     g_autofree double *direction = g_new(double, count);

@@ -200,7 +200,7 @@ static void equate(Solver *solver, Expr e, Expr target)
     }
 }
 
-ExprList solve(Dag *dag, Expr e, Expr x)
+ExprList guess_roots(Dag *dag, Expr e, Expr x)
 {
     g_autoptr(GPtrArray) roots = g_ptr_array_new();
     Solver solver = {dag, x, roots, 0};

@@ -88,7 +88,7 @@ void try_steepest_curves(Hunt *hunt)
             x[i] = g_rand_double_range(random, -1, 1);
             x[i] += ray ? 0 : copysign(LARGEST_POWER + 0.5, x[i]);
         }
-        if (climb(hunt, ray ? score_ray : score_powers, x, count, 0.5, trials, INFINITY) > 0)
+        if (hunt_climb(hunt, ray ? score_ray : score_powers, x, count, 0.5, trials, INFINITY) > 0)
             (ray ? try_rounded_rays : try_rounded_powers)(hunt, x);
     }
 }
