@@ -56,7 +56,8 @@ static void add_roots(GPtrArray *roots, Dag *dag, Expr e, Expr x, int *work)
 {
     if (--*work < 0 || !expr_is_valid(e) || !expr_depends_on(e, x))
         return;
-    ExprList tests = pieces_tests(dag, e), found = tests.count ? (ExprList){0} : solve(dag, e, x);
+    ExprList tests = pieces_tests(dag, e),
+             found = tests.count ? (ExprList){0} : guess_roots(dag, e, x);
     for (size_t i = 0; i < found.count; i++) {
         if (expr_is_valid(found.items[i]))
             array_push_new(roots, found.items[i]);
@@ -94,7 +95,7 @@ static void add_common_zero(GArray *places, Dag *dag, ExprList equations, ExprLi
     for (size_t i = 0; i < equations.count; i++) {
         Expr equation = expr_substitute(dag, equations.items[i], variables, place);
         ExprList unknowns = expr_free_variables(dag, (ExprList){&equation, 1});
-        ExprList roots = unknowns.count ? solve(dag, equation, unknowns.items[0]) : unknowns;
+        ExprList roots = unknowns.count ? guess_roots(dag, equation, unknowns.items[0]) : unknowns;
         if (roots.count > 0)
             place = expr_substitute_all(dag, place, (ExprList){unknowns.items, 1},
                                         (ExprList){roots.items, 1});
