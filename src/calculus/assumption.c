@@ -1,8 +1,10 @@
 #include "calculus/assumption.h"
+#include "algebra/normal.h"
+#include "calculus/terms.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-enum { PARTS_DEPTH = 3, RECENT_LIMIT = 64, SHIFT_NODES_LIMIT = 60 };
+enum { PARTS_DEPTH = 3, RECENT_LIMIT = 64, ALGEBRA_NODES_LIMIT = 60 };
 
 /* For value = k |u| + c, where |u| may be a norm or an even power too. */
 static const Assumption *assume_of_size(Calculus *calculus, const Assumption *known, Expr value,
@@ -169,12 +171,42 @@ static Expr shifted(Calculus *calculus, const Assumption *known, Expr e)
     return e;
 }
 
+/* a x^2 + b x + c is a square of the sign of a, plus c - b^2/(4a). */
+static Signs signs_by_squares(Calculus *calculus, Expr e)
+{
+    Dag *dag = calculus->dag;
+    Signs squares = SIGNS_ZERO;
+    ExprList variables = expr_free_variables(dag, (ExprList){&e, 1});
+    for (size_t i = 0; i < variables.count && (squares & SIGNS_NONZERO) != SIGNS_NONZERO; i++) {
+        Expr c[3];
+        if (!terms_polynomial(c, dag, e, variables.items[i], 2) || !expr_is_rational(c[2]) ||
+            expr_is_zero(c[2]))
+            continue;
+        squares |= c[2]->signs;
+        e = algebra_expand(dag, expr_sub(dag, c[0],
+                                         expr_div(dag, expr_mul(dag, c[1], c[1]),
+                                                  expr_mul(dag, expr_integer(dag, 4), c[2]))));
+    }
+    return squares == SIGNS_ZERO ? SIGNS_ANY : signs_add(squares, calculus_signs(calculus, e));
+}
+
+static bool is_open(Signs signs) { return signs & (signs - 1); }
+
 Signs signs_given(Calculus *calculus, const Assumption *known, Expr e)
 {
     Signs signs = signs_to_depth(calculus, known, e, PARTS_DEPTH);
-    if (signs & (signs - 1))
+    if (is_open(signs))
         signs &= calculus_signs(calculus, e);
-    if (known && (signs & (signs - 1)) && is_small(e, SHIFT_NODES_LIMIT))
+    if (!is_open(signs) || !expr_has(e, HAS_VARIABLE) || !is_small(e, ALGEBRA_NODES_LIMIT))
+        return signs;
+    if (known)
         signs &= calculus_signs(calculus, shifted(calculus, known, e));
+    if (e->kind != EXPR_SUM || e->depth < 2 ||
+        expr_has(e, HAS_SWITCH | HAS_SINGULARITY | HAS_EXPECT | HAS_PENDING))
+        return signs;
+    if (is_open(signs))
+        signs &= signs_by_squares(calculus, e);
+    if (known && is_open(signs))
+        signs &= signs_to_depth(calculus, known, algebra_factor(calculus->dag, e), PARTS_DEPTH);
     return signs;
 }

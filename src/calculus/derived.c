@@ -25,9 +25,13 @@ Calculus *derived_calculus(const Derived *derived) { return derived->calculus; }
 static const Quantity *remembered(Derived *derived, const Quantity **slot,
                                   const Quantity *(*make)(Derived *))
 {
-    if (!*slot)
-        *slot = make(derived);
-    return *slot;
+    if (*slot)
+        return *slot;
+    const Quantity *made = make(derived);
+    Dag *dag = derived->model->dag;
+    if (deadline_passed(dag_deadline(dag))) /* a later deadline may leave time for it */
+        return quantity_obstacle(dag, "time ran out", (Domain){0});
+    return *slot = made;
 }
 
 /* Keeps the loss as typed, so that its derivative follows the conventions at kinks. */
@@ -144,18 +148,30 @@ static const Quantity *gradient_under_mean(Derived *derived, Domain domain)
     return applies ? integral : NULL;
 }
 
+/* The closed form of F may be singular where the integrand shows that F is not. */
+static Quantity *with_integrand_consulted(Derived *derived, Quantity *gradient)
+{
+    const Quantity *integral = gradient_under_mean(derived, (Domain){0});
+    if (integral && !gradient->continuous)
+        return quantity_of_means(derived->calculus, means_of_loss_gradient(derived));
+    if (integral && gradient->domain.count == 0)
+        quantity_learn_from(gradient, integral);
+    return gradient;
+}
+
 static const Quantity *make_gradient(Derived *derived)
 {
     const Quantity *objective = derived_objective(derived);
     Quantity *gradient = quantity_derivative(derived->calculus, objective, false);
     if (quantity_is_locally_lipschitz(gradient) || objective->domain.count > 0 ||
-        !expr_has(derived->model->loss, HAS_RANDOM))
+        calculus_is_finitely_valued(derived->calculus, derived->model->loss))
         return gradient;
-    const Quantity *integral = gradient_under_mean(derived, objective->domain);
-    if (integral && !gradient->continuous)
-        return quantity_of_means(derived->calculus, means_of_loss_gradient(derived));
-    if (integral && gradient->domain.count == 0)
-        quantity_learn_from(gradient, integral);
+    gradient = with_integrand_consulted(derived, gradient);
+    if (gradient->continuous && !expr_is_one(gradient->holder)) { /* a density may smooth a root */
+        const Quantity *hessian = quantity_derivative(derived->calculus, gradient, true);
+        if (hessian->continuous && hessian->domain.count == gradient->domain.count)
+            gradient->holder = expr_integer(derived->model->dag, 1);
+    }
     return gradient;
 }
 

@@ -28,6 +28,14 @@ static ExprList require_finite(Means *means, Calculus *calculus, ExprList items,
         return items;
     Divergence divergence = divergence_of(calculus, known, items, power, failure, what);
     Domain necessary = domain_settle(calculus, known, divergence.domain);
+    for (size_t i = 0; i < necessary.count; i++) {
+        if (holds_given(calculus, known, necessary.items[i].value,
+                        SIGNS_ANY & ~necessary.items[i].signs)) {
+            means->domain = domain_require(dag, means->domain, necessary.items[i]);
+            means->obstacle = means->obstacle ? means->obstacle : necessary.items[i].reason;
+            return items;
+        }
+    }
     means->domain = domain_join(dag, means->domain, necessary);
     convergence = norm_convergence(calculus, assume_domain(calculus, known, necessary),
                                    divergence.items, power);

@@ -2,10 +2,12 @@
 #pragma once
 #include "calculus/derived.h"
 #include "calculus/expectation.h"
+#include "calculus/smoothness.h"
 
 /* `domain` is settled in each of these. */
 Quantity *quantity_obstacle(Dag *dag, const char *obstacle, Domain domain);
 Quantity *quantity_new(Calculus *calculus, ExprList values, Domain domain);
+Quantity *quantity_analysed(Calculus *calculus, ExprList values, Domain domain, AnalysisMode mode);
 
 /* Of the means, left as expectations and in closed form. */
 Quantity *quantity_of_integrals(Calculus *calculus, Means means);
@@ -20,3 +22,9 @@ void quantity_learn_from(Quantity *quantity, const Quantity *same);
 
 /* Makes `quantity`, which is computed from `source`, claim nothing where that may be wrong. */
 void quantity_rely_on(Dag *dag, Quantity *quantity, const Quantity *source);
+
+/* Makes `quantity` claim nothing where one of `switches` fails. */
+void quantity_switch_off(Dag *dag, Quantity *quantity, Domain switches);
+
+Domain switches_of(Dag *dag, Smoothness smoothness);
+GPtrArray *expectations_in(ExprList values); /* inner ones first */

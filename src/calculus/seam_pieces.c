@@ -229,11 +229,13 @@ bool close_by_pieces(Smoothness *result, Analyst *analyst, Expr e, Expr seam)
     Signs signs[] = {seam->signs & SIGNS_NEGATIVE ? SIGNS_NEGATIVE : SIGNS_POSITIVE,
                      seam->signs & SIGNS_POSITIVE ? SIGNS_POSITIVE : SIGNS_NEGATIVE};
     Side sides[2];
+    bool is_unchanged = true;
     for (size_t i = 0; i < 2; i++) {
         Expr piece = pieces_take(dag, e, seam, signs[i]);
         sides[i] = side_of(analyst, piece, seam, signs[i], piece == e);
         if (!sides[i].bounded || !expr_is_valid(piece))
             return false;
+        is_unchanged = is_unchanged && sides[i].smoothness.value == piece;
     }
     Smoothness test = smoothness_of(analyst, seam),
                joint = smoothness_join(dag, sides[0].smoothness, sides[1].smoothness);
@@ -241,14 +243,18 @@ bool close_by_pieces(Smoothness *result, Analyst *analyst, Expr e, Expr seam)
     joint = smoothness_join(dag, joint, test);
     Expr edge = sides[1].edge;
     bool has_limit = agree(calculus, sides[0].edge, edge, seam);
-    if (has_limit && (takes_edge(analyst, e, edge, seam) ||
-                      (analyst->mode == ANALYSIS_MENDING && is_thin(calculus, seam)))) {
+    bool is_right = has_limit && takes_edge(analyst, e, edge, seam);
+    if (is_right || (has_limit && analyst->mode == ANALYSIS_MENDING && is_thin(calculus, seam))) {
         Expr one_formula = merged(dag, sides[0], sides[1]);
-        Expr mended =
-            expr_select(dag, seam, sides[0].smoothness.value, edge, sides[1].smoothness.value);
-        *result = one_formula ? smoothness_of(analyst, one_formula) : joint;
-        result->smooth = result->smooth && one_formula;
-        result->value = one_formula ? one_formula : analyst->mode == ANALYSIS_EXACT ? e : mended;
+        if (one_formula) {
+            *result = smoothness_of(analyst, one_formula);
+            return true;
+        }
+        *result = joint;
+        result->smooth = false;
+        result->value = is_right && is_unchanged ? e
+                                                 : expr_select(dag, seam, sides[0].smoothness.value,
+                                                               edge, sides[1].smoothness.value);
         return true;
     }
     /* It is bounded near the seam, at the points where it is defined. */

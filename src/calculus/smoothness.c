@@ -1,4 +1,5 @@
 #include "calculus/smoothness.h"
+#include "calculus/envelope.h"
 #include "calculus/pieces.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
@@ -138,6 +139,15 @@ static bool has_constant_floor(Expr e)
            (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO;
 }
 
+/* Whether the tails of the laws keep `e` from 0, almost surely and uniformly near each point. */
+static bool has_bounded_reciprocal(const Analyst *analyst, Expr e)
+{
+    if (calculus_is_finitely_valued(analyst->calculus, e))
+        return false;
+    g_autoptr(Gauge) gauge = gauge_new(analyst->calculus, analyst->known, false);
+    return !envelope_of_reciprocal(gauge, e).culprit;
+}
+
 /* Of 1/base or log(base). Across a jump, a base that is never 0 may still come close to it. */
 static Smoothness with_pole(const Analyst *analyst, Smoothness base)
 {
@@ -145,8 +155,9 @@ static Smoothness with_pole(const Analyst *analyst, Smoothness base)
     if (!varies(base.value) || has_constant_floor(base.value))
         return base;
     base = with_all_seams(dag, base, true);
-    return is_nonzero(analyst, base.value) ? base
-                                           : smoothness_with_seam(dag, base, base.value, true);
+    return is_nonzero(analyst, base.value) || has_bounded_reciprocal(analyst, base.value)
+               ? base
+               : smoothness_with_seam(dag, base, base.value, true);
 }
 
 /* |a^q - b^q| <= |a - b|^q for q < 1. A sum of squares is the square of its Lipschitz norm. */

@@ -1,5 +1,6 @@
 #include "calculus/tidy.h"
 #include "algebra/normal.h"
+#include "calculus/simplify.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
@@ -86,9 +87,9 @@ Expr norm_power(Dag *dag, ExprList items, Expr power)
     Expr common = items.count > 1 ? common_factor(dag, items) : expr_integer(dag, 1);
     g_autofree Expr *rest = g_new(Expr, items.count + 1);
     for (size_t i = 0; i < items.count; i++)
-        rest[i] = expr_div(dag, items.items[i], common);
+        rest[i] = up_to_sign(dag, expr_div(dag, items.items[i], common));
     if (power == expr_integer(dag, 2))
         return expr_mul(dag, expr_power_si(dag, common, 2), expr_dot(dag, rest, rest, items.count));
-    return expr_mul(dag, expr_power(dag, expr_abs(dag, common), power->value),
+    return expr_mul(dag, expr_power(dag, expr_abs(dag, up_to_sign(dag, common)), power->value),
                     expr_power(dag, expr_norm(dag, rest, items.count), power->value));
 }

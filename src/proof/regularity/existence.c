@@ -29,25 +29,25 @@ static const Source sources[STATEMENT_CONDITION][2] = {
     [STATEMENT_CONVEX] = {OF_OBJECTIVE},
 };
 
-static Subject subject_from(Derived *derived, Source source)
+static Referent referent_from(Derived *derived, Source source)
 {
     const Model *model = derived_model(derived);
     Expr one = expr_integer(model->dag, 1);
     switch (source) {
     case OF_OBJECTIVE:
-        return (Subject){"F", derived_objective(derived)->domain};
+        return (Referent){"F", derived_objective(derived)->domain};
     case OF_MEAN_GRADIENT:
-        return (Subject){"E g", derived_mean_gradient(derived)->domain};
+        return (Referent){"E g", derived_mean_gradient(derived)->domain};
     case OF_MOMENT:
-        return (Subject){
+        return (Referent){
             "G", derived_moment_domain(derived, expr_add(model->dag, one, model->alpha))->domain};
     default:
-        return (Subject){"E‖g‖²",
-                         derived_moment_domain(derived, expr_add(model->dag, one, one))->domain};
+        return (Referent){"E‖g‖²",
+                          derived_moment_domain(derived, expr_add(model->dag, one, one))->domain};
     }
 }
 
-bool subject_of(Subject *subject, Ledger *ledger, const Statement *statement, size_t index)
+bool referent_of(Referent *referent, Ledger *ledger, const Statement *statement, size_t index)
 {
     static const char keys[OF_SECOND_MOMENT + 1] = {0};
     Dag *dag = ledger_dag(ledger);
@@ -55,17 +55,17 @@ bool subject_of(Subject *subject, Ledger *ledger, const Statement *statement, si
         if (index >= MIN(statement->lhs.count, UINT8_MAX))
             return false;
         ExprList sides = EXPR_LIST(dag, statement->lhs.items[index], statement->rhs.items[index]);
-        *subject = (Subject){
+        *referent = (Referent){
             "a side", derived_resolve(ledger_derived(ledger), sides, statement->domain)->domain};
         return true;
     }
     Source source = index < 2 ? sources[statement->kind][index] : OF_NOTHING;
     if (source == OF_NOTHING)
         return false;
-    Subject **slot = (Subject **)ledger_memo(ledger, keys + source);
+    Referent **slot = (Referent **)ledger_memo(ledger, keys + source);
     if (!*slot)
-        *(*slot = DAG_NEW(dag, Subject, 1)) = subject_from(ledger_derived(ledger), source);
-    *subject = **slot;
+        *(*slot = DAG_NEW(dag, Referent, 1)) = referent_from(ledger_derived(ledger), source);
+    *referent = **slot;
     return true;
 }
 
@@ -106,13 +106,13 @@ Domain region_domain(const Model *model, Region region)
                     expr_dot(dag, offset.items, offset.items, offset.count));
 }
 
-const Proof *nonexistence_proof(Dag *dag, const Rule *rule, ExprList hints, size_t subject,
+const Proof *nonexistence_proof(Dag *dag, const Rule *rule, ExprList hints, size_t referent,
                                 size_t requirement)
 {
     Proof *proof = proof_new(dag, rule->name, hints);
     proof_set_bytes(
         dag, proof,
-        (uint8_t[]){(uint8_t)subject, (uint8_t)requirement, (uint8_t)(requirement >> 8)},
+        (uint8_t[]){(uint8_t)referent, (uint8_t)requirement, (uint8_t)(requirement >> 8)},
         PROOF_BYTES);
     return proof;
 }
@@ -120,7 +120,7 @@ const Proof *nonexistence_proof(Dag *dag, const Rule *rule, ExprList hints, size
 /* A requirement that is said to fail. */
 typedef struct {
     Calculus *calculus;
-    const char *subject;
+    const char *referent;
     Requirement requirement;
     Domain needed; /* the region, and the earlier requirements whose failure would say nothing */
     ExprList variables, place, rest;
@@ -132,24 +132,24 @@ static bool read_breach(Breach *breach, Ledger *ledger, const Statement *stateme
     const Model *model = ledger_model(ledger);
     Calculus *calculus = derived_calculus(ledger_derived(ledger));
     ExprList variables = place_variables(model, statement), hints = proof->hints;
-    Subject subject;
+    Referent referent;
     if (proof->byte_count != PROOF_BYTES || hints.count < variables.count ||
         !are_constants(calculus, hints, hints.count) ||
-        !subject_of(&subject, ledger, statement, proof->bytes[0]))
+        !referent_of(&referent, ledger, statement, proof->bytes[0]))
         return false;
     size_t index = proof->bytes[1] | (size_t)proof->bytes[2] << 8;
-    if (index >= subject.domain.count || subject.domain.items[index].failure == FAILURE_UNKNOWN)
+    if (index >= referent.domain.count || referent.domain.items[index].failure == FAILURE_UNKNOWN)
         return false;
     *breach = (Breach){calculus,
-                       subject.name,
-                       subject.domain.items[index],
+                       referent.name,
+                       referent.domain.items[index],
                        region_domain(model, statement->region),
                        variables,
                        {hints.items, variables.count},
                        {hints.items + variables.count, hints.count - variables.count}};
     for (size_t i = 0; i < index; i++) {
-        if (subject.domain.items[i].failure == FAILURE_UNKNOWN)
-            breach->needed = domain_require(model->dag, breach->needed, subject.domain.items[i]);
+        if (referent.domain.items[i].failure == FAILURE_UNKNOWN)
+            breach->needed = domain_require(model->dag, breach->needed, referent.domain.items[i]);
     }
     return true;
 }
@@ -274,15 +274,15 @@ static void conclude(Conclusion *conclusion, Ledger *ledger, const Statement *st
         breach->requirement.failure == FAILURE_INFINITE ? "is infinite" : "does not exist";
     const char *reason = breach->requirement.reason;
     refute_at(conclusion,
-              g_str_has_prefix(reason, breach->subject)
+              g_str_has_prefix(reason, breach->referent)
                   ? reason
-                  : dag_printf(dag, "%s %s %s: %s", breach->subject, state, where, reason),
+                  : dag_printf(dag, "%s %s %s: %s", breach->referent, state, where, reason),
               (ExprList){breach->place.items, count});
     conclusion->witness.extra =
         (ExprList){breach->place.items + count, breach->place.count - count};
     conclusion_add_step(conclusion, dag,
                         dag_printf(dag, "So %s %s there, and the statement needs it to be finite.",
-                                   breach->subject, state));
+                                   breach->referent, state));
     suggest_alpha(conclusion, ledger, statement);
 }
 
@@ -305,7 +305,7 @@ static bool check_nonexistent(Conclusion *conclusion, Ledger *ledger, const Stat
 }
 
 /* On the segment, which lies in the convex region, the value is continuous unless an earlier
- * requirement fails; either way the subject is not finite somewhere. */
+ * requirement fails; either way the referent is not finite somewhere. */
 static bool check_sign_change(Conclusion *conclusion, Ledger *ledger, const Statement *statement,
                               const Proof *proof)
 {

@@ -23,21 +23,21 @@ extern const Rule rule_unbounded_moment;
 
 /* The hints are a place: a point, and values of a statement's own variables. Then come either
  * values of the random variables of one requirement, or a second place between which and the first
- * the requirement changes sign. The bytes are the subject, and the requirement's index. */
+ * the requirement changes sign. The bytes are the referent, and the requirement's index. */
 extern const Rule rule_nonexistent, rule_sign_change;
 
 /* Something that a statement speaks of, and that must be finite throughout its region. */
 typedef struct {
     const char *name; /* "F" */
     Domain domain;
-} Subject;
+} Referent;
 
-/* False if the statement has no subject of this number. They are numbered from 0. */
-bool subject_of(Subject *subject, Ledger *ledger, const Statement *statement, size_t index);
+/* False if the statement has no referent of this number. They are numbered from 0. */
+bool referent_of(Referent *referent, Ledger *ledger, const Statement *statement, size_t index);
 
 ExprList place_variables(const Model *model, const Statement *statement);
 Domain region_domain(const Model *model, Region region);
-const Proof *nonexistence_proof(Dag *dag, const Rule *rule, ExprList hints, size_t subject,
+const Proof *nonexistence_proof(Dag *dag, const Rule *rule, ExprList hints, size_t referent,
                                 size_t requirement);
 
 /* Adds to a refutation of A2 or A4 the exponents for which it holds, if any is known. */

@@ -4,14 +4,14 @@
 #include "proof/regularity/regularity.h"
 #include "search/regularity/places.h"
 
-enum { REQUIREMENTS_LIMIT = 24, SUBJECTS_LIMIT = 8, BISECTIONS = 12, PLACES_LIMIT = 120 };
+enum { REQUIREMENTS_LIMIT = 24, REFERENTS_LIMIT = 8, BISECTIONS = 12, PLACES_LIMIT = 120 };
 
 typedef struct {
     Ledger *ledger;
     const Statement *statement;
     Calculus *calculus;
     ExprList variables, centre;
-    size_t subject, index;
+    size_t referent, index;
     Requirement requirement;
 } Attempt;
 
@@ -56,7 +56,7 @@ static bool submit(const Attempt *attempt, const Rule *rule, ExprList first, Exp
     Dag *dag = attempt->calculus->dag;
     return ledger_submit(attempt->ledger, attempt->statement,
                          nonexistence_proof(dag, rule, list_joined(dag, first, second),
-                                            attempt->subject, attempt->index));
+                                            attempt->referent, attempt->index));
 }
 
 static Signs signs_at(const Attempt *attempt, Expr value, ExprList place)
@@ -123,13 +123,13 @@ bool find_nonexistence(Ledger *ledger, const Statement *statement)
                        .calculus = derived_calculus(ledger_derived(ledger)),
                        .variables = variables,
                        .centre = region_centre(model, statement, variables)};
-    Subject subject;
-    for (; attempt.subject < SUBJECTS_LIMIT &&
-           subject_of(&subject, ledger, statement, attempt.subject);
-         attempt.subject++) {
-        for (attempt.index = 0; attempt.index < MIN(subject.domain.count, REQUIREMENTS_LIMIT);
+    Referent referent;
+    for (; attempt.referent < REFERENTS_LIMIT &&
+           referent_of(&referent, ledger, statement, attempt.referent);
+         attempt.referent++) {
+        for (attempt.index = 0; attempt.index < MIN(referent.domain.count, REQUIREMENTS_LIMIT);
              attempt.index++) {
-            attempt.requirement = subject.domain.items[attempt.index];
+            attempt.requirement = referent.domain.items[attempt.index];
             if (attempt.requirement.failure != FAILURE_UNKNOWN && try_requirement(&attempt))
                 return true;
         }

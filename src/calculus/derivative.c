@@ -1,0 +1,202 @@
+/* True derivatives of quantities. */
+#include "calculus/convergence.h"
+#include "calculus/quantity.h"
+#include "calculus/requirement.h"
+#include "calculus/simplify.h"
+#include "calculus/smoothness.h"
+#include "calculus/tidy.h"
+#include "calculus/transport.h"
+#include "expr/primitive.h"
+#include "expr/print.h"
+#include "expr/transform.h"
+
+static bool follows_from_others(Calculus *calculus, Domain domain, size_t index)
+{
+    const Assumption *known =
+        assume_domain(calculus, NULL, (Domain){domain.items + index + 1, domain.count - index - 1});
+    return holds_given(calculus, known, domain.items[index].value, domain.items[index].signs);
+}
+
+/* The inside of the domain. Adds to `edges` where it is not shown to be open. */
+static Domain interior_of(Calculus *calculus, Domain domain, Domain *edges)
+{
+    Dag *dag = calculus->dag;
+    Domain interior = domain_reread(dag, domain, FAILURE_INFINITE, FAILURE_UNDEFINED);
+    g_autoptr(Analyst) analyst = analyst_new(calculus, NULL, ANALYSIS_EXACT);
+    for (size_t i = 0; i < domain.count; i++) {
+        Requirement requirement = domain.items[i];
+        if (!varies(requirement.value) || follows_from_others(calculus, domain, i))
+            continue;
+        if (requirement.signs & SIGNS_ZERO)
+            interior =
+                domain_require(dag, interior,
+                               (Requirement){requirement.value, SIGNS_NONZERO, FAILURE_UNKNOWN,
+                                             "this is the edge of the domain"});
+        analyst->known = assume_domain(calculus, NULL, (Domain){domain.items, i});
+        Smoothness own = smoothness_of(analyst, requirement.value);
+        if (!calculus_is_finitely_valued(calculus, requirement.value))
+            own = smoothness_with_seam(dag, own, expr_integer(dag, 0), false);
+        *edges = domain_join(dag, *edges, switches_of(dag, own));
+    }
+    return interior;
+}
+
+/* Means that are not differentiated under E. Each has a symbol that stands for it meanwhile. */
+typedef struct {
+    GPtrArray *means, *symbols;
+    GArray *gradients; /* of ExprList */
+} Transported;
+
+static void transported_clear(Transported *transported)
+{
+    g_ptr_array_unref(transported->means);
+    g_ptr_array_unref(transported->symbols);
+    g_array_unref(transported->gradients);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Transported, transported_clear)
+
+static Expr random_seam(Calculus *calculus, Smoothness smoothness)
+{
+    for (size_t i = 0; i < smoothness.seam_count; i++) {
+        if (!calculus_is_finitely_valued(calculus, smoothness.seams[i].value))
+            return smoothness.seams[i].value;
+    }
+    return NULL;
+}
+
+/* An integrand that jumps as the parameters move gives its mean a slope that no outcome has.
+ * Returns the obstacle, if there is no other way to that slope. */
+static const char *transport_rough_means(Transported *transported, Calculus *calculus,
+                                         const Quantity *quantity)
+{
+    Dag *dag = calculus->dag;
+    g_autoptr(GPtrArray) means = expectations_in(quantity->values);
+    g_autoptr(Analyst) analyst =
+        analyst_new(calculus, assume_domain(calculus, NULL, quantity->domain), ANALYSIS_EXACT);
+    for (guint i = 0; i < means->len; i++) {
+        Expr mean = means->pdata[i];
+        Smoothness inner = smoothness_of(analyst, mean->operands[0]);
+        Expr seam = random_seam(calculus, inner);
+        ExprList gradient = seam || !expr_is_one(inner.holder)
+                                ? transported_gradient(calculus, mean->operands[0])
+                                : (ExprList){0};
+        if (gradient.count > 0) {
+            array_push(transported->symbols,
+                       calculus_symbol(calculus, "mean", transported->means->len, SIGNS_ANY));
+            array_push(transported->means, mean);
+            g_array_append_val(transported->gradients, gradient);
+        } else if (seam) {
+            return dag_printf(
+                dag, "an integrand may jump where %s = 0, so the derivative does not pass under E",
+                expr_text(dag, seam));
+        }
+    }
+    return NULL;
+}
+
+static Expr slope_of(Calculus *calculus, const Transported *transported, Expr e, size_t column)
+{
+    Dag *dag = calculus->dag;
+    if (transported->means->len == 0)
+        return expr_derivative(dag, e, calculus->parameters.items[column]);
+    ExprList means = list_of_array(dag, transported->means),
+             symbols = list_of_array(dag, transported->symbols);
+    e = expr_substitute(dag, e, means, symbols);
+    Expr slope = expr_derivative(dag, e, calculus->parameters.items[column]);
+    for (guint i = 0; i < means.count; i++)
+        slope =
+            expr_add(dag, slope,
+                     expr_mul(dag, expr_derivative(dag, e, symbols.items[i]),
+                              g_array_index(transported->gradients, ExprList, i).items[column]));
+    return expr_substitute(dag, slope, symbols, means);
+}
+
+static bool has_erf(ExprList values)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes(values, NULL);
+    for (guint i = 0; i < nodes->len; i++) {
+        if (expr_is_application(nodes->pdata[i], PRIMITIVE(ERF)))
+            return true;
+    }
+    return false;
+}
+
+/* The slopes of the ends of Gaussian pieces cancel, once tidied. */
+static ExprList formal_derivatives(Calculus *calculus, const Transported *transported,
+                                   ExprList values, bool is_gradient)
+{
+    Dag *dag = calculus->dag;
+    size_t columns = calculus->parameters.count;
+    Expr *slopes = DAG_NEW(dag, Expr, values.count * columns);
+    bool tidies = has_erf(values);
+    for (size_t i = 0; i < values.count; i++) {
+        for (size_t j = 0; j < columns; j++) {
+            Expr *slope = slopes + i * columns + j;
+            *slope = is_gradient && j < i ? slopes[j * columns + i]
+                                          : slope_of(calculus, transported, values.items[i], j);
+            *slope = tidies ? tidy(dag, *slope) : *slope;
+        }
+    }
+    return (ExprList){slopes, values.count * columns};
+}
+
+/* Narrows the domain to where the expectations in `values` have an integrable bound. */
+static const char *require_bounds(Calculus *calculus, ExprList values, Domain *domain)
+{
+    const Assumption *known = assume_domain(calculus, NULL, *domain);
+    g_autoptr(GPtrArray) means = expectations_in(values);
+    g_autoptr(Gauge) gauge = gauge_new(calculus, known, false);
+    for (guint i = 0; i < means->len; i++) {
+        Convergence convergence = convergence_of(
+            calculus, gauge, envelope_of(gauge, ((Expr)means->pdata[i])->operands[0]));
+        if (convergence.obstacle)
+            return convergence.obstacle;
+        *domain =
+            domain_join(calculus->dag, *domain, domain_settle(calculus, known, convergence.domain));
+    }
+    return NULL;
+}
+
+static bool has_eigenvalue(ExprList values)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes(values, NULL);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if ((node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL) && varies(node))
+            return true;
+    }
+    return false;
+}
+
+/* A continuous function whose derivative, off a closed null set that almost every line meets in a
+ * countable set, extends continuously, is differentiable everywhere with that extension. */
+Quantity *quantity_derivative(Calculus *calculus, const Quantity *quantity, bool is_gradient)
+{
+    Dag *dag = calculus->dag;
+    Domain edges = {0};
+    if (quantity->obstacle)
+        return quantity_obstacle(
+            dag, quantity->obstacle,
+            domain_reread(dag, quantity->domain, FAILURE_INFINITE, FAILURE_UNDEFINED));
+    Domain domain = interior_of(calculus, quantity->domain, &edges);
+    if (!quantity->smooth && has_eigenvalue(quantity->values))
+        return quantity_obstacle(dag, "the derivative of an eigenvalue is not derived", domain);
+    g_auto(Transported) transported = {g_ptr_array_new(), g_ptr_array_new(),
+                                       g_array_new(false, false, sizeof(ExprList))};
+    const char *obstacle =
+        quantity->smooth ? NULL : transport_rough_means(&transported, calculus, quantity);
+    if (obstacle)
+        return quantity_obstacle(dag, obstacle, domain);
+    ExprList slopes = simplified(
+        calculus, formal_derivatives(calculus, &transported, quantity->values, is_gradient));
+    obstacle = quantity->smooth ? NULL : require_bounds(calculus, slopes, &domain);
+    if (obstacle)
+        return quantity_obstacle(dag, obstacle, domain);
+    Quantity *derivative = quantity_analysed(calculus, slopes, domain, ANALYSIS_MENDING);
+    if (!derivative->obstacle && !derivative->smooth)
+        derivative->values = simplified(calculus, derivative->values);
+    quantity_switch_off(
+        dag, derivative,
+        domain_join(dag, domain_join(dag, quantity->switches, edges), derivative->switches));
+    return derivative;
+}
