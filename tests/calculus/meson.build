@@ -1,0 +1,1 @@
+test_sources += files('derivative.c', 'expectation.c', 'values.c')

@@ -12,6 +12,9 @@ const Domain *assumed_domain(Ledger *ledger, const Statement *statement);
 /* The hints are a point and then a direction, for `check_kink`. */
 extern const Rule rule_kink;
 
+/* The hints are two points, between which F has a corner or a jump. */
+extern const Rule rule_kink_between;
+
 /* The weakest kink that refutes the statement, and the exponent it is meant for; or KINK_NONE. */
 Kink refuting_kink(Expr *alpha, const Model *model, const Statement *statement);
 

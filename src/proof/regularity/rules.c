@@ -2,7 +2,7 @@
 #include "proof/regularity/regularity.h"
 
 const Rule *const regularity_rules[] = {
-    &rule_holder_gradient,  &rule_unbiased,    &rule_bounded_moment, &rule_kink, &rule_bias,
+    &rule_holder_gradient,  &rule_unbiased,    &rule_bounded_moment, &rule_kink, &rule_kink_between, &rule_bias,
     &rule_unbounded_moment, &rule_nonexistent, &rule_sign_change,    NULL,
 };
 

@@ -4,7 +4,7 @@
 #include "proof/regularity/regularity.h"
 #include "search/regularity/places.h"
 
-enum { REQUIREMENTS_LIMIT = 24, REFERENTS_LIMIT = 8, BISECTIONS = 12, PLACES_LIMIT = 120 };
+enum { REQUIREMENTS_LIMIT = 24, REFERENTS_LIMIT = 8, PLACES_LIMIT = 120 };
 
 typedef struct {
     Ledger *ledger;
@@ -59,41 +59,15 @@ static bool submit(const Attempt *attempt, const Rule *rule, ExprList first, Exp
                                             attempt->referent, attempt->index));
 }
 
-static Signs signs_at(const Attempt *attempt, Expr value, ExprList place)
-{
-    return calculus_signs(attempt->calculus, expr_substitute(attempt->calculus->dag, value,
-                                                             attempt->variables, place));
-}
-
-/* `ends` are places where the value is negative and positive. */
-static bool try_between(const Attempt *attempt, ExprList ends[2])
-{
-    Dag *dag = attempt->calculus->dag;
-    for (int i = 0; i < BISECTIONS; i++) {
-        ExprList span = point_along(dag, ends[1], ends[0], expr_integer(dag, -1));
-        ExprList middle = point_along(dag, ends[0], span, expr_fraction(dag, 1, 2));
-        Signs signs = signs_at(attempt, attempt->requirement.value, middle);
-        if (signs != SIGNS_NEGATIVE && signs != SIGNS_POSITIVE)
-            break;
-        ends[signs == SIGNS_POSITIVE] = middle;
-    }
-    return submit(attempt, &rule_sign_change, ends[0], ends[1]);
-}
-
 /* `number` is that of the choice of outcomes, if the requirement is random. */
 static bool try_places(const Attempt *attempt, size_t number)
 {
     Calculus *calculus = attempt->calculus;
     Expr whole = attempt->requirement.value, value = at_outcomes(calculus, whole, number);
     g_autoptr(GArray) places = candidates(attempt, value);
-    ExprList ends[2] = {{0}};
     for (guint i = 0; i < places->len && !deadline_passed(ledger_deadline(attempt->ledger)); i++) {
         ExprList place = g_array_index(places, ExprList, i);
-        Signs signs = signs_at(attempt, value, place);
-        if ((signs == SIGNS_NEGATIVE || signs == SIGNS_POSITIVE) &&
-            !ends[signs == SIGNS_POSITIVE].items)
-            ends[signs == SIGNS_POSITIVE] = place;
-        if (signs & attempt->requirement.signs)
+        if (signs_at(calculus, value, attempt->variables, place) & attempt->requirement.signs)
             continue;
         Expr there = expr_substitute(calculus->dag, whole, attempt->variables, place);
         if (submit(attempt, &rule_nonexistent, place, (ExprList){0}) ||
@@ -101,7 +75,8 @@ static bool try_places(const Attempt *attempt, size_t number)
                                                    choice_of_outcomes(calculus, there, number))))
             return true;
     }
-    return value == whole && ends[0].items && ends[1].items && try_between(attempt, ends);
+    ExprList ends[2];
+    return value == whole && !(attempt->requirement.signs & SIGNS_ZERO) && bracket_zero(ends, calculus, value, attempt->variables, places) && submit(attempt, &rule_sign_change, ends[0], ends[1]);
 }
 
 static bool try_requirement(const Attempt *attempt)

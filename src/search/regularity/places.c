@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { AXES_LIMIT = 3, PIECES_LIMIT = 16, GENERIC_PLACES = 4 };
+enum { AXES_LIMIT = 3, PIECES_LIMIT = 16, GENERIC_PLACES = 4, BISECTIONS = 12 };
 
 ExprList axis(Dag *dag, size_t count, size_t i, slong sign)
 {
@@ -122,6 +122,34 @@ void add_zeros(GArray *places, Dag *dag, Expr e, ExprList variables, ExprList ba
     }
     if (tried > 1)
         add_zeros_on_line(places, dag, e, variables, base, normal);
+}
+
+Signs signs_at(Calculus *calculus, Expr e, ExprList variables, ExprList place)
+{
+    return calculus_signs(calculus, expr_substitute(calculus->dag, e, variables, place));
+}
+
+/* Makes `place` the end that has its sign; false if that is not strict. */
+static bool move_end(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables, ExprList place)
+{
+    Signs signs = signs_at(calculus, e, variables, place);
+    if (signs == SIGNS_NEGATIVE || signs == SIGNS_POSITIVE)
+        ends[signs == SIGNS_POSITIVE] = place;
+    return signs == SIGNS_NEGATIVE || signs == SIGNS_POSITIVE;
+}
+
+bool bracket_zero(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables, const GArray *places)
+{
+    Dag *dag = calculus->dag;
+    ends[0] = ends[1] = (ExprList){0};
+    for (guint i = 0; i < places->len && !(ends[0].items && ends[1].items); i++)
+        move_end(ends, calculus, e, variables, g_array_index(places, ExprList, i));
+    for (int i = 0; i < BISECTIONS && ends[0].items && ends[1].items; i++) {
+        ExprList span = point_along(dag, ends[1], ends[0], expr_integer(dag, -1));
+        if (!move_end(ends, calculus, e, variables, point_along(dag, ends[0], span, expr_fraction(dag, 1, 2))))
+            break;
+    }
+    return ends[0].items && ends[1].items;
 }
 
 /* Of a named law: whole steps from the lower end, or points that spread over the support. */

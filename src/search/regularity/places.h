@@ -9,6 +9,11 @@ void add_sample_places(GArray *places, Dag *dag, ExprList centre, Expr scale);
  * is affine. */
 void add_zeros(GArray *places, Dag *dag, Expr e, ExprList variables, ExprList base);
 
+Signs signs_at(Calculus *calculus, Expr e, ExprList variables, ExprList place);
+
+/* Sets `ends` to close places where `e` is negative and positive, if it is so at two of `places`. */
+bool bracket_zero(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables, const GArray *places);
+
 /* The numbers of the laws' choices run from 0 to this. */
 enum { CHOICES_LIMIT = 12 };
 

@@ -1,0 +1,103 @@
+#include "calculus/pieces.h"
+#include "calculus/values.h"
+#include "expr/print.h"
+#include "support/cases.h"
+#include "support/suite.h"
+
+static const char *const twice_differentiable[] = {
+    "param x\nrandom Z ~ uniform(-1, 1)\nloss abs(x - Z)",
+    "param x\nrandom Z ~ laplace(0, 1)\nloss if(abs(x - Z) <= 1, (x - Z)^2/2, abs(x - Z) - 1/2)",
+    "param x\nrandom Z ~ normal(0, 1)\nloss relu(1 - x*Z)",
+    "param x\nrandom Z ~ student(9)\nloss abs(x - Z)",
+    "param x\nrandom Z ~ normal(0, 1)\nloss abs(x - Z)^1.5",
+    "param x\nrandom Z ~ uniform(0, 1)\nloss relu(Z - x)*softplus(x*Z)",
+    "param x\nrandom Z ~ exponential(2)\nloss if(Z < x, sigmoid(Z), 0)",
+    "param x\nloss relu(x) + log1p(exp(-abs(x)))",
+};
+
+/* The formal second derivative of several of these losses has mean 0. */
+START_TEST(derivatives_meet_differences)
+{
+    const Model *model = test_model(twice_differentiable[_i]);
+    Derived *derived = derived_new(model);
+    const Quantity *orders[] = {derived_objective(derived), derived_gradient(derived), derived_hessian(derived)};
+    const double x = 0.375, step = 1.0 / 64;
+    for (size_t i = 0; i < 2; i++) {
+        ck_assert_msg(!orders[i + 1]->obstacle, "%s", orders[i + 1]->obstacle);
+        Expr e = orders[i]->values.items[0];
+        double slope = (value_at(model, e, x + step) - value_at(model, e, x - step)) / (2 * step);
+        assert_close(value_at(model, orders[i + 1]->values.items[0], x), slope, 1e-3, twice_differentiable[_i]);
+    }
+}
+END_TEST
+
+START_TEST(derivative_at_a_removable_singularity_is_the_limit)
+{
+    const Model *model = test_model("param x\nloss if(x == 0, 1, sin(x)/x)");
+    const Quantity *hessian = derived_hessian(derived_new(model));
+    ck_assert(hessian->continuous);
+    assert_close(value_at(model, hessian->values.items[0], 0), -1.0 / 3, 1e-12, "F''(0)");
+}
+END_TEST
+
+START_TEST(hidden_jump_stays_among_the_switches)
+{
+    const Model *model = test_model("param x\nloss if(x <= 1/3, x^2, x^2 + 1e-20)");
+    const Quantity *hessian = derived_hessian(derived_new(model));
+    ck_assert(hessian->off_switches && !hessian->continuous);
+    ck_assert_uint_eq(hessian->switches.count, 1);
+    ck_assert_ptr_eq(hessian->switches.items->value, test_expr(model, "3*x - 1"));
+}
+END_TEST
+
+/* The exponent is NULL for an expression that is not continuous. */
+static const char *const exponents[][2] = {
+    {"sign(x)*x^2", "1"},
+    {"sign(x)*sqrt(abs(x))", "1/2"},
+    {"(x^2 + y^2)^(1/3)", "2/3"},
+    {"if(x*y > 1, x*y - 1, 0)*y", "1"},
+    {"if(norm([x, y]) > 0, x*y/norm([x, y]), 0)", "1"},
+    {"if(norm([x, y]) > 1, x/norm([x, y]), x)", "1"},
+    {"if(x + y == 0, 1, (exp(x + y) - 1)/(x + y))", "1"},
+    {"if(x > 0, exp(-1/x), 0)", "1"},
+    {"if(norm([x, y]) > 0, x*y/(x^2 + y^2), 0)", NULL},
+    {"sign(x)*sign(exp(x) - 1)", NULL},
+    {"sign(x)*y", NULL},
+    {"if(x == 0, 0, sin(1/x))", NULL},
+    {"if(x == 0, 0, sin(x)/x)", NULL},
+    {"if(x > 0, x*y, 0) + if(y > 0, x, 0)", NULL},
+    {"if(relu(x) > 0, 1, y)", NULL},
+};
+
+START_TEST(continuity_has_its_exponent)
+{
+    const Model *model = test_model("param x, y\nloss x + y");
+    Expr e = test_expr(model, exponents[_i][0]);
+    const Quantity *quantity = derived_resolve(derived_new(model), EXPR_LIST(model->dag, e), (Domain){0});
+    ck_assert_msg(quantity->continuous == (exponents[_i][1] != NULL), "%s", exponents[_i][0]);
+    if (exponents[_i][1])
+        ck_assert_str_eq(expr_text(model->dag, quantity->holder), exponents[_i][1]);
+}
+END_TEST
+
+START_TEST(pieces_cover_and_leave_out_empty_cases)
+{
+    const Model *model = test_model("param x\nloss abs(x - 1) + relu(x + 1)");
+    Calculus *calculus = derived_calculus(derived_new(model));
+    const Piece *pieces;
+    ck_assert_uint_eq(pieces_split(&pieces, calculus, NULL, model->loss, true, 8), 3);
+    ck_assert_uint_eq(pieces_split(&pieces, calculus, NULL, model->loss, false, 8), 5);
+    ck_assert_uint_eq(pieces_split(&pieces, calculus, NULL, model->loss, false, 4), 0);
+    ck_assert(pieces_is_zero(calculus, NULL, test_expr(model, "abs(x) - relu(x) - relu(-x)")));
+    ck_assert(!pieces_is_zero(calculus, NULL, test_expr(model, "sign(x)^2 - 1")));
+}
+END_TEST
+
+TEST_SUITE(true_derivative)
+{
+    tcase_add_loop_test(tests, derivatives_meet_differences, 0, G_N_ELEMENTS(twice_differentiable));
+    tcase_add_test(tests, derivative_at_a_removable_singularity_is_the_limit);
+    tcase_add_test(tests, hidden_jump_stays_among_the_switches);
+    tcase_add_loop_test(tests, continuity_has_its_exponent, 0, G_N_ELEMENTS(exponents));
+    tcase_add_test(tests, pieces_cover_and_leave_out_empty_cases);
+}

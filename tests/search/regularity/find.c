@@ -1,0 +1,129 @@
+#include "search/regularity/kink.h"
+#include "search/strategy.h"
+#include "support/cases.h"
+#include "support/suite.h"
+
+#include <string.h>
+
+/* The verdicts of A2, A3 and A4: + is proved and - is refuted. */
+static const char *const models[][2] = {
+    {"+++", "param x\nrandom Z ~ poisson(1)\nloss exp(x*Z)"},
+    {"+++", "param x\nrandom Z ~ student(1)\nloss log(1 + (x - Z)^2)"},
+    {"+++", "param x\nrandom Z ~ student(3)\nloss abs(x - Z)"},
+    {"+++", "param x\nrandom Z ~ normal(0, 1)\nloss abs(x - Z)^1.5"},
+    {"+++", "param x\nrandom Z ~ poisson(2)\nloss relu(x - Z)^2"},
+    {"+++", "param w[2]\nrandom z[2] ~ uniform(-1, 1)\nloss relu(1 - dot(w, z))"},
+    {"+++", "param w[3]\nrandom z[3] ~ normal(0, 1)\nloss relu(1 - dot(w, z))"},
+    {"+++", "param w[2]\nloss norm(w)^3"},
+    {"+++", "param w[2]\nloss norm(w)^1.5\nalpha 1/2"},
+    {"+++", "param x\nloss sqrt(x^2 - x + 1) + log(x^4 - x + 1)"},
+    {"+++", "param w[2]\nrandom b[2] ~ bernoulli(1/4)\nloss norm(w)^4\ngradient 4*b .* grad(f)"},
+    {"+++", "param x\nrandom Z ~ student(3/2)\nloss x^2 + x*Z\nalpha 1/4\nbatch 4"},
+    {"-++", "param x\nloss abs(x)^1.5"},
+    {"-++", "param x\nloss if(x == 0, 0, x^3*sin(1/x))"},
+    {"+-+", "param x\nloss relu(x) + log1p(exp(-abs(x)))"},
+    {"+-+", "param x\nrandom Z ~ normal(0, 1)\nloss if(Z < x, 1, 0)"},
+    {"+-+", "param w[2]\nrandom z[2] ~ normal(0, 1)\nloss norm(w)^2/2\ngradient sign(w + z)"},
+    {"++-", "param x\nrandom Z ~ pareto(1, 3)\nloss (Z*x - Z)^2"},
+    {"--+", "param w[2]\nloss norm(w - [1, 2])"},
+    {"--+", "param x\nloss abs(x^2 - 2)"},
+    {"--+", "param x\nloss abs(x - cos(x))"},
+    {"--+", "param x\nloss if(x <= 1/3, x^2, x^2 + 1e-20)"},
+    {"--+", "param x\nrandom Z ~ poisson(2)\nloss abs(x - Z)"},
+    {"--+", "param x\nrandom Z ~ normal(0, 1)\nloss softplus(x*Z) + abs(x)"},
+    {"--+", "param w[2]\nrandom z ~ normal(0, 1)\nloss (w[2]*relu(w[1]*z) - relu(z))^2"},
+    {"--+", "param x\nrandom Z ~ student(1)\nloss abs(x - Z)"},
+    {"---", "param x\nloss sqrt(abs(x))"},
+    {"---", "param x\nloss x^2 + (3*x - 1)/(3*x - 1)"},
+    {"---", "param x\nloss 1/(exp(x) - 2 - x)"},
+    {"---", "param x\nrandom Z ~ normal(0, 1)\nloss log(x^2 + Z^3 + 5)"},
+    {"---", "param x\nrandom Z ~ exponential(2)\nloss exp(x*Z)"},
+};
+
+static const Conclusion *search(Ledger *ledger, const Statement *statement)
+{
+    Effort effort = {.threads = 1};
+    for (Stage stage = STAGE_QUICK; stage <= STAGE_THOROUGH; stage++) {
+        if (ledger_conclusion(ledger, statement)->verdict == VERDICT_UNKNOWN)
+            find_regularity(ledger, statement, stage, &effort);
+    }
+    return ledger_conclusion(ledger, statement);
+}
+
+static const Conclusion *search_case(const char *text, const char *name)
+{
+    const Model *model = test_model(text);
+    return search(test_ledger(model), model_statement(model, name));
+}
+
+START_TEST(assumptions_are_settled)
+{
+    const Model *model = test_model(models[_i][1]);
+    Ledger *ledger = test_ledger(model);
+    char found[4] = "";
+    for (size_t i = 0; i < 3; i++)
+        found[i] = "?+-"[search(ledger, model->statements + STATEMENT_A2 + i)->verdict];
+    ck_assert_msg(strcmp(found, models[_i][0]) == 0, "%s for\n%s", found, models[_i][1]);
+}
+END_TEST
+
+START_TEST(smaller_alpha_is_suggested)
+{
+    ck_assert(g_str_has_suffix(search_case("param x\nloss abs(x)^1.25", "A2")->reason, "α ≤ 1/4"));
+    ck_assert(g_str_has_suffix(search_case("param x\nrandom Z ~ student(3/2)\nloss x*Z", "A4")->reason, "α ≤ 0.49"));
+}
+END_TEST
+
+static const struct {
+    const char *claim;
+    bool refuted;
+} claims[] = {
+    {"E(T^2) <= 3", true},
+    {"E(T^2) >= 3", false},
+    {"exp(-E(T^2)) <= 3", false},
+    {"E(T^2) <= E(T^4)", false},
+    {"log(x) <= x", true},
+    {"log(x) <= x for x in [1, 2]", false},
+    {"log(t) <= t for t in [0, 2]", true},
+    {"if(x > 0, log(x), 0) <= x^2", false},
+};
+
+START_TEST(claim_about_what_is_not_finite)
+{
+    g_autofree char *text = g_strdup_printf("param x\nrandom T ~ student(3/2)\nloss x^2\nclaim c: %s", claims[_i].claim);
+    ck_assert_int_eq(search_case(text, "c")->verdict, claims[_i].refuted ? VERDICT_REFUTED : VERDICT_UNKNOWN);
+}
+END_TEST
+
+START_TEST(kink_is_found_only_inside_the_ball)
+{
+    const Model *model = test_model("param w[2]\nloss relu(5 - 3*w[1] - 4*w[2])");
+    Derived *derived = derived_new(model);
+    FoundKink found = find_kink(derived, test_expr(model, "1"), model->alpha, KINK_NOT_HOLDER);
+    ck_assert_int_eq(found.kind, KINK_CORNER);
+    ck_assert_ptr_eq(found.point.items[0], test_expr(model, "3/5"));
+    ck_assert_int_eq(find_kink(derived, test_expr(model, "0.999"), model->alpha, KINK_NOT_HOLDER).kind, KINK_NONE);
+}
+END_TEST
+
+START_TEST(kink_of_one_row_is_found)
+{
+    g_autoptr(GString) text = g_string_new("param w[2]\nrandom (y, z) ~ finite {(1, [1, 1])");
+    for (int i = 2; i < 600; i++)
+        g_string_append_printf(text, ", (%d, [%d, %d])", i % 2 ? 1 : -1, i, i % 7);
+    g_string_append(text, "}\nloss relu(1 - y*dot(w, z))");
+    ck_assert_int_eq(test_model(text->str)->laws.items->kind, LAW_TABLE);
+    ck_assert_int_eq(search_case(text->str, "A2")->verdict, VERDICT_REFUTED);
+    g_string_append(text, "^2");
+    ck_assert_int_eq(search_case(text->str, "A2")->verdict, VERDICT_PROVED);
+}
+END_TEST
+
+TEST_SUITE(regularity_search)
+{
+    tcase_add_loop_test(tests, assumptions_are_settled, 0, G_N_ELEMENTS(models));
+    tcase_add_test(tests, smaller_alpha_is_suggested);
+    tcase_add_loop_test(tests, claim_about_what_is_not_finite, 0, G_N_ELEMENTS(claims));
+    tcase_add_test(tests, kink_is_found_only_inside_the_ball);
+    tcase_add_test(tests, kink_of_one_row_is_found);
+}
