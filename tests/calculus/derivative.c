@@ -20,13 +20,15 @@ START_TEST(derivatives_meet_differences)
 {
     const Model *model = test_model(twice_differentiable[_i]);
     Derived *derived = derived_new(model);
-    const Quantity *orders[] = {derived_objective(derived), derived_gradient(derived), derived_hessian(derived)};
+    const Quantity *orders[] = {derived_objective(derived), derived_gradient(derived),
+                                derived_hessian(derived)};
     const double x = 0.375, step = 1.0 / 64;
     for (size_t i = 0; i < 2; i++) {
         ck_assert_msg(!orders[i + 1]->obstacle, "%s", orders[i + 1]->obstacle);
         Expr e = orders[i]->values.items[0];
         double slope = (value_at(model, e, x + step) - value_at(model, e, x - step)) / (2 * step);
-        assert_close(value_at(model, orders[i + 1]->values.items[0], x), slope, 1e-3, twice_differentiable[_i]);
+        assert_close(value_at(model, orders[i + 1]->values.items[0], x), slope, 1e-3,
+                     twice_differentiable[_i]);
     }
 }
 END_TEST
@@ -73,7 +75,8 @@ START_TEST(continuity_has_its_exponent)
 {
     const Model *model = test_model("param x, y\nloss x + y");
     Expr e = test_expr(model, exponents[_i][0]);
-    const Quantity *quantity = derived_resolve(derived_new(model), EXPR_LIST(model->dag, e), (Domain){0});
+    const Quantity *quantity =
+        derived_resolve(derived_new(model), EXPR_LIST(model->dag, e), (Domain){0});
     ck_assert_msg(quantity->continuous == (exponents[_i][1] != NULL), "%s", exponents[_i][0]);
     if (exponents[_i][1])
         ck_assert_str_eq(expr_text(model->dag, quantity->holder), exponents[_i][1]);

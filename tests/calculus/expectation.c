@@ -40,19 +40,27 @@ START_TEST(closed_form_meets_quadrature)
     ck_assert_msg(!expr_has(closed, HAS_EXPECT), "%s", expr_text(model->dag, closed));
     static const double points[] = {-1.25, 0, 0.375};
     for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-        assert_close(value_at(model, closed, points[i]), value_at(model, open, points[i]), 1e-6, closed_forms[_i][1]);
+        assert_close(value_at(model, closed, points[i]), value_at(model, open, points[i]), 1e-6,
+                     closed_forms[_i][1]);
 }
 END_TEST
 
 START_TEST(poisson_regression_has_the_formulas_of_the_paper)
 {
-    const Model *model = model_with("random Y ~ poisson(1)\nrandom Z ~ poisson(1)", "-Y*Z*x + exp(x*Z)");
+    const Model *model =
+        model_with("random Y ~ poisson(1)\nrandom Z ~ poisson(1)", "-Y*Z*x + exp(x*Z)");
     Derived *derived = derived_new(model);
-    ck_assert_ptr_eq(derived_objective(derived)->values.items[0], test_expr(model, "-x + exp(exp(x) - 1)"));
-    ck_assert_ptr_eq(derived_gradient(derived)->values.items[0], test_expr(model, "-1 + exp(exp(x) + x - 1)"));
-    ck_assert_ptr_eq(derived_hessian(derived)->values.items[0], test_expr(model, "(exp(x) + 1)*exp(exp(x) + x - 1)"));
-    ck_assert_ptr_eq(derived_moment(derived)->values.items[0],
-                     test_expr(model, "4 - 2*((exp(x) + 1)*exp(exp(x) + x - 1)) + (exp(2*x) + 1)*exp(exp(2*x) + 2*x - 1)"));
+    ck_assert_ptr_eq(derived_objective(derived)->values.items[0],
+                     test_expr(model, "-x + exp(exp(x) - 1)"));
+    ck_assert_ptr_eq(derived_gradient(derived)->values.items[0],
+                     test_expr(model, "-1 + exp(exp(x) + x - 1)"));
+    ck_assert_ptr_eq(derived_hessian(derived)->values.items[0],
+                     test_expr(model, "(exp(x) + 1)*exp(exp(x) + x - 1)"));
+    ck_assert_ptr_eq(
+        derived_moment(derived)->values.items[0],
+        test_expr(
+            model,
+            "4 - 2*((exp(x) + 1)*exp(exp(x) + x - 1)) + (exp(2*x) + 1)*exp(exp(2*x) + 2*x - 1)"));
 }
 END_TEST
 
@@ -80,7 +88,8 @@ START_TEST(mean_is_finite_exactly_on_its_range)
     const Model *model = model_with(ranges[_i].random, ranges[_i].loss);
     Domain domain = derived_objective(derived_new(model))->domain;
     ck_assert_uint_eq(domain.count, 1);
-    ck_assert_str_eq(expr_text(model->dag, domain.items->value), expr_text(model->dag, test_expr(model, ranges[_i].value)));
+    ck_assert_str_eq(expr_text(model->dag, domain.items->value),
+                     expr_text(model->dag, test_expr(model, ranges[_i].value)));
     ck_assert_int_eq(domain.items->signs, ranges[_i].signs);
     ck_assert_int_eq(domain.items->failure, ranges[_i].failure);
 }
@@ -142,7 +151,8 @@ END_TEST
 
 START_TEST(variance_cancels_exactly)
 {
-    const Model *model = model_with("random (Y, Z) ~ finite {(0, -1), (1, 1)}", "-Y*log(sigmoid(x*Z)) - (1 - Y)*log(1 - sigmoid(x*Z))");
+    const Model *model = model_with("random (Y, Z) ~ finite {(0, -1), (1, 1)}",
+                                    "-Y*log(sigmoid(x*Z)) - (1 - Y)*log(1 - sigmoid(x*Z))");
     ck_assert(expr_is_zero(derived_variance(derived_new(model))->values.items[0]));
 }
 END_TEST
@@ -152,12 +162,15 @@ START_TEST(batch_shrinks_the_noise)
     const Model *model = model_with("random S ~ rademacher\nalpha 1/2\nbatch 2", "(x - S)^2/2");
     Derived *derived = derived_new(model);
     ck_assert_ptr_eq(derived_variance(derived)->values.items[0], test_expr(model, "1/2"));
-    ck_assert_ptr_eq(derived_second_moment(derived)->values.items[0], test_expr(model, "x^2 + 1/2"));
-    ck_assert(algebra_equal(model->dag, derived_moment(derived)->values.items[0],
-                            test_expr(model, "abs(x)^1.5/2 + abs(x - 1)^1.5/4 + abs(x + 1)^1.5/4")));
+    ck_assert_ptr_eq(derived_second_moment(derived)->values.items[0],
+                     test_expr(model, "x^2 + 1/2"));
+    ck_assert(
+        algebra_equal(model->dag, derived_moment(derived)->values.items[0],
+                      test_expr(model, "abs(x)^1.5/2 + abs(x - 1)^1.5/4 + abs(x + 1)^1.5/4")));
     Expr fourth = test_expr(model, "E(g^4)");
     const Quantity *resolved = derived_resolve(derived, EXPR_LIST(model->dag, fourth), (Domain){0});
-    ck_assert(algebra_equal(model->dag, resolved->values.items[0], test_expr(model, "x^4 + 3*x^2 + 1/2")));
+    ck_assert(algebra_equal(model->dag, resolved->values.items[0],
+                            test_expr(model, "x^4 + 3*x^2 + 1/2")));
 }
 END_TEST
 
@@ -167,7 +180,8 @@ TEST_SUITE(closed_means)
     tcase_add_test(tests, poisson_regression_has_the_formulas_of_the_paper);
     tcase_add_loop_test(tests, mean_is_finite_exactly_on_its_range, 0, G_N_ELEMENTS(ranges));
     tcase_add_loop_test(tests, mean_without_closed_form_converges, 0, G_N_ELEMENTS(convergent));
-    tcase_add_loop_test(tests, mean_that_may_diverge_is_not_global, 0, G_N_ELEMENTS(not_convergent));
+    tcase_add_loop_test(tests, mean_that_may_diverge_is_not_global, 0,
+                        G_N_ELEMENTS(not_convergent));
     tcase_add_test(tests, infinite_terms_cancel_before_they_are_split);
     tcase_add_test(tests, missing_moment_is_named);
     tcase_add_test(tests, variance_cancels_exactly);

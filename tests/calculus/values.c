@@ -11,7 +11,8 @@ double value_at(const Model *model, Expr e, double x)
     Dag *dag = model->dag;
     for (size_t i = 0; i < model->parameters.count; i++) {
         Expr share = expr_fraction(dag, (slong)i + 1, 2 * i + 1);
-        e = expr_replace(dag, e, model->parameters.items[i], expr_mul(dag, share, expr_from_double(dag, x)));
+        e = expr_replace(dag, e, model->parameters.items[i],
+                         expr_mul(dag, share, expr_from_double(dag, x)));
     }
     LOCAL_INTERVAL(range);
     enclose_range(&range, dag, model->laws, e, 64);
@@ -22,5 +23,6 @@ double value_at(const Model *model, Expr e, double x)
 
 void assert_close(double found, double expected, double tolerance, const char *what)
 {
-    ck_assert_msg(fabs(found - expected) <= tolerance * (1 + fabs(expected)), "%s: %.12g, not %.12g", what, found, expected);
+    ck_assert_msg(fabs(found - expected) <= tolerance * (1 + fabs(expected)),
+                  "%s: %.12g, not %.12g", what, found, expected);
 }

@@ -2,8 +2,8 @@
 #pragma once
 #include "calculus/derived.h"
 
-/* The value of `e` with parameter i at (i + 1) x / (2 i + 1). Fails the test unless its enclosure is
- * narrow. */
+/* The value of `e` with parameter i at (i + 1) x / (2 i + 1). Fails the test unless its enclosure
+ * is narrow. */
 double value_at(const Model *model, Expr e, double x);
 
 /* Fails the test unless the two agree to `tolerance`, relative to 1 + |expected|. */

@@ -42,13 +42,15 @@ START_TEST(moments_are_those_of_the_textbook)
     Dag *dag = law.model->dag;
     double moments[3];
     for (ulong k = 0; k < 3; k++)
-        moments[k] = value_at(law.model, distribution_moment(dag, law.distribution, law.arguments, k), 0);
+        moments[k] =
+            value_at(law.model, distribution_moment(dag, law.distribution, law.arguments, k), 0);
     assert_close(moments[0], 1, 1e-12, "mass");
     assert_close(moments[1], examples[_i].mean, 1e-12, "mean");
     assert_close(moments[2] - moments[1] * moments[1], examples[_i].variance, 1e-12, "variance");
     ck_assert_ptr_eq(distribution_named(law.distribution->name), law.distribution);
     for (size_t i = 0; i < law.distribution->arity; i++)
-        ck_assert_uint_eq(distribution_requirements(dag, law.distribution, law.arguments, i).count, 0);
+        ck_assert_uint_eq(distribution_requirements(dag, law.distribution, law.arguments, i).count,
+                          0);
 }
 END_TEST
 
@@ -58,12 +60,16 @@ START_TEST(density_has_that_mass_and_mean)
     Example law = example(_i);
     Dag *dag = law.model->dag;
     Support support = law.distribution->support(dag, law.arguments);
-    double lo = support.lo ? value_at(law.model, support.lo, 0) : -16, hi = support.hi ? value_at(law.model, support.hi, 0) : 16;
+    double lo = support.lo ? value_at(law.model, support.lo, 0) : -16,
+           hi = support.hi ? value_at(law.model, support.hi, 0) : 16;
     bool discrete = law.distribution->discrete;
     double step = discrete ? 1 : 1.0 / 32, mass = 0, mean = 0;
     for (int k = 0; k < (hi - lo) / step + discrete; k++) {
         double z = lo + step * (k + (discrete ? 0 : 0.5));
-        double weight = step * value_at(law.model, law.distribution->density(dag, law.arguments, expr_from_double(dag, z)), 0);
+        double weight =
+            step * value_at(law.model,
+                            law.distribution->density(dag, law.arguments, expr_from_double(dag, z)),
+                            0);
         mass += weight;
         mean += weight * z;
     }
@@ -74,7 +80,8 @@ END_TEST
 
 START_TEST(null_outcomes_are_left_out)
 {
-    const Model *model = test_model("param x\nrandom A ~ bernoulli(1)\nrandom B ~ poisson(0)\nrandom C ~ rademacher\nloss x*A*B*C");
+    const Model *model = test_model("param x\nrandom A ~ bernoulli(1)\nrandom B ~ "
+                                    "poisson(0)\nrandom C ~ rademacher\nloss x*A*B*C");
     static const size_t counts[] = {1, 1, 2};
     for (size_t i = 0; i < 3; i++)
         ck_assert_uint_eq(model->laws.items[i].probabilities.count, counts[i]);

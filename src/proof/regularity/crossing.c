@@ -20,9 +20,11 @@ static Signs sign_throughout(Calculus *calculus, Expr e, Expr s)
     LOCAL_INTERVAL(unit);
     LOCAL_INTERVAL(range);
     interval_set_doubles(&unit, 0, 1);
-    g_autoptr(Encloser) encloser = encloser_new(calculus->dag, calculus->laws, (ExprList){&s, 1}, (ExprList){&e, 1});
+    g_autoptr(Encloser) encloser =
+        encloser_new(calculus->dag, calculus->laws, (ExprList){&s, 1}, (ExprList){&e, 1});
     bool is_smooth = encloser_run(encloser, &range, &unit, PRECISION) == REGULARITY_SMOOTH;
-    return is_smooth && !(interval_signs(&range) & SIGNS_ZERO) ? interval_signs(&range) : SIGNS_NONE;
+    return is_smooth && !(interval_signs(&range) & SIGNS_ZERO) ? interval_signs(&range)
+                                                               : SIGNS_NONE;
 }
 
 static bool is_smooth_throughout(Calculus *calculus, Expr e, Expr s)
@@ -38,14 +40,19 @@ static bool is_smooth_throughout(Calculus *calculus, Expr e, Expr s)
 static bool breaks_across(Calculus *calculus, Expr u, Expr test, Expr s)
 {
     Dag *dag = calculus->dag;
-    Expr ends = expr_mul(dag, expr_replace(dag, test, s, expr_integer(dag, 0)), expr_replace(dag, test, s, expr_integer(dag, 1)));
-    Expr below = pieces_take(dag, u, test, SIGNS_NEGATIVE), above = pieces_take(dag, u, test, SIGNS_POSITIVE);
-    return holds_given(calculus, NULL, ends, SIGNS_NEGATIVE) && is_smooth_throughout(calculus, test, s) &&
-           sign_throughout(calculus, expr_derivative(dag, test, s), s) && is_smooth_throughout(calculus, below, s) &&
-           is_smooth_throughout(calculus, above, s) && sign_throughout(calculus, expr_derivative(dag, expr_sub(dag, above, below), s), s);
+    Expr ends = expr_mul(dag, expr_replace(dag, test, s, expr_integer(dag, 0)),
+                         expr_replace(dag, test, s, expr_integer(dag, 1)));
+    Expr below = pieces_take(dag, u, test, SIGNS_NEGATIVE),
+         above = pieces_take(dag, u, test, SIGNS_POSITIVE);
+    return holds_given(calculus, NULL, ends, SIGNS_NEGATIVE) &&
+           is_smooth_throughout(calculus, test, s) &&
+           sign_throughout(calculus, expr_derivative(dag, test, s), s) &&
+           is_smooth_throughout(calculus, below, s) && is_smooth_throughout(calculus, above, s) &&
+           sign_throughout(calculus, expr_derivative(dag, expr_sub(dag, above, below), s), s);
 }
 
-static bool check_kink_between(Conclusion *conclusion, Ledger *ledger, const Statement *statement, const Proof *proof)
+static bool check_kink_between(Conclusion *conclusion, Ledger *ledger, const Statement *statement,
+                               const Proof *proof)
 {
     Calculus *calculus = derived_calculus(ledger_derived(ledger));
     Dag *dag = calculus->dag;
@@ -54,7 +61,8 @@ static bool check_kink_between(Conclusion *conclusion, Ledger *ledger, const Sta
     Kink least = refuting_kink(&alpha, ledger_model(ledger), statement);
     const Quantity *objective = derived_objective(ledger_derived(ledger));
     if (least == KINK_NONE || least > KINK_CORNER || !quantity_is_global(objective) ||
-        expr_has(objective->values.items[0], HAS_EXPECT) || !are_constants(calculus, proof->hints, 2 * count))
+        expr_has(objective->values.items[0], HAS_EXPECT) ||
+        !are_constants(calculus, proof->hints, 2 * count))
         return false;
     ExprList from = {proof->hints.items, count}, to = {proof->hints.items + count, count};
     ExprList segment = point_along(dag, from, point_along(dag, to, from, expr_integer(dag, -1)), s);
@@ -65,8 +73,13 @@ static bool check_kink_between(Conclusion *conclusion, Ledger *ledger, const Sta
             continue;
         refute_at(conclusion, "F has no gradient somewhere between these points", from);
         conclusion->witness.to = to;
-        conclusion_add_step(conclusion, dag, dag_printf(dag, "On the segment %s, 0 ≤ s ≤ 1, the test %s changes sign once.", expr_list_text(dag, segment), expr_text(dag, tests.items[i])));
-        conclusion_add_step(conclusion, dag, "The two pieces of F are smooth there, and their slopes differ throughout.");
+        conclusion_add_step(
+            conclusion, dag,
+            dag_printf(dag, "On the segment %s, 0 ≤ s ≤ 1, the test %s changes sign once.",
+                       expr_list_text(dag, segment), expr_text(dag, tests.items[i])));
+        conclusion_add_step(
+            conclusion, dag,
+            "The two pieces of F are smooth there, and their slopes differ throughout.");
         return true;
     }
     return false;

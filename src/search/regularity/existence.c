@@ -76,7 +76,9 @@ static bool try_places(const Attempt *attempt, size_t number)
             return true;
     }
     ExprList ends[2];
-    return value == whole && !(attempt->requirement.signs & SIGNS_ZERO) && bracket_zero(ends, calculus, value, attempt->variables, places) && submit(attempt, &rule_sign_change, ends[0], ends[1]);
+    return value == whole && !(attempt->requirement.signs & SIGNS_ZERO) &&
+           bracket_zero(ends, calculus, value, attempt->variables, places) &&
+           submit(attempt, &rule_sign_change, ends[0], ends[1]);
 }
 
 static bool try_requirement(const Attempt *attempt)

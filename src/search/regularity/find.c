@@ -56,15 +56,19 @@ static bool find_kink_between(Ledger *ledger, const Statement *statement)
     Dag *dag = model->dag;
     Expr alpha;
     Kink least = refuting_kink(&alpha, model, statement);
-    Domain seams = least == KINK_NONE || least > KINK_CORNER ? (Domain){0} : derived_gradient(derived)->switches;
+    Domain seams = least == KINK_NONE || least > KINK_CORNER ? (Domain){0}
+                                                             : derived_gradient(derived)->switches;
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(ExprList));
     for (slong scale = 1; seams.count > 0 && scale < 10000; scale *= 8)
         add_sample_places(places, dag, model->center, expr_integer(dag, scale));
     for (size_t i = 0; i < MIN(seams.count, SEAMS_LIMIT); i++) {
         ExprList ends[2];
         if (!expr_has(seams.items[i].value, HAS_RANDOM) &&
-            bracket_zero(ends, derived_calculus(derived), seams.items[i].value, model->parameters, places) &&
-            ledger_submit(ledger, statement, proof_new(dag, rule_kink_between.name, list_joined(dag, ends[0], ends[1]))))
+            bracket_zero(ends, derived_calculus(derived), seams.items[i].value, model->parameters,
+                         places) &&
+            ledger_submit(
+                ledger, statement,
+                proof_new(dag, rule_kink_between.name, list_joined(dag, ends[0], ends[1]))))
             return true;
     }
     return false;
@@ -178,7 +182,8 @@ void find_regularity(Ledger *ledger, const Statement *statement, Stage stage, co
         return;
     }
     if (find_proof(ledger, statement, (Budget){0, effort->deadline}) ||
-        find_nonexistence(ledger, statement) || find_refuting_kink(ledger, statement) || find_kink_between(ledger, statement) ||
+        find_nonexistence(ledger, statement) || find_refuting_kink(ledger, statement) ||
+        find_kink_between(ledger, statement) ||
         (statement->kind == STATEMENT_A3 && find_bias(ledger, statement)) ||
         (statement->kind == STATEMENT_A4 && find_unbounded_moment(ledger, statement)))
         return;

@@ -130,7 +130,8 @@ Signs signs_at(Calculus *calculus, Expr e, ExprList variables, ExprList place)
 }
 
 /* Makes `place` the end that has its sign; false if that is not strict. */
-static bool move_end(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables, ExprList place)
+static bool move_end(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables,
+                     ExprList place)
 {
     Signs signs = signs_at(calculus, e, variables, place);
     if (signs == SIGNS_NEGATIVE || signs == SIGNS_POSITIVE)
@@ -138,7 +139,8 @@ static bool move_end(ExprList ends[2], Calculus *calculus, Expr e, ExprList vari
     return signs == SIGNS_NEGATIVE || signs == SIGNS_POSITIVE;
 }
 
-bool bracket_zero(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables, const GArray *places)
+bool bracket_zero(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables,
+                  const GArray *places)
 {
     Dag *dag = calculus->dag;
     ends[0] = ends[1] = (ExprList){0};
@@ -146,7 +148,8 @@ bool bracket_zero(ExprList ends[2], Calculus *calculus, Expr e, ExprList variabl
         move_end(ends, calculus, e, variables, g_array_index(places, ExprList, i));
     for (int i = 0; i < BISECTIONS && ends[0].items && ends[1].items; i++) {
         ExprList span = point_along(dag, ends[1], ends[0], expr_integer(dag, -1));
-        if (!move_end(ends, calculus, e, variables, point_along(dag, ends[0], span, expr_fraction(dag, 1, 2))))
+        if (!move_end(ends, calculus, e, variables,
+                      point_along(dag, ends[0], span, expr_fraction(dag, 1, 2))))
             break;
     }
     return ends[0].items && ends[1].items;

@@ -11,8 +11,10 @@ void add_zeros(GArray *places, Dag *dag, Expr e, ExprList variables, ExprList ba
 
 Signs signs_at(Calculus *calculus, Expr e, ExprList variables, ExprList place);
 
-/* Sets `ends` to close places where `e` is negative and positive, if it is so at two of `places`. */
-bool bracket_zero(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables, const GArray *places);
+/* Sets `ends` to close places where `e` is negative and positive, if it is so at two of `places`.
+ */
+bool bracket_zero(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables,
+                  const GArray *places);
 
 /* The numbers of the laws' choices run from 0 to this. */
 enum { CHOICES_LIMIT = 12 };

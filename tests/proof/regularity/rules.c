@@ -13,7 +13,11 @@ static const struct {
     {&rule_holder_gradient, "A2", "", "random Z ~ student(3)", {"abs(x - Z)", "abs(x*Z)"}},
     {&rule_unbiased, "A3", "", "", {"abs(x)^3", "relu(x) - relu(-x)"}},
     {&rule_unbiased, "A3", "", "random Z ~ student(3)", {"relu(x - Z)", "sign(x - Z)"}},
-    {&rule_unbiased, "A3", "", "random Z ~ normal(0, 1)", {"x^2\ngradient 2*x + Z", "x^2\ngradient 2*x + Z^2"}},
+    {&rule_unbiased,
+     "A3",
+     "",
+     "random Z ~ normal(0, 1)",
+     {"x^2\ngradient 2*x + Z", "x^2\ngradient 2*x + Z^2"}},
     {&rule_bounded_moment, "A4", "", "", {"abs(x)", "sqrt(abs(x))"}},
     {&rule_bounded_moment, "A4", "", "random Z ~ student(2)", {"x*sqrt(abs(Z))", "x*Z"}},
     {&rule_kink, "A2", "1;1", "", {"abs(x - 1)", "relu(x - 1) + log1p(exp(-abs(x - 1)))"}},
@@ -22,18 +26,35 @@ static const struct {
     {&rule_kink, "convex", "0;1", "", {"sign(x)", "abs(x)"}},
     {&rule_kink, "A2", "0;1", "random Z ~ poisson(1)", {"abs(x - Z)", "abs(x - Z)*Z"}},
     {&rule_kink_between, "A2", "0.73;0.74", "", {"abs(x - cos(x))", "abs(x - cos(x))^3"}},
-    {&rule_kink_between, "A2", "0.73;0.74", "", {"relu(x - cos(x))", "relu(x - cos(x)) - abs(exp(x) - exp(cos(x)))/(2*exp(x))"}},
+    {&rule_kink_between,
+     "A2",
+     "0.73;0.74",
+     "",
+     {"relu(x - cos(x))", "relu(x - cos(x)) - abs(exp(x) - exp(cos(x)))/(2*exp(x))"}},
     {&rule_bias, "A3", "1", "", {"x^2\ngradient x", "x^2\ngradient 2*abs(x)"}},
     {&rule_unbounded_moment, "A4", "0;1", "", {"sqrt(abs(x))", "abs(x)"}},
     {&rule_nonexistent, "A1", "2", "random Z ~ exponential(2)", {"exp(x*Z)", "exp(x*Z/2)"}},
-    {&rule_nonexistent, "A1", "0;-2", "random Z ~ normal(0, 1)", {"log(x^2 + Z^3 + 5)", "log(x^2 + Z^3 + 9)"}},
-    {&rule_nonexistent, "A1", "0;3", "random Z ~ uniform(0, 4)", {"log(x^2 - Z^3 + 9)", "1/(x^2 + sin(Z - 3))"}},
-    {&rule_sign_change, "A1", "1;2", "", {"1/(exp(x) - 2 - x)", "1/(exp(x) - x - 1/2 + sin(x)/9) + 1/(x + 4)"}},
+    {&rule_nonexistent,
+     "A1",
+     "0;-2",
+     "random Z ~ normal(0, 1)",
+     {"log(x^2 + Z^3 + 5)", "log(x^2 + Z^3 + 9)"}},
+    {&rule_nonexistent,
+     "A1",
+     "0;3",
+     "random Z ~ uniform(0, 4)",
+     {"log(x^2 - Z^3 + 9)", "1/(x^2 + sin(Z - 3))"}},
+    {&rule_sign_change,
+     "A1",
+     "1;2",
+     "",
+     {"1/(exp(x) - 2 - x)", "1/(exp(x) - x - 1/2 + sin(x)/9) + 1/(x + 4)"}},
 };
 
 static bool accepts(size_t row, size_t loss, size_t dropped_hints)
 {
-    g_autofree char *text = g_strdup_printf("param x\n%s\nloss %s", proofs[row].random, proofs[row].losses[loss]);
+    g_autofree char *text =
+        g_strdup_printf("param x\n%s\nloss %s", proofs[row].random, proofs[row].losses[loss]);
     const Model *model = test_model(text);
     g_auto(GStrv) words = g_strsplit(proofs[row].hints, ";", 0);
     g_autoptr(GPtrArray) items = g_ptr_array_new();
@@ -41,8 +62,9 @@ static bool accepts(size_t row, size_t loss, size_t dropped_hints)
         array_push(items, test_expr(model, words[i]));
     ExprList hints = list_of_array(model->dag, items);
     const Rule *rule = proofs[row].rule;
-    const Proof *proof = rule == &rule_nonexistent || rule == &rule_sign_change ? nonexistence_proof(model->dag, rule, hints, 0, 0)
-                                                                                : proof_new(model->dag, rule->name, hints);
+    const Proof *proof = rule == &rule_nonexistent || rule == &rule_sign_change
+                             ? nonexistence_proof(model->dag, rule, hints, 0, 0)
+                             : proof_new(model->dag, rule->name, hints);
     return ledger_submit(test_ledger(model), model_statement(model, proofs[row].statement), proof);
 }
 

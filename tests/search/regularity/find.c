@@ -70,7 +70,8 @@ END_TEST
 START_TEST(smaller_alpha_is_suggested)
 {
     ck_assert(g_str_has_suffix(search_case("param x\nloss abs(x)^1.25", "A2")->reason, "α ≤ 1/4"));
-    ck_assert(g_str_has_suffix(search_case("param x\nrandom Z ~ student(3/2)\nloss x*Z", "A4")->reason, "α ≤ 0.49"));
+    ck_assert(g_str_has_suffix(
+        search_case("param x\nrandom Z ~ student(3/2)\nloss x*Z", "A4")->reason, "α ≤ 0.49"));
 }
 END_TEST
 
@@ -90,8 +91,10 @@ static const struct {
 
 START_TEST(claim_about_what_is_not_finite)
 {
-    g_autofree char *text = g_strdup_printf("param x\nrandom T ~ student(3/2)\nloss x^2\nclaim c: %s", claims[_i].claim);
-    ck_assert_int_eq(search_case(text, "c")->verdict, claims[_i].refuted ? VERDICT_REFUTED : VERDICT_UNKNOWN);
+    g_autofree char *text = g_strdup_printf(
+        "param x\nrandom T ~ student(3/2)\nloss x^2\nclaim c: %s", claims[_i].claim);
+    ck_assert_int_eq(search_case(text, "c")->verdict,
+                     claims[_i].refuted ? VERDICT_REFUTED : VERDICT_UNKNOWN);
 }
 END_TEST
 
@@ -102,7 +105,9 @@ START_TEST(kink_is_found_only_inside_the_ball)
     FoundKink found = find_kink(derived, test_expr(model, "1"), model->alpha, KINK_NOT_HOLDER);
     ck_assert_int_eq(found.kind, KINK_CORNER);
     ck_assert_ptr_eq(found.point.items[0], test_expr(model, "3/5"));
-    ck_assert_int_eq(find_kink(derived, test_expr(model, "0.999"), model->alpha, KINK_NOT_HOLDER).kind, KINK_NONE);
+    ck_assert_int_eq(
+        find_kink(derived, test_expr(model, "0.999"), model->alpha, KINK_NOT_HOLDER).kind,
+        KINK_NONE);
 }
 END_TEST
 
