@@ -60,7 +60,7 @@ static bool lacks_moment(const Necessity *necessity, const Law *law, Expr degree
     return room && holds_given(necessity->calculus, necessity->known, room, SIGNS_NONPOSITIVE);
 }
 
-/* For a sum of powers of Z. Returns it without those that must vanish; NULL for other items. */
+/* For a sum of powers of Z. Returns it without those that cancel or must vanish; else NULL. */
 static Expr require_no_high_power(Necessity *necessity, Expr item, Terms terms, const Law *law)
 {
     Dag *dag = necessity->calculus->dag;
@@ -80,7 +80,7 @@ static Expr require_no_high_power(Necessity *necessity, Expr item, Terms terms, 
             kept = expr_add(dag, kept, expr_mul(dag, term.coefficient, term.kernel));
         }
     }
-    return drops ? kept : item;
+    return drops || law->distribution->tail == TAIL_POWER ? kept : item;
 }
 
 static bool is_open_side(Dag *dag, const Law *law, int side)

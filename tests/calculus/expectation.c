@@ -119,7 +119,7 @@ static const char *const not_convergent[][2] = {
     {"random Z ~ poisson(1)", "exp(x*Z^2)"},
     {"random Z ~ exponential(1)", "exp(abs(x*Z))"},
     {"random X ~ normal(0, 1)\nrandom Y ~ poisson(exp(X))", "exp(x*Y)"},
-    {"random X ~ uniform(0, 1)\nrandom Y ~ exponential(X)", "x*Y"},
+    {"random X ~ normal(0, 1)\nrandom Y ~ exponential(exp(-X^2))", "x*Y"},
     {"random T ~ student(2)\nrandom Y ~ normal(0, 1 + abs(T))", "x*Y^2"},
     {"random Z ~ moments {2: 1}", "x*Z^4"},
 };
