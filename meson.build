@@ -51,10 +51,45 @@ program = executable(
   c_args: source_warnings,
   link_with: api,
   dependencies: internals,
-  build_by_default: false,
+  install: true,
 )
 
-if get_option('tests').allowed()
+# Replay alone. That this links shows that `verify check` needs no search and no SIMD code.
+executable(
+  'verify-check',
+  'src/certificate/checker.c',
+  c_args: source_warnings,
+  link_with: trusted,
+  dependencies: dependencies,
+  include_directories: includes,
+)
+
+install_headers('include/verify/arb.h', 'include/verify/verify.h', subdir: 'verify')
+install_man('share/verify.1')
+install_data(
+  'share/verify.bash',
+  rename: 'verify',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+)
+install_subdir('cases', install_dir: get_option('datadir') / 'verify')
+documents = get_option('datadir') / 'doc' / 'verify'
+install_data('README.md', 'CHANGELOG.md', 'COPYING', 'COPYING.LESSER', install_dir: documents)
+install_subdir('docs', install_dir: documents)
+install_subdir('examples', install_dir: documents)
+
+# Naming no target keeps the library's own dependencies out of what its users need.
+import('pkgconfig').generate(
+  name: 'verify',
+  description: 'Certified checks of the assumptions behind stochastic gradient descent',
+  libraries: ['-L${libdir}', '-lverify'],
+)
+verify_dep = declare_dependency(link_with: library, include_directories: include_directories('include'))
+meson.override_dependency('verify', verify_dep)
+
+if not meson.is_subproject()
+  executable('example', 'examples/bounds.c', c_args: source_warnings, dependencies: verify_dep)
+endif
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif
 

@@ -5,3 +5,13 @@ api = static_library(
   dependencies: internals,
   gnu_symbol_visibility: 'hidden',
 )
+
+library = shared_library(
+  'verify',
+  link_whole: api,
+  dependencies: internals,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_depends: 'exports.map',
+  version: meson.project_version(),
+  install: true,
+)
