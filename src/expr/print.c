@@ -96,6 +96,15 @@ static void write_call(Printer *printer, const char *name, const Expr *arguments
     write_items(printer, &printer->notation->brackets, arguments, count, false);
 }
 
+/* A maximum, or its negative as a minimum; a number goes last. */
+static void write_extreme(Printer *printer, Expr e, bool negate)
+{
+    bool swap = expr_is_rational(e->operands[0]);
+    Expr operands[] = {e->operands[swap], e->operands[!swap]};
+    printer->notation->function(printer->out, negate ? "min" : "max");
+    write_items(printer, &printer->notation->brackets, operands, 2, negate);
+}
+
 static void open_call(Printer *printer, const char *name)
 {
     printer->notation->function(printer->out, name);
@@ -217,7 +226,7 @@ static void write_base(Printer *printer, Expr e, Place place)
         write_select(printer, e);
         break;
     case EXPR_MAX:
-        write_call(printer, "max", e->operands, e->count);
+        write_extreme(printer, e, false);
         break;
     case EXPR_NORM:
         put(printer, notation->norm.open);
@@ -277,8 +286,7 @@ static void write_factor(Printer *printer, const Piece *factor, Expr minimum, Pl
     put(printer, raised ? notation->power.open : "");
     if (factor->body == minimum) {
         spend(printer, 1);
-        notation->function(printer->out, "min");
-        write_items(printer, &notation->brackets, minimum->operands, minimum->count, true);
+        write_extreme(printer, minimum, true);
     } else {
         write_base(printer, factor->body, raised ? AS_BASE : place);
     }

@@ -95,7 +95,7 @@ static void write_block(const Sheet *sheet, const EntryKey *keys, size_t count)
         const Line *line = &g_array_index(sheet->lines, Line, row);
         for (int upper = 0; upper < 2 && !line->is_long; upper++) {
             grid_add(&grid, upper ? "" : phrase_radius(page, line->row->radius), TONE_PLAIN);
-            grid_add(&grid, page_text(page, upper ? "≤" : "≥"), TONE_FAINT);
+            grid_add(&grid, upper ? "upper" : "lower", TONE_FAINT);
             for (size_t i = 0; i < count; i++)
                 add_end(&grid, page, &line->cells[keys[i]], upper);
         }
@@ -106,7 +106,7 @@ static void write_block(const Sheet *sheet, const EntryKey *keys, size_t count)
 /* As many columns side by side as the line takes. */
 static void write_blocks(const Sheet *sheet)
 {
-    const size_t margin = sheet->radius_width + (size_t)2 * GAP + 1;
+    const size_t margin = sheet->radius_width + (size_t)2 * GAP + strlen("lower");
     EntryKey keys[ENTRY_COUNT];
     size_t count = 0, width = margin;
     for (EntryKey key = 0; key < ENTRY_COUNT; key++) {

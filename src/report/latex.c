@@ -5,6 +5,7 @@
 
 static const char preamble[] = "\\documentclass{article}\n"
                                "\\usepackage[T1]{fontenc}\n"
+                               "\\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}\n"
                                "\\usepackage[utf8]{inputenc}\n"
                                "\\usepackage[margin=2cm]{geometry}\n"
                                "\\usepackage{amsmath,amssymb,amsthm,array,booktabs,longtable}\n"
@@ -88,6 +89,9 @@ static const char *phrase_proof(Page *page, const Findings *findings, const Stat
     const char *sentence =
         *constants ? page_phrase(page, "With %s: %s.", constants, phrase_statement(page, statement))
                    : page_phrase(page, "It holds that %s.", phrase_statement(page, statement));
+    if (statement->kind == STATEMENT_A5)
+        return page_phrase(page, "%s (The majorants: %s.)", sentence,
+                           phrase_reason(page, findings, statement));
     return *best ? page_phrase(page, "%s Moreover, %s.", sentence, best) : sentence;
 }
 

@@ -2,7 +2,7 @@
 
 Page page_open(const Layout *layout, GString *out, bool colour)
 {
-    return (Page){layout, out, colour, g_ptr_array_new_with_free_func(g_free)};
+    return (Page){layout, out, colour, g_ptr_array_new_with_free_func(g_free), 0};
 }
 
 void page_close(Page *page) { g_ptr_array_unref(page->strings); }

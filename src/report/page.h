@@ -25,6 +25,7 @@ typedef struct {
     GString *out;
     bool colour;
     GPtrArray *strings; /* owns the phrases */
+    size_t grid_end;    /* the length of `out` after the last grid, for a layout that needs it */
 } Page;
 
 struct Layout {

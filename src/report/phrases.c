@@ -1,5 +1,6 @@
 #include "report/phrases.h"
 
+#include "base/decimal.h"
 #include "proof/gloss.h"
 
 enum { SHORT_FRACTION_BITS = 7 };
@@ -28,7 +29,9 @@ static const char *phrase_constant(Page *page, const Findings *findings, const S
                                    const Constant *constant)
 {
     Expr value = constant->value;
-    if (!expr_is_rational(value) || fmpq_height_bits(value->value) <= SHORT_FRACTION_BITS)
+    LOCAL_DECIMAL(decimal);
+    if (!expr_is_rational(value) || (fmpq_height_bits(value->value) <= SHORT_FRACTION_BITS &&
+                                     !decimal_set_exact(&decimal, value->value)))
         return page_expr(page, value);
     g_autofree char *rounded = round_constant(statement, constant, findings->precision);
     return page_number(page, rounded);

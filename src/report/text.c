@@ -28,21 +28,34 @@ static size_t text_width(const char *text)
     return width;
 }
 
-/* Takes as much of `*text` as fits: up to a space, else up to a `*`, else to the last column. */
+/* How good a place the start of `at` is to end a line, `depth` brackets deep; 0 for no place. */
+static int break_quality(const char *at, int depth)
+{
+    if (*at != ' ')
+        return at[-1] == '*';
+    if (at[-1] == '=' || at[1] == '=' || depth > 0)
+        return 2;
+    return 3;
+}
+
+/* Takes as much of `*text` as fits, up to the best break in the last two thirds of the line. */
 static char *take_line(const char **text, size_t width)
 {
-    const char *start = *text, *end = start, *space = NULL, *star = NULL;
+    const char *start = *text, *end = start, *best = NULL;
+    int depth = 0, best_quality = 1;
     for (size_t used = 0; *end && (used += character_width(end)) <= width;) {
+        depth += (*end == '[' || *end == '(') - (*end == ']' || *end == ')');
         end = g_utf8_next_char(end);
-        if (*end == ' ' && !(end[1] == '=' || end[-1] == '='))
-            space = end;
-        if (end[-1] == '*')
-            star = end;
+        int quality = MIN(break_quality(end, depth), 3 * used < width ? 1 : 3);
+        if (quality >= best_quality) {
+            best = end;
+            best_quality = quality;
+        }
     }
-    if (*end && (space || star))
-        end = space ? space : star;
+    if (*end && best)
+        end = best;
     *text = end + strspn(end, " ");
-    return g_strndup(start, (gsize)(end - start));
+    return g_strchomp(g_strndup(start, (gsize)(end - start)));
 }
 
 static void write_toned(Page *page, Tone tone, const char *text)
@@ -137,8 +150,11 @@ static void write_row(Page *page, const Grid *grid, size_t row, const size_t *wi
 static void write_grid(Page *page, const Grid *grid)
 {
     g_autofree size_t *widths = measure_columns(grid);
+    if (page->grid_end == page->out->len)
+        g_string_append_c(page->out, '\n');
     for (size_t row = 0; row < grid_rows(grid); row++)
         write_row(page, grid, row, widths);
+    page->grid_end = page->out->len;
 }
 
 static const Layout layout = {

@@ -23,6 +23,9 @@ static const char *phrase_evidence(Page *page, const Findings *findings, const S
     const char *constants = page_join(page, phrase_constants(page, findings, statement), "; ",
                                       phrase_best(page, findings, statement));
     const char *leading = phrase_leading_terms(page, &conclusion->witness);
+    if (conclusion->verdict == VERDICT_PROVED &&
+        statement->kind == STATEMENT_A5) /* the reason names the majorants */
+        return page_join(page, constants, "; ", phrase_reason(page, findings, statement));
     if (conclusion->verdict == VERDICT_PROVED && *constants)
         return constants;
     if (conclusion->verdict == VERDICT_REFUTED && *leading)
