@@ -77,6 +77,8 @@ static double evaluate(const Instruction *instruction, const double *values)
     case OP_COPY:
     case OP_DEFINED:
         return a;
+    case OP_MEAN:
+        return b;
     case OP_NEG:
         return -a;
     case OP_ADD:

@@ -79,7 +79,8 @@ static void resize(Machine *machine, size_t capacity)
 
 /* It keeps less of the width than the fast back end, whose bounds it must reproduce. */
 static const MachineType arb_type = {.lanes = 1,
-                                     .floor = -0x1p1001,
+                                     .floor = -INFINITY,
+                                     .negligible = 8,
                                      .kept_width = 0.05,
                                      .work_limit = 20000000,
                                      .run = interpret,

@@ -126,8 +126,12 @@ FastEncloser *fast_encloser_new(const FastTape *tape, Isa isa)
     FastEncloser *encloser = g_new0(FastEncloser, 1);
     encloser->tape = tape;
     encloser->rounds_outward = isa_rounds_outward(isa);
-    encloser->type = (MachineType){
-        .lanes = LANES, .floor = -960, .kept_width = 0.2, .work_limit = 40000000, .resize = resize};
+    encloser->type = (MachineType){.lanes = LANES,
+                                   .floor = -960,
+                                   .kept_width = 0.2,
+                                   .negligible = 5,
+                                   .work_limit = 40000000,
+                                   .resize = resize};
     KERNEL_FOR(fast_machine_functions, isa)(&encloser->type);
     machine_init(&encloser->machine, &encloser->type, tape->tape);
     fast_encloser_set_accuracy(encloser, 0);

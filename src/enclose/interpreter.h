@@ -157,6 +157,17 @@ static Defects run_eigenvalue(Registers registers, Instruction instruction, cons
     return all;
 }
 
+static Defects run_mean(Registers registers, Instruction instruction, const Defects *defects)
+{
+    Defects own = defects[instruction.operands[0]] & DEFECTS_FROM(DEFECT_UNDEFINED);
+    for (size_t part = 0; part < PARTS; part++) {
+        Span mean = span_intersect(OPERAND(0), OPERAND(1));
+        own |= defects_of_part(defects_where(~span_is_finite(mean), REGULARITY_UNKNOWN), part);
+        STORE(mean);
+    }
+    return own & ~DEFECTS_OF_INTEGRAND;
+}
+
 SPAN_INLINE Defects run_instruction(Registers registers, const Instruction *next,
                                     const Defects *defects)
 {
@@ -212,6 +223,8 @@ SPAN_INLINE Defects run_instruction(Registers registers, const Instruction *next
     case OP_DEFINED:
         EACH_PART STORE(OPERAND(0));
         return inherited & DEFECTS_OF_INTEGRAND;
+    case OP_MEAN:
+        return run_mean(registers, *next, defects);
     case OP_UNLESS: {
         unsigned boxes = defects_boxes(defects[instruction.operands[0]], instruction.detail);
         EACH_PART STORE(span_select(mask_of_part(boxes, part), OPERAND(2), OPERAND(1)));

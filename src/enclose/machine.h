@@ -16,6 +16,7 @@ typedef struct {
     size_t lanes;
     double floor;      /* the binary logarithm of the least error that is worth reducing */
     double kept_width; /* quadrature may add this binary logarithm to a width that the box causes */
+    double negligible; /* an error this far below the width of another cell does not matter */
     int64_t work_limit; /* of one expectation, in instructions */
     void (*run)(Machine *machine, const Instruction *instructions, size_t length);
     void (*set)(Machine *machine, Register target, double lo, double hi); /* in every lane */
@@ -41,6 +42,22 @@ static inline void machine_run(Machine *machine, const Block *block)
 {
     machine->type->run(machine, block->instructions, block->length);
 }
+
+static inline void machine_do(Machine *machine, Operation operation, Register result, Register a,
+                              Register b, Register c)
+{
+    Instruction instruction = {
+        .operation = (uint16_t)operation, .result = result, .operands = {a, b, c}};
+    machine->type->run(machine, &instruction, 1);
+}
+
+static inline void machine_set(Machine *machine, Register target, double lo, double hi)
+{
+    machine->type->set(machine, target, lo, hi);
+    machine->defects[target] = 0;
+}
+
+bool machine_is_late(const Machine *machine);
 
 /* Those of outputs first, ..., first + count - 1. */
 Defects machine_output_defects(const Machine *machine, size_t first, size_t count);

@@ -28,6 +28,7 @@ typedef enum {
     OP_LAMBDA_MAX, /* of `matrix` */
     OP_SPECTRAL,
     OP_DEFINED, /* a, which is free of inputs and known to be defined */
+    OP_MEAN,    /* b, a mean of a; with the defects of a, unless it may not exist */
     OP_UNLESS,  /* b, unless a has the Defect `detail`; then c */
     OP_LOOP,    /* sets the totals of `loop` */
 } Operation;
@@ -69,10 +70,10 @@ typedef struct {
 /* The outcomes of one law, one after another. */
 typedef struct {
     size_t rows, count;
-    const Register *targets; /* `count` of them, which each row sets */
-    const Register *cells;   /* row by row; or NULL, and they come from the table */
+    const Register *targets;   /* `count` of them, which each row sets */
+    const Instruction *copies; /* that set them, row by row; NULL for a table */
     const Table *table;
-    const size_t *columns; /* one for each target; past the table's last, its weights */
+    const size_t *columns; /* one for each target; past the law's last, its weights */
     size_t index;          /* among the tape's enumerations */
 } Enumeration;
 
@@ -90,27 +91,26 @@ typedef struct {
     bool discrete;
     double lo, hi;
     Register value, width;
-    /* For an end that is infinite or singular: for each total, an enclosure of its part beyond a
-     * point, later axes included, as a density in the earlier ones. The point is given as
-     * `Loop.start`: its distance from the finite end, or from 0, plus 1; or, at a singular end, the
-     * inverse of its distance from there. At other ends the block is empty. */
+    /* For an end that is infinite or singular: for each total, an enclosure of its part from
+     * `Loop.cut` on, later axes included, as a density in the earlier ones. Otherwise empty. */
     Block ends[2];
 } Axis;
 
 /* Expectations over the same laws: sums over enumerations, of integrals over axes. */
 struct Loop {
     size_t count;
-    const Register *totals;
+
     Enumeration *enumerations;
     size_t enumeration_count;
     Axis axes[AXES_LIMIT];
     size_t axis_count, continuous_count;
     bool may_diverge;
-    Register start, nodes[GAUSS_NODES], weights[GAUSS_NODES]; /* Gauss's rule on [0, 1] */
-    Block integrands;                                         /* weights and densities included */
+    Register cut, nodes[GAUSS_NODES], weights[GAUSS_NODES]; /* Gauss's rule on [0, 1] */
+    Block integrands;                                       /* weights and densities included */
     /* For each total: its integrand, and for each continuous axis an enclosure of the mean error
      * that Gauss's rule makes along it. */
     Block errors;
+    Block accumulate; /* adds the integrands to the totals, which are its outputs */
 };
 
 typedef struct {
@@ -120,7 +120,7 @@ typedef struct {
     GArray *numbers;
     Block constants; /* to be run once, after the numbers are set */
     Block main;
-    GPtrArray *loops, *enumerations;
+    GPtrArray *enumerations;
     GPtrArray *memory; /* all that it owns */
 } Tape;
 

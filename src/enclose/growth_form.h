@@ -1,0 +1,30 @@
+/* How an expression grows as a variable s >= 1 tends to infinity. */
+#pragma once
+#include "enclose/lower.h"
+
+/* Unknowns of which only a range is known, each bound in the frame. They stand for quantities that
+ * may vary with every other variable, and are distinct, so no simplification can cancel them. */
+typedef struct {
+    Frame *frame;
+    size_t count;
+} Unknowns;
+
+Expr unknown_new(Unknowns *unknowns, Value range, Signs signs);
+
+/* `e` with new unknowns for its own, so that it reaches its extremes independently of others. */
+Expr unknowns_renew(Unknowns *unknowns, Expr e);
+
+/* e = factor s^power exp(rate s + curvature s^2), for some values of the unknowns. `power` is
+ * rational. The other three may hold s, and are written so as to have bounded enclosures for
+ * unbounded s whenever the rules allow. */
+typedef struct {
+    Expr factor, power, rate, curvature;
+    bool firm; /* a guess: the factor stays away from 0 for large s */
+} GrowthForm;
+
+typedef struct {
+    int degree; /* of the exponent: with 1 the curvature is 0, and with 0 the rate too */
+    bool far;   /* only large s matters, and every other variable is bounded */
+} GrowthKind;
+
+GrowthForm growth_form_of(Unknowns *unknowns, Expr e, Expr s, GrowthKind kind);
