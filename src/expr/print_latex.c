@@ -38,8 +38,11 @@ static void write_character(GString *out, gunichar c)
 
 static void write_text(GString *out, const char *utf8)
 {
-    for (const char *c = utf8; *c; c = g_utf8_next_char(c))
+    for (const char *c = utf8; *c; c = g_utf8_next_char(c)) {
         write_character(out, g_utf8_get_char(c));
+        if (c[0] == c[1] && strchr("-,'", *c))
+            g_string_append(out, "{}"); /* or the pair would become a dash or a quotation mark */
+    }
 }
 
 /* One letter is a mathematical letter, and more are a word. */

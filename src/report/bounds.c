@@ -181,7 +181,7 @@ static void write_note(Page *page, Note *note)
                            page_join(page, names, " at R = ", page_text(page, "%s", radii->str)));
     }
     page->layout->paragraph(page, TONE_PLAIN,
-                            page_join(page, places, ": ", page_text(page, "%s", note->reason)));
+                            page_join(page, places, ": ", page_prose(page, note->reason)));
 }
 
 static void write_reasons(Page *page, const Result *result)
@@ -213,7 +213,7 @@ static void write_legend(const Sheet *sheet)
         if (sheet->used[key] && !plain)
             legend = page_join(page, legend, "; ",
                                page_join(page, phrase_heading(page, key), ": ",
-                                         page_text(page, "%s", entry_glosses[key].text)));
+                                         page_prose(page, entry_glosses[key].text)));
     }
     if (*legend)
         page->layout->paragraph(page, TONE_FAINT, page_phrase(page, "%s.", legend));

@@ -10,8 +10,8 @@ static void write_formula(Page *page, const char *name, const Quantity *quantity
         return;
     const char *line;
     if (quantity->obstacle) {
-        line = page_phrase(page, "%s was not derived: %s", name,
-                           page_text(page, "%s", quantity->obstacle));
+        line =
+            page_phrase(page, "%s was not derived: %s", name, page_prose(page, quantity->obstacle));
     } else {
         line = page_phrase(page, "%s = %s", name, page_math(page, quantity->values));
         if (!quantity_is_global(quantity))
@@ -68,10 +68,9 @@ static void write_steps(Page *page, const Findings *findings)
         return;
     page->layout->heading(page, 2, steps->advice ? "Step sizes" : "Theorems");
     if (steps->advice)
-        page->layout->paragraph(page, TONE_PLAIN, page_text(page, "%s", steps->advice));
+        page->layout->paragraph(page, TONE_PLAIN, page_prose(page, steps->advice));
     for (size_t i = 0; i < steps->theorem_count; i++)
-        page->layout->paragraph(page, TONE_PLAIN,
-                                page_text(page, "%s", steps->theorems[i].sentence));
+        page->layout->paragraph(page, TONE_PLAIN, page_prose(page, steps->theorems[i].sentence));
     if (steps->index)
         page->layout->paragraph(page, TONE_PLAIN,
                                 page_phrase(page, "Lemma 6 holds from %s = %s.",

@@ -11,6 +11,7 @@ static const char preamble[] = "\\documentclass{article}\n"
                                "\\usepackage{amsmath,amssymb,amsthm,array,booktabs,longtable}\n"
                                "\\theoremstyle{definition}\n"
                                "\\newtheorem{proposition}{Proposition}\n"
+                               "\\setcounter{LTchunksize}{1000}\n"
                                "\\setlength{\\parskip}{0.4em}\n"
                                "\\begin{document}\n"
                                "\\raggedright\n\n";
@@ -70,7 +71,7 @@ static void write_grid(Page *page, const Grid *grid)
         }
         g_string_append(page->out, " \\\\\n");
         if (row == 0)
-            g_string_append(page->out, is_long ? "\\midrule\n\\endhead\n" : "\\midrule\n");
+            g_string_append(page->out, "\\midrule\n");
     }
     g_string_append_printf(page->out, "\\bottomrule\n\\end{%s}\n\\end{center}\n\n", environment);
 }
@@ -90,7 +91,7 @@ static const char *phrase_proof(Page *page, const Findings *findings, const Stat
         *constants ? page_phrase(page, "With %s: %s.", constants, phrase_statement(page, statement))
                    : page_phrase(page, "It holds that %s.", phrase_statement(page, statement));
     if (statement->kind == STATEMENT_A5)
-        return page_phrase(page, "%s (The majorants: %s.)", sentence,
+        return page_phrase(page, "%s Reason: %s.", sentence,
                            phrase_reason(page, findings, statement));
     return *best ? page_phrase(page, "%s Moreover, %s.", sentence, best) : sentence;
 }
@@ -98,14 +99,20 @@ static const char *phrase_proof(Page *page, const Findings *findings, const Stat
 static const char *phrase_refutation(Page *page, const Findings *findings,
                                      const Statement *statement)
 {
-    const Witness *witness = &ledger_conclusion(findings->result->ledger, statement)->witness;
-    if (!witness->lhs_leading || !witness->rhs_leading)
-        return page_phrase(page, "It is false that %s: %s.", phrase_statement(page, statement),
+    const Conclusion *conclusion = ledger_conclusion(findings->result->ledger, statement);
+    const Witness *witness = &conclusion->witness;
+    const char *leading = phrase_leading_terms(page, witness);
+    const char *denial = page_phrase(page,
+                                     *leading && statement->kind < STATEMENT_CONDITION
+                                         ? "For no constants is it true that %s."
+                                         : "It is false that %s.",
+                                     phrase_statement(page, statement));
+    if (!*leading)
+        return page_phrase(page, "%s Reason: %s.", denial,
                            phrase_reason(page, findings, statement));
-    return page_phrase(page, "It is false%s that %s: %s, as %s, the leading terms are %s.",
-                       statement->kind == STATEMENT_CLAIM ? "" : ", whatever the constants,",
-                       phrase_statement(page, statement), phrase_witness(page, statement, witness),
-                       "$t \\to \\infty$", phrase_leading_terms(page, witness));
+    return page_phrase(page, "%s Reason: %s; %s, as %s, the leading terms are %s.", denial,
+                       phrase_bare_reason(page, conclusion),
+                       phrase_witness(page, statement, witness), "$t \\to \\infty$", leading);
 }
 
 static void write_propositions(Page *page, const Findings *findings, const GPtrArray *statements)
@@ -142,6 +149,8 @@ static const Layout layout = {
     .notation = &notation_latex,
     .math = {"$", "", "$"},
     .numeral = {"$", "", "$"},
+    .raised = {"\\textsuperscript{", "", "}"},
+    .lowered = {"\\textsubscript{", "", "}"},
     .formula_limit = 200,
     .line_width = 86,
     .all_formulas = true,

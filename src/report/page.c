@@ -42,6 +42,30 @@ const char *page_text(Page *page, const char *format, ...)
     return keep_string(page, markup);
 }
 
+const char *page_prose(Page *page, const char *text)
+{
+    const Layout *layout = page->layout;
+    if (!layout->raised.open)
+        return page_text(page, "%s", text);
+    /* Any caret, but an underscore only after a lone letter: l0_l1 is a name. */
+    g_autoptr(GRegex) script = g_regex_new(
+        "(\\^|(?<=\\b\\w)_)(?|\\(([^()]*)\\)|(\\d+(?:\\.\\d+)?|\\pL+\\b(?!\\()))", 0, 0, NULL);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_auto(GStrv) parts = g_regex_split(script, valid, 0);
+    GString *markup = g_string_new(NULL);
+    for (size_t i = 0; parts[i]; i++) {
+        if (i % 3 == 1)
+            continue; /* parts come as text, sign, script */
+        const Fence *fence = i % 3 == 0             ? NULL
+                             : *parts[i - 1] == '^' ? &layout->raised
+                                                    : &layout->lowered;
+        g_string_append(markup, fence ? fence->open : "");
+        write_text(page, markup, parts[i], -1);
+        g_string_append(markup, fence ? fence->close : "");
+    }
+    return keep_string(page, markup);
+}
+
 const char *page_phrase(Page *page, const char *pattern, ...)
 {
     va_list phrases;

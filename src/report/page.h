@@ -30,7 +30,8 @@ typedef struct {
 
 struct Layout {
     const Notation *notation;
-    Fence math, numeral;                          /* around a formula, and around a lone number */
+    Fence math, numeral;   /* around a formula, and around a lone number */
+    Fence raised, lowered; /* around scripts in prose; {0} to leave them as typed */
     void (*text)(GString *out, const char *utf8); /* escapes; NULL for the notation's way */
     size_t formula_limit;                         /* in symbols */
     size_t line_width;                            /* in digits, at which a table is split */
@@ -53,6 +54,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_close)
 
 /* Phrases in the layout's markup, which the page owns. */
 const char *page_text(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *page_prose(Page *page, const char *text); /* ours, with scripts such as M_k^(1+α) */
 const char *page_number(Page *page, const char *decimal);
 const char *page_variable(Page *page, const char *name);
 const char *page_math(Page *page, ExprList list);

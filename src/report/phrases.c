@@ -59,7 +59,7 @@ const char *phrase_best(Page *page, const Findings *findings, const Statement *s
     if (statement->kind == STATEMENT_A1)
         name = page_phrase(page, "inf %s", page_variable(page, "F"));
     else if (statement->kind != STATEMENT_P2)
-        name = page_phrase(page, "least %s", name);
+        name = page_phrase(page, "the least %s", name);
     const char *interval = phrase_interval(page, conclusion->best, findings->precision);
     g_auto(Rounded) rounded = round_interval(conclusion->best, findings->precision);
     if (g_str_equal(rounded.lo, rounded.hi))
@@ -103,16 +103,20 @@ const char *phrase_leading_terms(Page *page, const Witness *witness)
                        page_expr(page, witness->rhs_leading));
 }
 
+const char *phrase_bare_reason(Page *page, const Conclusion *conclusion)
+{
+    g_autofree char *reason = g_strdup(conclusion->reason ? conclusion->reason : "");
+    if (g_str_has_suffix(reason, ".") && !g_str_has_suffix(reason, ".."))
+        reason[strlen(reason) - 1] = '\0';
+    return page_prose(page, reason);
+}
+
 const char *phrase_reason(Page *page, const Findings *findings, const Statement *statement)
 {
     const Conclusion *conclusion = conclusion_of(findings, statement);
-    g_autofree char *reason = g_strdup(conclusion->reason ? conclusion->reason : "");
-    size_t length = strlen(reason);
-    if (g_str_has_suffix(reason, ".") && !g_str_has_suffix(reason, ".."))
-        reason[length - 1] = '\0';
     const char *witness = page_join(page, phrase_witness(page, statement, &conclusion->witness),
                                     ": ", phrase_leading_terms(page, &conclusion->witness));
-    return page_join(page, page_text(page, "%s", reason), "; ", witness);
+    return page_join(page, phrase_bare_reason(page, conclusion), "; ", witness);
 }
 
 char *plain_reason(const Findings *findings, const Statement *statement)

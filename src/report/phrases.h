@@ -17,7 +17,8 @@ const char *phrase_witness(Page *page, const Statement *statement, const Witness
 /* "t^6/8 against 3*t^2/2" */
 const char *phrase_leading_terms(Page *page, const Witness *witness);
 
-/* The reason, with its witness and leading terms. */
+/* The reason without a full stop: alone, and with its witness and leading terms. */
+const char *phrase_bare_reason(Page *page, const Conclusion *conclusion);
 const char *phrase_reason(Page *page, const Findings *findings, const Statement *statement);
 
 /* The same as plain text. Free with g_free. */

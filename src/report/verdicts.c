@@ -148,5 +148,5 @@ void write_explanation(Page *page, const Findings *findings, const Statement *st
     layout->paragraph(page, TONE_PLAIN,
                       page_phrase(page, "Reason: %s.", phrase_reason(page, findings, statement)));
     for (size_t i = 0; i < conclusion->step_count; i++)
-        layout->item(page, i, conclusion->step_count, page_text(page, "%s", conclusion->steps[i]));
+        layout->item(page, i, conclusion->step_count, page_prose(page, conclusion->steps[i]));
 }
