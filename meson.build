@@ -44,13 +44,20 @@ add_project_arguments(
 includes = include_directories('include', 'src')
 subdir('src')
 
+# Loading OpenBLAS takes a third of the time of a small run.
+static_blas = dependency('', required: false)
+if get_option('static_blas')
+  blas_folder = dependency('openblas').get_variable('libdir')
+  static_blas = cc.find_library('openblas', dirs: blas_folder, static: true, required: false)
+endif
+
 # The program carries the library inside it, so it starts sooner and runs from anywhere.
 program = executable(
   'verify',
   cli_sources,
   c_args: source_warnings,
   link_with: api,
-  dependencies: internals,
+  dependencies: [static_blas, internals],
   install: true,
 )
 

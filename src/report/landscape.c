@@ -13,6 +13,7 @@ enum {
     MAP_SIDE = 64,
     COSTLY_SHARE = 4, /* fewer samples each way, if each needs a sum or an integral */
     LANDSCAPE_PREC = 53,
+    QUADRATURE_BITS = 12, /* finer than a pixel */
 };
 
 typedef struct {
@@ -171,6 +172,8 @@ static void write_landscape(Landscape landscape, const char *name, Expr height)
         return;
     g_autoptr(Encloser) encloser =
         encloser_new(model->dag, model->laws, model->parameters, EXPR_LIST(model->dag, height));
+    encloser_set_accuracy(encloser, QUADRATURE_BITS);
+    encloser_set_deadline(encloser, landscape.deadline);
     landscape.name = name;
     landscape.encloser = encloser;
     landscape.costly = expr_has(height, HAS_EXPECT);
