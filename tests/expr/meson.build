@@ -1,1 +1,1 @@
-test_sources += files('print.c')
+test_sources += files('construction.c', 'print.c')
