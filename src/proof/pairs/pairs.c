@@ -42,9 +42,9 @@ Maximand far_maximand(Ledger *ledger, Expr radius, Expr reach)
     }
     Expr square =
         expr_max(dag, expr_dot(dag, steps, steps, dimension), expr_mul(dag, reach, reach));
-    Expr scale = expr_pow(dag, square, expr_div(dag, model->alpha, expr_integer(dag, 2)));
+    Expr scale = expr_pow(dag, square, model->alpha);
     Maximand pairs = maximand_on_ball(
-        dag, model->laws, expr_div(dag, expr_norm(dag, changes, dimension), scale),
+        dag, model->laws, expr_div(dag, expr_dot(dag, changes, changes, dimension), scale),
         joined(dag, here, there), joined(dag, model->center, model->center), radius);
     pairs.ball_count = 2;
     pairs.ball_size = dimension;
@@ -124,9 +124,9 @@ static bool check_upper_end(Ledger *ledger, const Entry *entry)
 
     Expr diameter = expr_add(dag, entry->radius, entry->radius);
     Maximand far = far_maximand(ledger, entry->radius, reach);
+    arf_mul(bound, entry->value.hi, entry->value.hi, PRECISION, ARF_RND_FLOOR);
     return fmpq_cmp(reach->value, diameter->value) >= 0 ||
-           check_maximum(dag, &far, entry->value.hi, proof->premises[PAIRS_FAR],
-                         ledger_deadline(ledger));
+           check_maximum(dag, &far, bound, proof->premises[PAIRS_FAR], ledger_deadline(ledger));
 }
 
 bool check_entry_by_pairs(Ledger *ledger, const Entry *entry)
@@ -140,8 +140,10 @@ bool check_entry_by_pairs(Ledger *ledger, const Entry *entry)
         !check_domain(&scope, domain, entry->proof->premises[PAIRS_DOMAIN]))
         return false;
     Maximand quotient = far_maximand(ledger, entry->radius, expr_integer(dag, 0));
+    LOCAL_ARF(square);
+    arf_mul(square, entry->value.lo, entry->value.lo, PRECISION, ARF_RND_CEIL);
     return (arf_sgn(entry->value.lo) <= 0 ||
             (entry->at.count == entry->to.count &&
-             check_attained(dag, &quotient, entry->value.lo, joined(dag, entry->at, entry->to)))) &&
+             check_attained(dag, &quotient, square, joined(dag, entry->at, entry->to)))) &&
            check_upper_end(ledger, entry);
 }

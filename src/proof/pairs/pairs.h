@@ -15,8 +15,8 @@ enum { PAIRS_DOMAIN, PAIRS_NEAR, PAIRS_FAR, PAIRS_PREMISES };
  */
 bool pairs_domain(Domain *domain, Ledger *ledger);
 
-/* |grad F(a) - grad F(b)| / max(|a - b|, reach)^alpha, which is at most the quotient, and equal to
- * it for far pairs. A point of it is a, then b. */
+/* The square of |grad F(a) - grad F(b)| / max(|a - b|, reach)^alpha, which is at most the quotient,
+ * and equal to it for far pairs. A point of it is a, then b. */
 Maximand far_maximand(Ledger *ledger, Expr radius, Expr reach);
 
 /* Its supremum times `factor`, a constant, bounds the quotient on near pairs. The objective is

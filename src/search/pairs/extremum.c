@@ -5,9 +5,8 @@
 #include "search/rows/supremum.h"
 #include "search/table/maximum.h"
 
-#include <float.h>
-
 enum {
+    PRECISION = 128,
     SCOUTING_BOXES = 200,
     NEAR_BOXES = 20000,
     MOST_HALVINGS = 1000,
@@ -80,7 +79,7 @@ static Near choose_reach(arf_t hi, const Task *task)
          halvings += 1 + halvings / 8) {
         Near near = bound_near_pairs(next, task, halvings);
         arf_set_d(worthwhile, task->by_hessian ? 1 : 0.97);
-        arf_mul(worthwhile, worthwhile, hi, DBL_MANT_DIG, ARF_RND_NEAR);
+        arf_mul(worthwhile, worthwhile, hi, PRECISION, ARF_RND_NEAR);
         if (arf_cmp(next, worthwhile) < 0 || arf_cmp(next, task->entry->value.lo) <= 0) {
             best = near;
             arf_set(hi, next);
@@ -89,20 +88,25 @@ static Near choose_reach(arf_t hi, const Task *task)
     return best;
 }
 
-static const Maximum *search_far_pairs(const Task *task, Expr reach, ExprList start,
+/* Sets `hi` to the bound on them. */
+static const Maximum *search_far_pairs(arf_t hi, const Task *task, Expr reach, ExprList start,
                                        uint64_t box_limit)
 {
     Entry *entry = task->entry;
     size_t dimension = task->model->parameters.count;
     Maximand far = far_maximand(task->ledger, entry->radius, reach);
-    Aim aim = {.ceiling = arf_is_finite(entry->value.hi) ? entry->value.hi : NULL,
+    LOCAL_INTERVAL(root);
+    arf_mul(root.hi, entry->value.hi, entry->value.hi, PRECISION, ARF_RND_CEIL);
+    Aim aim = {.ceiling = arf_is_finite(root.hi) ? root.hi : NULL,
                .start = start,
                .box_limit = box_limit,
                .task = "L"};
     const Maximum *found = find_maximum(task->dag, &far, &aim, task->effort);
     entry->boxes += found->boxes;
-    if (found->at.count && arf_cmp(found->value.lo, entry->value.lo) > 0) {
-        arf_set(entry->value.lo, found->value.lo);
+    interval_pow(&root, &found->value, &(fmpq){1, 2}, PRECISION);
+    arf_set(hi, root.hi);
+    if (found->at.count && arf_cmp(root.lo, entry->value.lo) > 0) {
+        arf_set(entry->value.lo, root.lo);
         entry->at = (ExprList){found->at.items, dimension};
         entry->to = (ExprList){found->at.items + dimension, dimension};
     }
@@ -140,7 +144,7 @@ static void enclose(Task *task, const Proof *domain)
     offer(task, hi, domain, &near, NULL);
 
     const Maximum *scouted =
-        search_far_pairs(task, reach_after(task, 8), (ExprList){0}, SCOUTING_BOXES);
+        search_far_pairs(hi, task, reach_after(task, 8), (ExprList){0}, SCOUTING_BOXES);
     if (is_within_tolerance(&entry->value, task->effort->tolerance) || arf_is_zero(entry->value.hi))
         return;
     near = choose_reach(hi, task);
@@ -148,9 +152,10 @@ static void enclose(Task *task, const Proof *domain)
     if (!arf_is_finite(hi))
         return;
     bool is_near_below = arf_cmp(hi, entry->value.lo) <= 0;
+    LOCAL_ARF(far_hi);
     const Maximum *far =
-        search_far_pairs(task, near.reach, scouted->at, is_near_below ? 0 : NEAR_BOXES);
-    arf_max(hi, hi, far->value.hi);
+        search_far_pairs(far_hi, task, near.reach, scouted->at, is_near_below ? 0 : NEAR_BOXES);
+    arf_max(hi, hi, far_hi);
     offer(task, hi, domain, &near, far->proof);
     entry->reason = is_near_below || is_within_tolerance(&entry->value, 2 * task->effort->tolerance)
                         ? far->reason
