@@ -14,4 +14,5 @@ trusted_sources += files(
   'rows.c',
   'rules.c',
   'sweep.c',
+  'transfer.c',
 )

@@ -141,5 +141,6 @@ const Rule *const rows_rules[] = {
     &(const Rule){ROWS_BOUNDED_RULE, check_bounded},
     &(const Rule){ROWS_AFFINE_RULE, check_affine},
     &(const Rule){ROWS_GROWTH_RULE, check_growth},
+    &(const Rule){ROWS_TRANSFER_RULE, check_transfer},
     NULL,
 };

@@ -114,6 +114,8 @@ void find_by_rows(Ledger *ledger, const Statement *statement, Stage stage, const
     StatementKind kind = statement->kind;
     if (stage != STAGE_QUICK || !is_large_model(model))
         return;
+    if (kind == STATEMENT_CLAIM)
+        ledger_submit(ledger, statement, proof_new(model->dag, ROWS_TRANSFER_RULE, (ExprList){0}));
     if (kind == STATEMENT_LIPSCHITZ)
         find_lipschitz(ledger, statement, effort);
     Problem problem;

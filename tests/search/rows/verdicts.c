@@ -75,8 +75,28 @@ START_TEST(each_rule_accepts_a_true_proof_and_no_false_one)
 }
 END_TEST
 
+START_TEST(claims_are_held_against_the_best_constant)
+{
+    const Model *model = model_on_data("w[10]", 40, 10,
+                                       "loss softplus(-y*dot(w, x))\n"
+                                       "claim loose: norm(hess(F)) <= 1\n"
+                                       "claim tight: norm(hess(F)) <= 0.01\n"
+                                       "claim far: norm(hess(F)) <= 0.01 for w[1] in [1e6, 2e6]\n"
+                                       "claim equal: norm(hess(F)) == 1");
+    Ledger *ledger = test_decide(model, "lipschitz")->ledger;
+    const Proof *proof = proof_new(model->dag, ROWS_TRANSFER_RULE, (ExprList){0});
+    const Statement *claim = model_statement(model, "loose");
+    const Verdict expected[] = {VERDICT_PROVED, VERDICT_REFUTED, VERDICT_UNKNOWN, VERDICT_UNKNOWN};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        ledger_submit(ledger, claim + i, proof);
+        ck_assert_int_eq(ledger_conclusion(ledger, claim + i)->verdict, expected[i]);
+    }
+}
+END_TEST
+
 TEST_SUITE(rows_verdicts)
 {
+    tcase_add_test(tests, claims_are_held_against_the_best_constant);
     tcase_add_loop_test(tests, each_rule_accepts_a_true_proof_and_no_false_one, 0,
                         G_N_ELEMENTS(proofs));
 }
