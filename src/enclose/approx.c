@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { QUADRATURE_BITS = 30 };
+enum { QUADRATURE_BITS = 24 };
 
 struct Approximator {
     Machine machine;

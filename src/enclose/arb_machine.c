@@ -125,7 +125,7 @@ void arb_machine_prepare(Machine *machine, slong prec, int accuracy)
 {
     ArbMachine *arb = registers_of(machine);
     prec = workspace_at(prec).prec;
-    int bits = accuracy ? accuracy : (int)MIN(28 + prec / 8, QUADRATURE_BITS_LIMIT);
+    int bits = accuracy ? accuracy : (int)MIN(25 + prec / 8, QUADRATURE_BITS_LIMIT);
     if (prec == arb->workspace.prec && bits == machine->accuracy)
         return;
     arb->workspace.prec = prec;

@@ -15,7 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Encloser, encloser_free)
 void encloser_set_deadline(Encloser *encloser, const Deadline *deadline);
 
 /* Quadrature aims at a relative error of 2^-bits, or at less work if the box is wide. The default,
- * 0, follows the precision: about 1e-9 at 64 bits and in doubles, and 1e-12 at 128. */
+ * 0, follows the precision: about 1e-9 at 64 bits and in doubles, and 1e-11 at 128. */
 void encloser_set_accuracy(Encloser *encloser, int bits);
 
 /* Sets one interval for each output, and returns the least regularity among them. The box has one

@@ -7,8 +7,8 @@
 
 enum {
     FOLDING_PREC = 128,
-    QUADRATURE_BITS = 36,
-    SUM_BITS = 48,
+    QUADRATURE_BITS = 33,
+    SUM_BITS = 44,
     TYPICAL_CELLS = 40, /* along one axis */
 };
 

@@ -125,22 +125,34 @@ static Defects exempt_if_within(Expr argument, Signs domain)
     return signs_within(argument->signs, domain) ? DEFECTS_FROM(DEFECT_NOWHERE) : 0;
 }
 
-static bool is_varying_gamma(Expr e)
+static bool has_varying_gamma(Expr e)
 {
-    return expr_is_application(e, PRIMITIVE(GAMMA)) && expr_has(e, HAS_VARIABLE);
+    for (size_t i = 0; e->kind == EXPR_PRODUCT && i < e->count; i++) {
+        if (expr_is_application(e->operands[i], PRIMITIVE(GAMMA)) &&
+            expr_has(e->operands[i], HAS_VARIABLE))
+            return true;
+    }
+    return false;
 }
 
-/* A mass such as exp(z log c)/gamma(z + 1) is modest where both its factors overflow. */
-static Value lower_gamma_quotient(Frame *frame, Expr e)
+static bool has_own_logarithm(Expr e)
+{
+    return expr_is_application(e, PRIMITIVE(GAMMA)) || expr_is_application(e, PRIMITIVE(EXP));
+}
+
+/* A mass such as exp(z log c)/gamma(z + 1) is modest where both its factors overflow. This is the
+ * product of such factors of `e` and of a positive coefficient, through their logarithms. */
+static Value lower_gamma_quotient(Frame *frame, Expr e, Value coefficient)
 {
     Values *values = frame->values;
-    Value logarithm = VALUE_ZERO;
+    Value logarithm =
+        coefficient == values->one ? VALUE_ZERO : apply(values, ELEMENTARY_LOG, coefficient, 0, 0);
     for (size_t i = 0; i < e->count; i++) {
         Expr factor = e->operands[i];
-        if (!is_varying_gamma(factor) && !expr_is_application(factor, PRIMITIVE(EXP)))
+        if (!has_own_logarithm(factor))
             continue;
         Value term = lower(frame, factor->operands[0]);
-        if (is_varying_gamma(factor))
+        if (factor->primitive == PRIMITIVE(GAMMA))
             term = value_emit(values, (Instruction){.operation = OP_LOG_GAMMA, .operands = {term}},
                               exempt_if_within(factor->operands[0], SIGNS_POSITIVE));
         logarithm = value_add_scaled(values, logarithm, e->weights + i, term);
@@ -156,17 +168,16 @@ static int compare_factors(gconstpointer first, gconstpointer second, gpointer v
     return levels ? levels : (a > b) - (a < b);
 }
 
-static Value lower_product(Frame *frame, Expr e)
+/* A coefficient other than 1 is only for a product that has a varying gamma. */
+static Value lower_product(Frame *frame, Expr e, Value coefficient)
 {
     Values *values = frame->values;
-    bool has_gamma = false;
-    for (size_t i = 0; i < e->count; i++)
-        has_gamma |= is_varying_gamma(e->operands[i]);
+    bool has_gamma = has_varying_gamma(e);
 
     g_autoptr(GArray) factors = g_array_new(FALSE, FALSE, sizeof(Value));
     for (size_t i = 0; i < e->count; i++) {
         Expr base = e->operands[i];
-        if (has_gamma && (is_varying_gamma(base) || expr_is_application(base, PRIMITIVE(EXP))))
+        if (has_gamma && has_own_logarithm(base))
             continue;
         Value power = value_power(values, lower(frame, base), e->weights + i, base->signs);
         g_array_append_val(factors, power);
@@ -177,7 +188,8 @@ static Value lower_product(Frame *frame, Expr e)
         Value factor = g_array_index(factors, Value, i);
         product = i == 0 ? factor : value_of(values, OP_MUL, product, factor);
     }
-    return has_gamma ? value_mul(values, product, lower_gamma_quotient(frame, e)) : product;
+    return has_gamma ? value_mul(values, product, lower_gamma_quotient(frame, e, coefficient))
+                     : product;
 }
 
 /* exp(u), as 1/exp(-u) if that is at hand. */
@@ -283,9 +295,13 @@ static Value lower_anew(Frame *frame, Expr e)
     case EXPR_VARIABLE:
         return lower_free_variable(frame, e);
     case EXPR_SUM:
+        if (e->count == 1 && fmpq_is_zero(e->value) && fmpq_sgn(e->weights) > 0 &&
+            has_varying_gamma(e->operands[0]))
+            return lower_product(frame, e->operands[0],
+                                 lower(frame, expr_rational(frame->values->dag, e->weights)));
         return lower_sum(frame, e);
     case EXPR_PRODUCT:
-        return lower_product(frame, e);
+        return lower_product(frame, e, frame->values->one);
     case EXPR_APPLY:
         return lower_application(frame, e);
     case EXPR_SELECT:
