@@ -3,7 +3,7 @@
 #include "expr/transform.h"
 #include "series/expander.h"
 
-enum { PRECISION = 64, QUADRATURE_BITS = 8, ENCLOSURE_WORK = 20 };
+enum { PRECISION = 64, QUADRATURE_BITS = 4, ENCLOSURE_WORK = 20 };
 
 typedef struct {
     Interval range;

@@ -10,6 +10,7 @@ Expander *expander_new(Dag *dag, Expr t, bool integers)
     expander->zero = expr_integer(dag, 0);
     expander->one = expr_integer(dag, 1);
     expander->integers = integers;
+    expander->question_work = QUESTION_WORK;
     for (Memo memo = 0; memo < MEMO_COUNT; memo++)
         expander->memos[memo] = g_hash_table_new(NULL, NULL);
     expander->expansions = g_hash_table_new(NULL, NULL);
@@ -38,6 +39,11 @@ void expander_set_laws(Expander *expander, Laws laws, const Deadline *deadline)
 
 int64_t expander_work(const Expander *expander) { return expander->work; }
 
+void expander_limit_questions(Expander *expander, int64_t work)
+{
+    expander->question_work = MIN(work, QUESTION_WORK);
+}
+
 void *expander_alloc(Expander *expander, size_t bytes)
 {
     void *block = g_malloc0(MAX(bytes, 1));
@@ -65,16 +71,16 @@ const void *expander_recall(Expander *expander, Memo memo, Expr e,
     expander->depth++;
     const void *result = compute(expander, e);
     expander->depth--;
-    if (result)
+    if (expander_spend(expander, 0))
         g_hash_table_insert(table, (void *)e, (void *)result);
-    else if (!expander_spend(expander, 0))
-        g_hash_table_remove(table, e); /* the next question has a new budget */
+    else
+        g_hash_table_remove(table, e); /* the next question has a new budget, and may do better */
     return result;
 }
 
 static void begin_question(Expander *expander)
 {
-    expander->work_limit = expander->work + QUESTION_WORK;
+    expander->work_limit = expander->work + expander->question_work;
 }
 
 static void set_limit(Asymptote *asymptote, Expander *expander, const Estimate *estimate)

@@ -67,7 +67,7 @@ struct Expander {
     Level *slowest;
     GHashTable *memos[MEMO_COUNT], *expansions, *atoms;
     GPtrArray *memory;
-    int64_t work, work_limit;
+    int64_t work, work_limit, question_work;
     unsigned depth;
 };
 

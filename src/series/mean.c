@@ -5,10 +5,11 @@
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "law/distribution.h"
 #include "law/rows.h"
 #include "series/expander.h"
 
-enum { MARGIN_BITS = 40, PRECISION = 64, QUADRATURE_WORK = 2000 };
+enum { MARGIN_BITS = 128, PRECISION = 64, QUADRATURE_WORK = 4000 };
 enum { FEW_ROWS = 200, ROWS_LIMIT = 4000 };
 
 /* scale * rest, with scale > 0. */
@@ -22,6 +23,9 @@ typedef struct {
     GHashTable *splits;
     GPtrArray *functions, *stand_ins; /* in step */
     bool doubtful;                    /* the rest may be unbounded in t at some outcome */
+    bool divided;                     /* by something that varies with t */
+    bool
+        cautious; /* takes no scale out of a divisor, as 1/(1 + (x t)^2) is not O(1/t^2) at x = 0 */
 } Splitter;
 
 static const Split *split(Splitter *splitter, Expr e);
@@ -136,6 +140,19 @@ static const Split *split_sum(Splitter *splitter, Expr e)
                : NULL;
 }
 
+/* For an `e` that has been split: its value, with no scale taken out of the sum of its terms. */
+static Expr term_by_term(Splitter *splitter, Expr e)
+{
+    Dag *dag = splitter->dag;
+    ExprParts terms = expr_terms(dag, e);
+    Expr sum = expr_rational(dag, terms.constant);
+    for (size_t i = 0; i < terms.count; i++) {
+        Expr term = whole(splitter, split(splitter, terms.items[i]), splitter->expander->one);
+        sum = expr_add(dag, sum, expr_scale(dag, &terms.weights[i], term));
+    }
+    return sum;
+}
+
 static const Split *split_product(Splitter *splitter, Expr e)
 {
     g_autofree Expr *scales = g_new(Expr, e->count);
@@ -144,9 +161,12 @@ static const Split *split_product(Splitter *splitter, Expr e)
         const Split *part = split(splitter, e->operands[i]);
         if (!part)
             return NULL;
-        scales[i] = part->scale;
-        rests[i] = part->rest;
-        splitter->doubtful |= fmpq_sgn(&e->weights[i]) < 0 && expr_has(e->operands[i], HAS_SYMBOL);
+        bool divides = fmpq_sgn(&e->weights[i]) < 0 && expr_has(e->operands[i], HAS_SYMBOL);
+        bool left_whole = divides && splitter->cautious && expr_has(e->operands[i], HAS_RANDOM);
+        scales[i] = left_whole ? splitter->expander->one : part->scale;
+        rests[i] = left_whole ? term_by_term(splitter, e->operands[i]) : part->rest;
+        splitter->doubtful |= divides;
+        splitter->divided |= divides;
     }
     return split_new(splitter, expr_product(splitter->dag, scales, e->weights, e->count),
                      expr_product(splitter->dag, rests, e->weights, e->count));
@@ -293,8 +313,53 @@ static const Split *split(Splitter *splitter, Expr e)
     return known;
 }
 
-/* A finite sum of bounded terms is bounded, so its enclosure can wait; any other mean is shown to
- * be bounded by its enclosure. */
+/* Whether the variable has every moment, whatever the outcomes of earlier laws are. */
+static bool has_light_tails(Expander *expander, Expr variable)
+{
+    const Law *law = laws_find(expander->laws, variable, NULL);
+    if (!law || law->kind == LAW_MOMENTS)
+        return false;
+    if (law->kind == LAW_TABLE)
+        return true;
+    ExprList inputs = law->kind == LAW_NAMED ? law->arguments : law->outcomes;
+    ExprList earlier = expr_free_variables(expander->dag, inputs);
+    for (size_t i = 0; i < earlier.count; i++) {
+        const Law *source = laws_find(expander->laws, earlier.items[i], NULL);
+        if (!source || source->kind == LAW_NAMED || source->kind == LAW_MOMENTS ||
+            expr_free_variables(expander->dag, source->outcomes).count > 0)
+            return false;
+    }
+    return law->kind == LAW_FINITE || law->distribution->tail != TAIL_POWER;
+}
+
+static bool is_tame_factor(Expr e)
+{
+    return !expr_has(e, HAS_RANDOM) ||
+           (e->kind == EXPR_APPLY && e->primitive->shape & SHAPE_BOUNDED);
+}
+
+/* Whether a rest that is not doubtful is below one polynomial in variables with every moment. */
+static bool is_dominated(Expander *expander, Expr rest)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&rest, 1}, is_tame_factor);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if (is_tame_factor(node))
+            continue;
+        if (node->kind == EXPR_VARIABLE && !has_light_tails(expander, node))
+            return false;
+        if (node->kind == EXPR_APPLY && !node->primitive->pieces &&
+            node->primitive != PRIMITIVE(SOFTPLUS))
+            return false;
+        for (size_t k = 0; node->kind == EXPR_PRODUCT && k < node->count; k++)
+            if (fmpq_sgn(&node->weights[k]) < 0 && expr_has(node->operands[k], HAS_RANDOM))
+                return false;
+    }
+    return true;
+}
+
+/* A finite sum of bounded terms is bounded, and so is a dominated mean: their enclosures can wait.
+ * Any other mean is shown to be bounded by its enclosure. */
 static Expr bounded_mean(Splitter *splitter, Expr rest, const Law *table)
 {
     Expander *expander = splitter->expander;
@@ -307,29 +372,34 @@ static Expr bounded_mean(Splitter *splitter, Expr rest, const Law *table)
     ExprList inputs = expr_list(dag, (const Expr *)splitter->stand_ins->pdata, count);
     size_t work = table ? table->table->rows / 4 : QUADRATURE_WORK;
     Expr atom = atom_deferred(expander, expr_expect(dag, rest), inputs, box, work);
-    if (!known || (table && !splitter->doubtful))
-        return known ? atom : NULL;
+    if (!known)
+        return NULL;
+    if (!splitter->doubtful && (table || is_dominated(expander, rest)))
+        return atom;
 
     LOCAL_INTERVAL(range);
     coefficient_range(&range, expander, atom);
     return interval_is_finite(&range) ? atom : NULL;
 }
 
-static Expr mean_by_enclosure(Expander *expander, Expr body, const Law *table)
+static Expr mean_by_enclosure(Expander *expander, Expr body, const Law *table, bool cautious)
 {
     g_autoptr(GHashTable) splits = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     g_autoptr(GPtrArray) stand_ins = g_ptr_array_new();
-    Splitter splitter = {expander, expander->dag, splits, functions, stand_ins, false};
+    Splitter splitter = {expander,  expander->dag, splits,
+                         functions, stand_ins,     .cautious = cautious};
     const Split *parts = split(&splitter, body);
     Expr mean = parts ? bounded_mean(&splitter, parts->rest, table) : NULL;
-    return mean ? expr_mul(expander->dag, parts->scale, mean) : NULL;
+    if (mean)
+        return expr_mul(expander->dag, parts->scale, mean);
+    return splitter.divided && !cautious ? mean_by_enclosure(expander, body, table, true) : NULL;
 }
 
 Expr resolve_mean(Expander *expander, Expr e)
 {
     const Law *table = laws_table_of(expander->dag, expander->laws, e->operands[0]);
-    Expr mean = mean_by_enclosure(expander, e->operands[0], table);
+    Expr mean = mean_by_enclosure(expander, e->operands[0], table, false);
     if (!table || table->table->rows > (mean ? FEW_ROWS : ROWS_LIMIT) ||
         (mean && estimate_is_sharp(expander, estimate_of(expander, mean))))
         return mean;

@@ -44,8 +44,9 @@ void expander_set_laws(Expander *expander, Laws laws, const Deadline *deadline);
 /* Admits a symbol that stands for one unknown number in `range`. */
 void expander_assume(Expander *expander, Expr symbol, const Interval *range);
 
-/* The work done so far, in units of about a microsecond. */
+/* The work done so far, in units of a few microseconds; and a lower limit for each question. */
 int64_t expander_work(const Expander *expander);
+void expander_limit_questions(Expander *expander, int64_t work);
 
 Asymptote series_asymptote(Expander *expander, Expr e);
 

@@ -109,10 +109,27 @@ static Expr resolve_norm(Expander *expander, Expr e)
     return form->level == level ? e : expr_sqrt(expander->dag, form->expr);
 }
 
+/* NULL unless the matrix is diagonal. */
+static Expr largest_on_diagonal(Dag *dag, Expr e)
+{
+    Expr largest = NULL;
+    for (size_t k = 0; k < e->count; k++) {
+        Expr entry = e->kind == EXPR_SPECTRAL ? expr_abs(dag, e->operands[k]) : e->operands[k];
+        if (k % (e->index + 1) == 0)
+            largest = largest ? expr_max(dag, largest, entry) : entry;
+        else if (!expr_is_zero(entry))
+            return NULL;
+    }
+    return largest;
+}
+
 /* The eigenvalues of [[a, b], [b, d]] are (a + d)/2 +- |((a - d)/2, b)|. */
 static Expr resolve_eigenvalue(Expander *expander, Expr e)
 {
     Dag *dag = expander->dag;
+    Expr diagonal = largest_on_diagonal(dag, e);
+    if (diagonal)
+        return diagonal;
     if (e->index != 2)
         return resolve_homogeneous(expander, e);
     Expr half = expr_fraction(dag, 1, 2), a = e->operands[0], d = e->operands[3];

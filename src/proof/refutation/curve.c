@@ -41,8 +41,10 @@ bool curve_refutes(const Demand *demand, Expander *expander, ExprList values)
     Expr lhs = demand_value_at(demand, demand->lhs, values);
     for (size_t i = 0; i < demand->terms.count; i++) {
         Expr term = demand_value_at(demand, demand->terms.items[i], values);
-        if (!series_is_negligible(expander, term, lhs) &&
-            !signs_within(series_signs(expander, term), unhelpful_signs(demand)))
+        if (series_is_negligible(expander, term, lhs))
+            continue;
+        bool hopeless = expr_has(term, HAS_EXPECT) && !(term->signs & SIGNS_NEGATIVE);
+        if (hopeless || !signs_within(series_signs(expander, term), unhelpful_signs(demand)))
             return false;
     }
     return !(series_signs(expander, lhs) & demand->relation) &&

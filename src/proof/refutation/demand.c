@@ -172,6 +172,8 @@ const Demand *demand_in_direction(const Demand *demand, ExprList direction)
         terms[i] = lower_term(dag, demand->terms.items[i], eigenvalue, quotient, -1);
     weaker->terms.items = terms;
     weaker->lhs = lower_term(dag, demand->lhs, eigenvalue, quotient, 1);
+    if (weaker->lhs != demand->lhs && !demand->left)
+        weaker->lhs_text = dag_printf(dag, "a lower bound on %s", demand->lhs_text);
     demand_justify(weaker, dag_printf(dag,
                                       "The extreme eigenvalue of the matrix M is bounded by "
                                       "vᵀMv/vᵀv, which stands for it below, with v = %s.",

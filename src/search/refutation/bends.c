@@ -19,7 +19,7 @@ static Expr leading_term(Hunt *hunt, Expr e)
 {
     g_autoptr(Expander) expander = curve_expander(hunt->demand->ledger, false);
     Expr leading = series_asymptote(expander, e).leading;
-    budget_spend(&hunt->budget, expander_work(expander));
+    hunt_spend_on_series(hunt, expander_work(expander));
     return leading ? leading : e;
 }
 

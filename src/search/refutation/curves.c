@@ -2,7 +2,7 @@
 #include "expr/transform.h"
 #include "search/refutation/hunt.h"
 
-enum { SMALL_ORDER = 8, PARTNER_AXES = 3, TRIAL_WORK = 15 };
+enum { SMALL_ORDER = 8, PARTNER_AXES = 3, LEAST_QUESTION_WORK = 2000 };
 
 typedef struct {
     GHashTable *by_curve[2]; /* for real t, and for whole t */
@@ -39,12 +39,6 @@ typedef struct {
     bool integers;
 } Trial;
 
-static int64_t substitution_work(const Demand *demand)
-{
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&demand->lhs, 1}, NULL);
-    return nodes->len;
-}
-
 static bool succeeds(const Trial *trial, ExprList direction)
 {
     Hunt *hunt = trial->hunt;
@@ -53,9 +47,10 @@ static bool succeeds(const Trial *trial, ExprList direction)
     if (!demand || deadline_passed(hunt->budget.deadline))
         return false;
     int64_t before = expander_work(trial->expander);
+    expander_limit_questions(trial->expander, MAX(hunt->budget.work / 4, LEAST_QUESTION_WORK));
     bool refutes = curve_refutes(demand, trial->expander, trial->values);
-    budget_spend(&hunt->budget,
-                 TRIAL_WORK + substitution_work(demand) + expander_work(trial->expander) - before);
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&demand->lhs, 1}, NULL);
+    hunt_spend_on_series(hunt, nodes->len + expander_work(trial->expander) - before);
     if (refutes) {
         hunt->values = expr_list(hunt->dag, trial->values.items, trial->values.count);
         hunt->proof = curve_proof(hunt->demand, hunt->values, direction, trial->integers);
@@ -72,21 +67,46 @@ static bool succeeds_on_axis(const Trial *trial, size_t order, size_t axis)
     return succeeds(trial, (ExprList){direction, order});
 }
 
-/* A large matrix is read on two of its diagonal entries only. The norm of a small one is taken
- * whole, which settles it; but its top eigenvalue may be lost among larger entries. */
+/* Along a straight valley, the curvature is least in the direction of the valley. */
+static bool succeeds_along_tangent(const Trial *trial, size_t order)
+{
+    Hunt *hunt = trial->hunt;
+    if (order > hunt->count)
+        return false;
+    Expr *tangent = DAG_NEW(hunt->dag, Expr, order);
+    for (size_t i = 0; i < order; i++)
+        tangent[i] = expr_derivative(hunt->dag, trial->values.items[i], hunt->model->t);
+    return succeeds(trial, (ExprList){tangent, order});
+}
+
+/* Whether the proof that was found would show an eigenvalue in its leading term. */
+static bool reads_badly(const Trial *trial)
+{
+    const Demand *demand = trial->hunt->demand;
+    Expr lhs = expr_substitute(trial->hunt->dag, demand->lhs, demand->variables, trial->values);
+    Expr coefficient = series_asymptote(trial->expander, lhs).coefficient;
+    return coefficient && expr_has(coefficient, HAS_SWITCH);
+}
+
+/* A large matrix is read in a few directions only. The norm of a small one is taken whole, which
+ * settles it; but its top eigenvalue may be lost among larger entries. */
 static void try_directions(const Trial *trial, size_t axis)
 {
     Expr eigenvalue = demand_eigenvalue(trial->hunt->demand);
     size_t order = eigenvalue ? eigenvalue->index : 0;
-    if (order > SMALL_ORDER) {
-        if (!succeeds_on_axis(trial, order, axis % order))
-            succeeds_on_axis(trial, order, axis == order - 1 ? 0 : order - 1);
-        return;
+    if (order <= SMALL_ORDER) {
+        bool refutes = succeeds(trial, (ExprList){0});
+        if (order <= 2 || (refutes ? !reads_badly(trial) : eigenvalue->kind == EXPR_SPECTRAL))
+            return;
     }
-    if (succeeds(trial, (ExprList){0}) || order <= 2 || eigenvalue->kind == EXPR_SPECTRAL)
-        return;
-    for (size_t i = 0; i < order && !succeeds_on_axis(trial, order, i);)
-        i++;
+    for (size_t i = 0; i < order; i++) {
+        bool chosen = order <= SMALL_ORDER || i == 0 || (axis + i) % order == order - 1 ||
+                      (axis + i) % order == 0;
+        if (chosen && succeeds_on_axis(trial, order, (axis + i) % order))
+            return;
+    }
+    if (eigenvalue->kind == EXPR_LAMBDA_MAX)
+        succeeds_along_tangent(trial, order);
 }
 
 /* The partner is the curve moved by `step` along one axis. */

@@ -81,10 +81,9 @@ static GPtrArray *demands_to_hunt(Ledger *ledger, const Statement *statement, bo
 
 int64_t hunt_allowance(const Model *model, bool thorough)
 {
-    int64_t rows = (int64_t)laws_most_rows(model->laws);
-    return thorough
-               ? THOROUGH_WORK + 4 * rows * (int64_t)MIN(model->parameters.count * 50, 1000) / 100
-               : QUICK_WORK;
+    size_t cells = laws_most_rows(model->laws) * model->parameters.count;
+    return thorough ? THOROUGH_WORK + (int64_t)MIN(20 * cells, THOROUGH_WORK + cells / 8)
+                    : QUICK_WORK;
 }
 
 void find_refutation(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)

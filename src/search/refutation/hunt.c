@@ -81,6 +81,8 @@ void hunt_clear(Hunt *hunt)
 
 bool hunt_is_over(Hunt *hunt) { return hunt->proof || !budget_spend(&hunt->budget, 1); }
 
+void hunt_spend_on_series(Hunt *hunt, int64_t work) { budget_spend(&hunt->budget, 15 + 2 * work); }
+
 void hunt_with_share(Hunt *hunt, void (*search)(Hunt *hunt), double share)
 {
     int64_t reserve = (int64_t)((1 - share) * (double)MAX(hunt->budget.work, 0));

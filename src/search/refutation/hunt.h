@@ -16,7 +16,7 @@ typedef struct {
     double *x; /* NULL while the place is empty */
     double excess;
 } Start;
-enum { START_COUNT = 5 };
+enum { START_COUNT = 8 };
 
 typedef struct {
     const Demand *demand;
@@ -45,6 +45,7 @@ void hunt_clear(Hunt *hunt);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Hunt, hunt_clear)
 bool hunt_is_over(Hunt *hunt); /* found, or out of budget */
 void hunt_with_share(Hunt *hunt, void (*search)(Hunt *hunt), double share); /* of the budget */
+void hunt_spend_on_series(Hunt *hunt, int64_t work); /* in the units of `expander_work` */
 bool hunt_is_new(Hunt *hunt, const Expr *values, size_t count); /* true once for each list */
 Expr *hunt_homes(const Hunt *hunt); /* a fresh list with room for a partner; the DAG owns it */
 GBytes *list_key(const Expr *values, size_t count);
@@ -94,6 +95,12 @@ void try_point(Hunt *hunt, const Expr *values);        /* with the partner, and 
 void try_place(Hunt *hunt, Expr *values, size_t axis); /* a point, or chords through it */
 void try_short_points(Hunt *hunt, const Interval *point);
 void try_points_on_curve(Hunt *hunt, ExprList curve);
+
+/* sweep.c: many points in plain doubles, and climbs from the best of all points so far. */
+void remember_point(Hunt *hunt, const Interval *point, double excess);
+bool dismiss_point(Hunt *hunt, const Interval *point); /* if it plainly holds there, in doubles */
+double hunt_double(const Hunt *hunt, Expr constant, double otherwise); /* `otherwise` for NULL */
+void hunt_by_sweeping(Hunt *hunt);
 
 /* roots.c */
 void hunt_roots(Hunt *hunt);

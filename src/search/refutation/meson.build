@@ -10,6 +10,8 @@ engine_sources += files(
   'rays.c',
   'roots.c',
   'sampler.c',
+  'scout.c',
   'solve.c',
   'steepest.c',
+  'sweep.c',
 )

@@ -56,7 +56,7 @@ static void add_solved_phases(GPtrArray *phases, Hunt *hunt, Expr angle, const E
             add_once(phases, cosine ? expr_sub(dag, quarter, phase) : phase, PHASE_LIMIT);
         }
     }
-    budget_spend(&hunt->budget, expander_work(expander));
+    hunt_spend_on_series(hunt, expander_work(expander));
 }
 
 static void try_phase(Hunt *hunt, Expr angle, Expr phase, size_t axis, Move rest)

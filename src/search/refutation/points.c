@@ -1,12 +1,11 @@
 /* Single points and pairs: plain ones, those that the structure points to, and local maxima. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "expr/transform.h"
 #include "search/refutation/sampler.h"
 
 enum { PRECISION = 128, DIGITS_LIMIT = 400, EXPONENT_LIMIT = 20000, CHECK_WORK = 4 };
-enum { QUICK_POINTS = 3, SCATTERED_POINTS = 24, TRIALS_PER_VARIABLE = 40, SEED = 3 };
+enum { QUICK_POINTS = 3 };
 
 static size_t value_count(const Hunt *hunt) { return hunt->demand->variables.count; }
 
@@ -19,23 +18,6 @@ static void check(Hunt *hunt, const Expr *values)
         hunt->values = point;
         hunt->proof = point_proof(hunt->demand, point);
     }
-}
-
-/* Keeps the best few points as starts for climbing. */
-static void remember(Hunt *hunt, const Interval *point, double excess)
-{
-    Start *worst = hunt->starts;
-    for (Start *start = hunt->starts; start < hunt->starts + START_COUNT; start++) {
-        if (start->x && start->excess == excess)
-            return;
-        worst = !start->x || (worst->x && start->excess < worst->excess) ? start : worst;
-    }
-    if (isinf(excess) || (worst->x && worst->excess > excess))
-        return;
-    worst->x = worst->x ? worst->x : DAG_NEW(hunt->dag, double, value_count(hunt));
-    worst->excess = excess;
-    for (size_t i = 0; i < value_count(hunt); i++)
-        worst->x[i] = fmax(-1e300, fmin(1e300, arf_get_d(point[i].lo, ARF_RND_NEAR)));
 }
 
 static bool is_rational(const Expr *values, size_t count)
@@ -60,10 +42,11 @@ void try_point(Hunt *hunt, const Expr *values)
     if (hunt_is_over(hunt) || !hunt_is_new(hunt, values, value_count(hunt)))
         return;
     Interval *point = interval_vec_new(value_count(hunt));
-    if (enclose_point(point, hunt, values, PRECISION)) {
+    bool slow = expr_has(hunt->demand->lhs, HAS_EXPECT);
+    if (enclose_point(point, hunt, values, PRECISION) && !(slow && dismiss_point(hunt, point))) {
         Sample sample = hunt_sample(hunt, point);
         bool rational = is_rational(values, value_count(hunt));
-        remember(hunt, point, sample.excess);
+        remember_point(hunt, point, sample.excess);
         if (sample.outlook == OUTLOOK_FAILS && !rational)
             try_short_points(hunt, point);
         if (!hunt->proof && (rational || !hunt->rational_only) &&
@@ -203,80 +186,12 @@ static void try_landmarks(Hunt *hunt)
         visit_landmarks(hunt, expr_integer(hunt->dag, levels[k]), try_place);
 }
 
-/* Points of growing size, with no symmetry. */
-static void try_scattered(Hunt *hunt)
-{
-    Dag *dag = hunt->dag;
-    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    Expr radius = hunt->demand->statement->region.radius;
-    for (int k = 0; k < (hunt->thorough ? 4 * SCATTERED_POINTS : QUICK_POINTS); k++) {
-        Expr *values = hunt_homes(hunt);
-        for (size_t i = 0; i < value_count(hunt); i++) {
-            const Span *span = &hunt->spans[i % hunt->count];
-            Expr share = expr_fraction(dag, g_rand_int_range(random, -20, 21), 20);
-            Expr reach = radius ? radius : expr_integer(dag, 2L << k % 6);
-            if (span->lo && span->hi)
-                values[i] = expr_add(
-                    dag, span->lo,
-                    expr_mul(dag, expr_abs(dag, share), expr_sub(dag, span->hi, span->lo)));
-            else
-                values[i] = expr_add(dag, span->home, expr_mul(dag, share, reach));
-        }
-        try_point(hunt, values);
-    }
-}
-
-static Interval *point_of(const Hunt *hunt, const double *x)
-{
-    Interval *point = interval_vec_new(value_count(hunt));
-    for (size_t i = 0; i < value_count(hunt); i++)
-        if (isfinite(x[i]))
-            interval_set_doubles(&point[i], x[i], x[i]);
-    return point;
-}
-
-static double score_point(Hunt *hunt, const double *x)
-{
-    Interval *point = point_of(hunt, x);
-    double excess = hunt_sample(hunt, point).excess;
-    interval_vec_free(point, value_count(hunt));
-    return excess;
-}
-
-static int by_falling_excess(const void *a, const void *b)
-{
-    const Start *first = a, *second = b;
-    if (!first->x || !second->x)
-        return !first->x - !second->x;
-    return (first->excess < second->excess) - (first->excess > second->excess);
-}
-
-static void climb_from_best(Hunt *hunt)
-{
-    size_t count = value_count(hunt);
-    qsort(hunt->starts, START_COUNT, sizeof(Start), by_falling_excess);
-    for (size_t k = 0; k < START_COUNT && hunt->starts[k].x && !hunt_is_over(hunt); k++) {
-        g_autofree double *x = g_memdup2(hunt->starts[k].x, count * sizeof(double));
-        double size = 0;
-        for (size_t i = 0; i < count; i++)
-            size = fmax(size, fabs(x[i]));
-        double best = hunt_climb(hunt, score_point, x, count, size > 0 ? size / 4 : 0.25,
-                                 TRIALS_PER_VARIABLE * (int)(count + 1), 0);
-        if (best > 0 || (hunt->demand->relation == SIGNS_NEGATIVE && best > -1e-9)) {
-            Interval *point = point_of(hunt, x);
-            try_short_points(hunt, point);
-            interval_vec_free(point, count);
-        }
-    }
-}
-
 void hunt_points(Hunt *hunt)
 {
     try_place(hunt, hunt_homes(hunt), 0);
     try_ends(hunt);
     hunt_with_share(hunt, try_rays, hunt->thorough ? 0.2 : 0.6);
     hunt_with_share(hunt, try_landmarks, hunt->thorough ? 0.3 : 0.6);
-    hunt_with_share(hunt, try_scattered, hunt->thorough ? 0.25 : 1);
-    if (hunt->thorough)
-        climb_from_best(hunt);
+    if (!hunt_is_over(hunt))
+        hunt_by_sweeping(hunt);
 }

@@ -2,44 +2,34 @@
 #include <math.h>
 #include <string.h>
 
-#include "enclose/enclose.h"
 #include "expr/transform.h"
 #include "search/refutation/sampler.h"
+#include "search/refutation/scout.h"
 
-enum { PRECISION = 64, STARTS = 12, ITERATIONS = 60, DIMENSION_LIMIT = 40, SEED = 4 };
+enum { STARTS = 12, ITERATIONS = 60, DIMENSION_LIMIT = 40, SEED = 4 };
 enum { DENOMINATOR_LIMIT = 1000 };
 
 typedef struct {
     Hunt *hunt;
     ExprList equations;
     size_t rows, columns; /* equations and variables */
-    Encloser *values, *slopes;
-    int64_t value_work, slope_work;
+    Scout *values, *slopes;
     double *f, *jacobian;
 } Newton;
 
-static bool evaluate(double *results, const Newton *newton, Encloser *encloser, size_t count,
+static bool evaluate(double *results, const Newton *newton, Scout *scout, size_t count,
                      const double *x)
 {
-    Interval *point = interval_vec_new(newton->columns), *ranges = interval_vec_new(count);
-    for (size_t i = 0; i < newton->columns; i++)
-        interval_set_doubles(&point[i], x[i], x[i]);
-    bool finite = encloser_run(encloser, ranges, point, PRECISION) >= REGULARITY_DEFINED;
-    for (size_t i = 0; i < count; i++) {
-        results[i] =
-            (arf_get_d(ranges[i].lo, ARF_RND_NEAR) + arf_get_d(ranges[i].hi, ARF_RND_NEAR)) / 2;
-        finite &= fabs(results[i]) < 1e100;
-    }
-    interval_vec_free(point, newton->columns);
-    interval_vec_free(ranges, count);
+    bool finite = scout_run(scout, newton->hunt, results, x);
+    for (size_t i = 0; finite && i < count; i++)
+        finite = fabs(results[i]) < 1e100;
     return finite;
 }
 
 static double residual(const Newton *newton, const double *x)
 {
     double sum = 0;
-    if (!budget_spend(&newton->hunt->budget, newton->value_work) ||
-        !evaluate(newton->f, newton, newton->values, newton->rows, x))
+    if (!evaluate(newton->f, newton, newton->values, newton->rows, x))
         return INFINITY;
     for (size_t i = 0; i < newton->rows; i++)
         sum += newton->f[i] * newton->f[i];
@@ -100,8 +90,7 @@ static bool converge(double *x, bool *solved, const Newton *newton)
 {
     double step[DIMENSION_LIMIT], size = residual(newton, x);
     for (int k = 0; k < ITERATIONS && isfinite(size); k++) {
-        if (!budget_spend(&newton->hunt->budget, newton->slope_work) ||
-            !evaluate(newton->jacobian, newton, newton->slopes, newton->rows * newton->columns,
+        if (!evaluate(newton->jacobian, newton, newton->slopes, newton->rows * newton->columns,
                       x) ||
             !solve_step(step, solved, newton))
             return false;
@@ -165,15 +154,12 @@ static void search_from_starts(const Newton *newton)
     bool solved[DIMENSION_LIMIT];
     for (int start = 0; start < STARTS * (int)hunt->count && !hunt_is_over(hunt); start++) {
         for (size_t j = 0; j < hunt->count; j++) {
-            Expr home = hunt->spans[j].home;
-            x[j] = expr_is_rational(home) ? fmax(-1e90, fmin(1e90, fmpq_get_d(home->value))) : 0;
+            x[j] = hunt_double(hunt, hunt->spans[j].home, 0);
             x[j] += start ? ldexp(g_rand_int_range(random, -16, 17), start % 4 - 4) : 0;
         }
         if (!converge(x, solved, newton))
             continue;
-        Interval *point = interval_vec_new(hunt->count);
-        for (size_t j = 0; j < hunt->count; j++)
-            interval_set_doubles(&point[j], x[j], x[j]);
+        Interval *point = point_of_doubles(x, hunt->count);
         if (hunt_sample(hunt, point).ratio > 10)
             try_root(hunt, x, solved);
         interval_vec_free(point, hunt->count);
@@ -193,18 +179,12 @@ void hunt_roots(Hunt *hunt)
     for (size_t k = 0; k < count; k++)
         entries[k] = expr_derivative(hunt->dag, newton.equations.items[k / newton.columns],
                                      demand->variables.items[k % newton.columns]);
-    ExprList slopes = {entries, count};
-    newton.value_work = evaluation_work(hunt->model, newton.equations);
-    newton.slope_work = evaluation_work(hunt->model, slopes);
-
-    g_autoptr(Encloser) value_encloser =
-        encloser_new(hunt->dag, hunt->model->laws, demand->variables, newton.equations);
-    g_autoptr(Encloser) slope_encloser =
-        encloser_new(hunt->dag, hunt->model->laws, demand->variables, slopes);
+    g_autoptr(Scout) values = scout_new(hunt, demand->variables, newton.equations);
+    g_autoptr(Scout) slopes = scout_new(hunt, demand->variables, (ExprList){entries, count});
     g_autofree double *f = g_new(double, newton.rows);
     g_autofree double *jacobian = g_new(double, count);
-    newton.values = value_encloser;
-    newton.slopes = slope_encloser;
+    newton.values = values;
+    newton.slopes = slopes;
     newton.f = f;
     newton.jacobian = jacobian;
     search_from_starts(&newton);

@@ -5,11 +5,12 @@
 
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "search/refutation/scout.h"
 
 enum {
     BASE_PRECISION = 53,
     PRECISION_LIMIT = 1 << 14,
-    QUADRATURE_NODES = 200,
+    QUADRATURE_NODES = 1000,
     QUADRATURE_BITS = 12
 };
 enum { NODES_PER_WORK = 2, MANTISSA_RANGE = 900 };
@@ -18,7 +19,10 @@ struct Sampler {
     Encloser *encloser;
     Interval *inputs, *outputs; /* the variables and F_star; lhs, the terms and the requirements */
     size_t input_count, output_count;
+    ExprList variables, expressions;
     int64_t work;
+    Scout *scout;
+    double *arguments, *results;
 };
 
 static bool is_expectation(Expr e) { return e->kind == EXPR_EXPECT; }
@@ -49,8 +53,11 @@ static Sampler *sampler_new(const Hunt *hunt)
     sampler->inputs = interval_vec_new(sampler->input_count);
     sampler->outputs = interval_vec_new(sampler->output_count);
 
-    g_autofree Expr *inputs = g_new(Expr, sampler->input_count);
-    g_autofree Expr *outputs = g_new(Expr, sampler->output_count);
+    sampler->arguments = g_new0(double, sampler->input_count);
+    sampler->results = g_new0(double, sampler->output_count);
+
+    Expr *inputs = DAG_NEW(hunt->dag, Expr, sampler->input_count);
+    Expr *outputs = DAG_NEW(hunt->dag, Expr, sampler->output_count);
     for (size_t i = 0; i < demand->variables.count; i++)
         inputs[i] = demand->variables.items[i];
     inputs[demand->variables.count] = hunt->model->f_star;
@@ -62,20 +69,25 @@ static Sampler *sampler_new(const Hunt *hunt)
     for (size_t i = 0; i < demand->domain.count; i++)
         outputs[1 + demand->terms.count + i] = demand->domain.items[i].value;
 
-    ExprList all = {outputs, sampler->output_count};
-    sampler->work = evaluation_work(hunt->model, all);
-    if (sampler->work > hunt->budget.work)
-        return sampler;
-    sampler->encloser =
-        encloser_new(hunt->dag, hunt->model->laws, (ExprList){inputs, sampler->input_count}, all);
-    encloser_set_deadline(sampler->encloser, hunt->budget.deadline);
-    encloser_set_accuracy(sampler->encloser, QUADRATURE_BITS);
+    sampler->variables = (ExprList){inputs, sampler->input_count};
+    sampler->expressions = (ExprList){outputs, sampler->output_count};
+    sampler->work = evaluation_work(hunt->model, sampler->expressions);
     return sampler;
+}
+
+static Sampler *sampler_of(Hunt *hunt)
+{
+    if (!hunt->sampler)
+        hunt->sampler = sampler_new(hunt);
+    return hunt->sampler;
 }
 
 void sampler_free(Sampler *sampler)
 {
     g_clear_pointer(&sampler->encloser, encloser_free);
+    g_clear_pointer(&sampler->scout, scout_free);
+    g_free(sampler->arguments);
+    g_free(sampler->results);
     interval_vec_free(sampler->inputs, sampler->input_count);
     interval_vec_free(sampler->outputs, sampler->output_count);
     g_free(sampler);
@@ -136,14 +148,19 @@ Sample hunt_sample(Hunt *hunt, const Interval *point)
 {
     const Demand *demand = hunt->demand;
     const Sample outside = {OUTLOOK_HOLDS, -INFINITY, -INFINITY};
-    if (!hunt->sampler)
-        hunt->sampler = sampler_new(hunt);
-    Sampler *sampler = hunt->sampler;
+    Sampler *sampler = sampler_of(hunt);
     slong prec = precision_for(point, demand->variables.count);
     if (expr_has(demand->lhs, HAS_EXPECT))
         prec = MIN(prec, 2 * BASE_PRECISION);
-    if (!budget_spend(&hunt->budget, sampler->work * (1 + prec / 256)) || !sampler->encloser)
+    if (hunt_is_over(hunt))
         return outside;
+    budget_spend(&hunt->budget, sampler->work * (1 + prec / 256));
+    if (!sampler->encloser) {
+        sampler->encloser =
+            encloser_new(hunt->dag, hunt->model->laws, sampler->variables, sampler->expressions);
+        encloser_set_deadline(sampler->encloser, hunt->budget.deadline);
+        encloser_set_accuracy(sampler->encloser, QUADRATURE_BITS);
+    }
 
     hunt->points_tried++;
     for (size_t i = 0; i < demand->variables.count; i++)
@@ -156,6 +173,51 @@ Sample hunt_sample(Hunt *hunt, const Interval *point)
             return outside;
     return regularity == REGULARITY_NOWHERE ? outside
                                             : judge(demand, sampler->outputs, sampler->outputs + 1);
+}
+
+Interval *point_of_doubles(const double *x, size_t count)
+{
+    Interval *point = interval_vec_new(count);
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(x[i]))
+            interval_set_doubles(&point[i], x[i], x[i]);
+    return point;
+}
+
+static double excess_on_arb(Hunt *hunt, const double *x)
+{
+    size_t count = hunt->demand->variables.count;
+    Interval *point = point_of_doubles(x, count);
+    double excess = hunt_sample(hunt, point).excess;
+    interval_vec_free(point, count);
+    return excess;
+}
+
+double hunt_excess(Hunt *hunt, const double *x)
+{
+    const Demand *demand = hunt->demand;
+    Sampler *sampler = sampler_of(hunt);
+    if (!sampler->scout)
+        sampler->scout = scout_new(hunt, sampler->variables, sampler->expressions);
+    size_t count = demand->variables.count;
+    memcpy(sampler->arguments, x, count * sizeof(double));
+    sampler->arguments[count] = arf_get_d(sampler->inputs[count].hi, ARF_RND_NEAR);
+    if (!scout_run(sampler->scout, hunt, sampler->results, sampler->arguments))
+        return -INFINITY;
+    hunt->points_tried++;
+
+    const double *terms = sampler->results + 1, *requirements = terms + demand->terms.count;
+    for (size_t i = 0; i < demand->domain.count; i++)
+        if (!(signs_of((requirements[i] > 0) - (requirements[i] < 0)) &
+              demand->domain.items[i].signs))
+            return -INFINITY;
+    double excess =
+        demand->relation == SIGNS_ZERO ? fabs(sampler->results[0]) : sampler->results[0];
+    if (!isfinite(excess))
+        return excess_on_arb(hunt, x);
+    for (size_t i = 0; i < demand->terms.count; i++)
+        excess = fmin(excess, -terms[i]);
+    return copysign(log1p(fabs(excess)), excess);
 }
 
 bool enclose_point(Interval *point, const Hunt *hunt, const Expr *values, slong prec)

@@ -16,6 +16,10 @@ typedef struct {
 
 /* `point` has an interval for each variable of the demand. It takes from the hunt's budget. */
 Sample hunt_sample(Hunt *hunt, const Interval *point);
+
+/* The excess at `x`, in plain doubles unless they overflow. */
+double hunt_excess(Hunt *hunt, const double *x);
+Interval *point_of_doubles(const double *x, size_t count); /* free with interval_vec_free */
 void sampler_free(Sampler *sampler);
 
 /* Encloses constants; false if one has no finite enclosure. */

@@ -6,8 +6,9 @@
 enum { STARTS = 4, TRIALS_PER_VARIABLE = 30, DIMENSION_LIMIT = 16, SEED = 2 };
 enum { RAY_BITS = 12, POWER_BITS = 24, LARGEST_POWER = 4 };
 
-static double score_of(Hunt *hunt, Interval *point)
+static double score_of(Hunt *hunt, const double *coordinates)
 {
+    Interval *point = point_of_doubles(coordinates, hunt->count);
     Sample sample = hunt_sample(hunt, point);
     interval_vec_free(point, hunt->count);
     return hunt->demand->terms.count ? sample.ratio : sample.excess;
@@ -23,12 +24,10 @@ static double largest_size(const double *x, size_t count)
 
 static double score_ray(Hunt *hunt, const double *x)
 {
-    Interval *point = interval_vec_new(hunt->count);
-    for (size_t i = 0; i < hunt->count; i++) {
-        double coordinate = ldexp(x[i] / largest_size(x, hunt->count), RAY_BITS);
-        interval_set_doubles(&point[i], coordinate, coordinate);
-    }
-    return score_of(hunt, point);
+    double coordinates[DIMENSION_LIMIT];
+    for (size_t i = 0; i < hunt->count; i++)
+        coordinates[i] = ldexp(x[i] / largest_size(x, hunt->count), RAY_BITS);
+    return score_of(hunt, coordinates);
 }
 
 /* x stands for sign(x) t^power_of(x); so one number chooses both, and 0 is a tiny coordinate. */
@@ -36,12 +35,10 @@ static double power_of(double x) { return fmin(fabs(x), 2 * LARGEST_POWER) - LAR
 
 static double score_powers(Hunt *hunt, const double *x)
 {
-    Interval *point = interval_vec_new(hunt->count);
-    for (size_t i = 0; i < hunt->count; i++) {
-        double coordinate = copysign(exp2(POWER_BITS * power_of(x[i])), x[i]);
-        interval_set_doubles(&point[i], coordinate, coordinate);
-    }
-    return score_of(hunt, point);
+    double coordinates[DIMENSION_LIMIT];
+    for (size_t i = 0; i < hunt->count; i++)
+        coordinates[i] = copysign(exp2(POWER_BITS * power_of(x[i])), x[i]);
+    return score_of(hunt, coordinates);
 }
 
 static void try_rounded_rays(Hunt *hunt, const double *x)
