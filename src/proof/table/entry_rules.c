@@ -184,7 +184,7 @@ bool check_entry(Ledger *ledger, const Entry *entry)
         interval_neg(&value, &value);
     if (!entry->proof)
         return arf_is_neg_inf(value.lo) && arf_is_pos_inf(value.hi);
-    Subject subject = subject_of(ledger, entry->key, entry->radius);
+    Subject subject = entry_subject(ledger, entry->key, entry->radius);
     if (has_rule(entry->proof, RULE_TABLE))
         return check_table(ledger, &subject, entry, &value);
     return arf_is_pos_inf(value.hi) && check_infinite(ledger, &subject, entry);

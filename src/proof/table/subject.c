@@ -80,7 +80,7 @@ static void add_derivative_terms(Subject *subject, Ledger *ledger, EntryKey key,
         subject->maximand.invariant = without_blind_terms(dag, objective->values.items[0], key);
 }
 
-Subject subject_of(Ledger *ledger, EntryKey key, Expr radius)
+Subject entry_subject(Ledger *ledger, EntryKey key, Expr radius)
 {
     const Model *model = ledger_model(ledger);
     Dag *dag = model->dag;

@@ -13,7 +13,7 @@ typedef struct {
 } Subject;
 
 /* For the keys before ENTRY_DRIFT, and a positive rational radius. */
-Subject subject_of(Ledger *ledger, EntryKey key, Expr radius);
+Subject entry_subject(Ledger *ledger, EntryKey key, Expr radius);
 
 /* Sets `ceiling` to a bound on the maximand that the ledger has for all of space, or to +inf. */
 void global_ceiling(arf_t ceiling, const Ledger *ledger, EntryKey key);

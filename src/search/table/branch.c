@@ -144,7 +144,7 @@ static void raise_precision(Search *s)
     slong limit = has_means ? 256 : s->aim->threshold ? 1024 : COVER_PRECISION_MOST;
     LOCAL_ARF(none);
     for (slong precision = 2 * crew->precision; precision <= limit; precision *= 2) {
-        Crew *finer = crew_new(crew->dag, crew->plan, precision, crew->deadline);
+        Crew *finer = crew_new(crew->dag, crew->plan, precision, s->effort);
         Summit probe;
         summit_init(&probe);
         summit_try(&probe, finer, &s->summit.highest, 1);
@@ -331,7 +331,7 @@ void branch_and_bound(Cover *cover, const Plan *plan, const Record *record, cons
         arf_init(numbers[i]);
         arf_pos_inf(numbers[i]);
     }
-    progress_init(&s.progress, crew_new(record->dag, plan, PRECISION_OF_DOUBLES, effort->deadline),
+    progress_init(&s.progress, crew_new(record->dag, plan, PRECISION_OF_DOUBLES, effort),
                   effort->keep_proofs);
     summit_init(&s.summit);
     arf_pos_inf(cover->hi);

@@ -17,14 +17,15 @@ static Bounder *bounder_for(Crew *crew, size_t thread)
     return crew->bounders->pdata[thread];
 }
 
-Crew *crew_new(Dag *dag, const Plan *plan, slong precision, const Deadline *deadline)
+Crew *crew_new(Dag *dag, const Plan *plan, slong precision, const Effort *effort)
 {
-    Isa isa = isa_best();
-    bool in_doubles = precision == PRECISION_OF_DOUBLES && isa_rounds_outward(isa);
+    Isa isa = effort->arithmetic == ARITHMETIC_PORTABLE ? ISA_PORTABLE : isa_best();
+    bool in_doubles = precision == PRECISION_OF_DOUBLES && effort->arithmetic != ARITHMETIC_ARB &&
+                      isa_rounds_outward(isa);
     Crew *crew = g_new(Crew, 1);
     *crew = (Crew){dag,
                    plan,
-                   deadline,
+                   effort->deadline,
                    in_doubles ? KERNEL_FOR(back_end_lanes, isa)() : back_end_arb,
                    !in_doubles,
                    precision,

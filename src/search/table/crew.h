@@ -1,6 +1,7 @@
 /* The bounders that work on one plan: one for each thread, all at one precision. */
 #pragma once
 #include "proof/table/bounder.h"
+#include "search/effort.h"
 
 enum { PRECISION_OF_DOUBLES = 64 }; /* the precision at which their results are replayed */
 
@@ -14,8 +15,9 @@ typedef struct {
     GPtrArray *bounders;
 } Crew;
 
-/* PRECISION_OF_DOUBLES chooses SIMD doubles, if they round as they should; any other, Arb. */
-Crew *crew_new(Dag *dag, const Plan *plan, slong precision, const Deadline *deadline);
+/* PRECISION_OF_DOUBLES chooses SIMD doubles, if the effort allows them and they round as they
+ * should; any other, Arb. */
+Crew *crew_new(Dag *dag, const Plan *plan, slong precision, const Effort *effort);
 void crew_free(Crew *crew);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crew, crew_free)
 

@@ -8,10 +8,10 @@ enum { DOMAIN_BOXES = 20000 };
 static const Maximum *maximise(Dag *dag, const Maximand *maximand, const Effort *effort,
                                double tolerance, const arf_struct *threshold)
 {
-    Effort own = {.tolerance = tolerance,
-                  .threads = effort->threads,
-                  .deadline = effort->deadline,
-                  .keep_proofs = true};
+    Effort own = *effort;
+    own.tolerance = tolerance;
+    own.keep_proofs = true;
+    own.progress = NULL;
     return find_maximum(dag, maximand, &(Aim){.threshold = threshold, .box_limit = DOMAIN_BOXES},
                         &own);
 }

@@ -157,7 +157,8 @@ const Entry *find_extremum(Ledger *ledger, EntryKey key, Expr radius, const Entr
                            size_t known_count, const Effort *effort)
 {
     Dag *dag = ledger_dag(ledger);
-    Task task = {ledger, dag, entry_new(dag, key, radius), subject_of(ledger, key, radius), effort};
+    Task task = {ledger, dag, entry_new(dag, key, radius), entry_subject(ledger, key, radius),
+                 effort};
     g_autoptr(GPtrArray) premises = g_ptr_array_new();
     const Requirement *suspect =
         find_domain_on_ball(premises, ledger, &task.subject, task.subject.domain, effort);
