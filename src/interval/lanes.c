@@ -50,14 +50,27 @@ Isa isa_best(void)
     return wide ? ISA_AVX512 : ISA_AVX2;
 }
 
+enum { UPWARD = _MM_ROUND_UP | _MM_MASK_MASK };
+
+/* Writing the register is slow, and nested calls need not. */
+static bool is_upward(FloatMode mode)
+{
+    return (mode.control & ~(uint64_t)_MM_EXCEPT_MASK) == UPWARD;
+}
+
 FloatMode rounding_upward(void)
 {
     FloatMode saved = {_mm_getcsr()};
-    _mm_setcsr(_MM_ROUND_UP | _MM_MASK_MASK);
+    if (!is_upward(saved))
+        _mm_setcsr(UPWARD);
     return saved;
 }
 
-void rounding_restore(FloatMode saved) { _mm_setcsr((unsigned)saved.control); }
+void rounding_restore(FloatMode saved)
+{
+    if (!is_upward(saved))
+        _mm_setcsr((unsigned)saved.control);
+}
 
 #else
 #include <fenv.h>

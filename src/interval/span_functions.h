@@ -183,13 +183,14 @@ SPAN_INLINE Span span_softplus(Span x, Span e)
     return (Span){end_max(range.lo, end_relu(x.lo)), end_min(range.hi, ceiling)};
 }
 
+SPAN_INLINE End end_sigmoid(End e, Direction way)
+{
+    return end_invert(end_add(end_one(e), end_invert(e, opposite(way)), opposite(way)), way);
+}
+
 SPAN_INLINE Span span_sigmoid(Span e)
 {
-    End one = end_one(e.lo);
-    End top = end_select(end_finite(e.hi), e.hi, one);
-    top = end_min(one, end_div(top, end_add(top, one, DOWN), UP));
-    return (Span){end_div(e.lo, end_add(e.lo, one, UP), DOWN),
-                  end_select(end_finite(e.hi), top, one)};
+    return (Span){end_sigmoid(e.lo, DOWN), end_sigmoid(e.hi, UP)};
 }
 
 /* The derivative of the sigmoid of order 1 to 4, at the point whose exponential is exactly e.

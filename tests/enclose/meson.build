@@ -1,0 +1,1 @@
+test_sources += files('enclose.c', 'expectations.c', 'formulas.c')
