@@ -35,9 +35,10 @@ add_project_arguments(
   language: 'c',
 )
 
-# GCC misjudges the size of an fmpq once its numerator has been passed on its own.
+# GCC misjudges the size of an fmpq once its numerator has been passed on its own. Clang
+# warns when it declines a request to unroll, which is only advice.
 add_project_arguments(
-  cc.get_supported_arguments('-Wno-stringop-overread', '-Wno-stringop-overflow'),
+  cc.get_id() == 'clang' ? ['-Wno-pass-failed'] : ['-Wno-stringop-overread', '-Wno-stringop-overflow'],
   language: 'c',
 )
 
