@@ -35,12 +35,13 @@ add_project_arguments(
   language: 'c',
 )
 
-# GCC misjudges the size of an fmpq once its numerator has been passed on its own. Clang
-# warns when it declines a request to unroll, which is only advice.
-add_project_arguments(
-  cc.get_id() == 'clang' ? ['-Wno-pass-failed'] : ['-Wno-stringop-overread', '-Wno-stringop-overflow'],
-  language: 'c',
-)
+false_warnings = {
+  # It misjudges the size of an fmpq once its numerator has been passed on its own.
+  'gcc': ['-Wno-stringop-overread', '-Wno-stringop-overflow'],
+  # It may decline to unroll a loop, and takes a variable that only cleans up to be unused.
+  'clang': ['-Wno-pass-failed', '-Wno-unused-variable'],
+}
+add_project_arguments(false_warnings.get(cc.get_id(), []), language: 'c')
 
 includes = include_directories('include', 'src')
 subdir('src')
