@@ -40,21 +40,24 @@ static void write_gradient(Page *page, const Model *model, const Quantity *gradi
             page, TONE_FAINT, page_text(page, "%zu more components are left out.", count - shown));
 }
 
+/* Says what θ stands for, unless that is its name. */
+static const char *phrase_parameters(Page *page, ExprList parameters)
+{
+    const char *theta = page_variable(page, "θ");
+    if (parameters.count > SHOWN_COMPONENTS)
+        return page_phrase(page, "%s has %s parameters", theta,
+                           page_text(page, "%zu", parameters.count));
+    const char *first = parameters.items[0]->name;
+    if (parameters.count == 1 && (g_str_equal(first, "theta") || g_str_equal(first, "θ")))
+        return page_phrase(page, "One parameter, %s", theta);
+    return page_phrase(page, "%s = %s", theta, page_math(page, parameters));
+}
+
 static void write_head(Page *page, const Findings *findings)
 {
     const Model *model = findings->model;
-    ExprList parameters = model->parameters;
-    const char *names = parameters.count <= SHOWN_COMPONENTS
-                            ? page_math(page, parameters)
-                            : page_text(page, "%zu parameters", parameters.count);
-    const char *line =
-        page_phrase(page, "%s = %s", page_variable(page, "α"), page_expr(page, model->alpha));
-    if (parameters.count == 1)
-        line = page_phrase(page, "One parameter, %s; %s", names, line);
-    else
-        line = page_phrase(page,
-                           parameters.count <= SHOWN_COMPONENTS ? "%s = %s; %s" : "%s has %s; %s",
-                           page_variable(page, "θ"), names, line);
+    const char *line = page_phrase(page, "%s; %s = %s", phrase_parameters(page, model->parameters),
+                                   page_variable(page, "α"), page_expr(page, model->alpha));
     if (model->batch > 1)
         line = page_join(page, line, "; ", page_text(page, "batches of %lu", model->batch));
     page->layout->heading(page, 1, page_text(page, "%s", findings_title(findings)));
@@ -79,9 +82,11 @@ static void write_steps(Page *page, const Findings *findings)
     if (steps->stay_bound) {
         g_auto(Rounded) bound = round_interval(steps->stay_bound, findings->precision);
         page->layout->paragraph(page, TONE_PLAIN,
-                                page_phrase(page, "By (145) of Theorem 5, P[%s = ∞] ≥ %s.",
-                                            page_variable(page, "τ_K"),
-                                            page_number(page, bound.lo)));
+                                page_phrase(page, "By (145) of Theorem 5, P[%s = ∞] ≥ %s%s.",
+                                            page_variable(page, "τ_K"), page_number(page, bound.lo),
+                                            arf_sgn(steps->stay_bound->lo) > 0
+                                                ? ""
+                                                : ", which is vacuous at this index"));
     }
 }
 

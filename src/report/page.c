@@ -102,6 +102,8 @@ const char *page_number(Page *page, const char *decimal)
 
 const char *page_variable(Page *page, const char *name)
 {
+    if (page->layout->notation == &notation_text)
+        return page_text(page, "%s", name); /* a lone name needs no code span */
     return fenced(page, &page->layout->math, page->layout->notation->variable, name);
 }
 

@@ -25,13 +25,18 @@ const char *phrase_interval(Page *page, const Interval *value, Precision precisi
                        page_number(page, rounded.hi));
 }
 
+static bool is_short_fraction(Expr e)
+{
+    return expr_is_rational(e) && fmpq_height_bits(e->value) <= SHORT_FRACTION_BITS;
+}
+
 static const char *phrase_constant(Page *page, const Findings *findings, const Statement *statement,
                                    const Constant *constant)
 {
     Expr value = constant->value;
     LOCAL_DECIMAL(decimal);
-    if (!expr_is_rational(value) || (fmpq_height_bits(value->value) <= SHORT_FRACTION_BITS &&
-                                     !decimal_set_exact(&decimal, value->value)))
+    if (!expr_is_rational(value) ||
+        (is_short_fraction(value) && !decimal_set_exact(&decimal, value->value)))
         return page_expr(page, value);
     g_autofree char *rounded = round_constant(statement, constant, findings->precision);
     return page_number(page, rounded);
@@ -64,9 +69,10 @@ const char *phrase_best(Page *page, const Findings *findings, const Statement *s
     g_auto(Rounded) rounded = round_interval(conclusion->best, findings->precision);
     if (g_str_equal(rounded.lo, rounded.hi))
         return page_phrase(page, "%s = %s", name, interval);
-    if (conclusion->best_exact)
-        name = page_phrase(page, "%s = %s", name, page_expr(page, conclusion->best_exact));
-    return page_phrase(page, "%s ∈ %s", name, interval);
+    Expr exact = conclusion->best_exact;
+    if (exact)
+        name = page_phrase(page, "%s = %s", name, page_expr(page, exact));
+    return exact && is_short_fraction(exact) ? name : page_phrase(page, "%s ∈ %s", name, interval);
 }
 
 static const char *phrase_assignment(Page *page, const char *name, ExprList values)
@@ -116,7 +122,11 @@ const char *phrase_reason(Page *page, const Findings *findings, const Statement 
     const Conclusion *conclusion = conclusion_of(findings, statement);
     const char *witness = page_join(page, phrase_witness(page, statement, &conclusion->witness),
                                     ": ", phrase_leading_terms(page, &conclusion->witness));
-    return page_join(page, phrase_bare_reason(page, conclusion), "; ", witness);
+    const char *reason = phrase_bare_reason(page, conclusion);
+    g_auto(GStrv) halves = g_strsplit(reason, "at this point", 2);
+    if (*witness && halves[0] && halves[1])
+        return page_phrase(page, "%s%s%s", halves[0], witness, halves[1]);
+    return page_join(page, reason, "; ", witness);
 }
 
 char *plain_reason(const Findings *findings, const Statement *statement)

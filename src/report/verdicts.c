@@ -124,11 +124,10 @@ void write_expectations(Page *page, const Findings *findings)
                                           verdict_names[statement->expected],
                                           verdict_names[verdict]));
     }
-    if (expected > 0 && unmet == 0)
-        page->layout->paragraph(page, TONE_GOOD,
-                                expected == 1
-                                    ? "The one expectation is met."
-                                    : page_text(page, "All %zu expectations are met.", expected));
+    if (expected > 0)
+        page->layout->paragraph(page, unmet ? TONE_PLAIN : TONE_GOOD,
+                                page_text(page, "Claims and expectations met: %zu of %zu.",
+                                          expected - unmet, expected));
 }
 
 void write_explanation(Page *page, const Findings *findings, const Statement *statement)

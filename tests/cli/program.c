@@ -19,8 +19,9 @@ static const struct {
     const char *says;
 } rows[] = {
     {"verify m.case", 0, "F = "},
-    {"with 'expect A1 proved' | verify -", 0, "expectation is met"},
+    {"with 'expect A1 proved' | verify -", 0, "met: 1 of 1"},
     {"with 'expect A1 refuted' | verify -", 1, "A1 was expected refuted, but is proved"},
+    {"printf 'param x\\nloss log(x)' | verify - --only A1", 0, "does not exist at θ = "},
     {"with 'claim low: F <= 1' | verify -", 1, "low was expected proved"},
     {"with 'expect A1 refuted' | verify table -", 0, "Bounds"},
     {"with 'expect A1 refuted' | verify - missing.case", 2, "missing.case"},
@@ -38,7 +39,7 @@ static const struct {
     {"verify m.case --alpha 1,1/2 --certificate c >out && verify check c", 0, "It is accepted"},
     {"verify m.case --certificate c >out && head -c 500 c >d; verify check d", 1, "error"},
     {"verify check missing", 2, "error"},
-    {"verify new n.case && verify n.case", 0, "expectations are met"},
+    {"verify new n.case && verify n.case", 0, "met: 5 of 5"},
     {"verify new m.case; echo $?; grep -c rademacher m.case", 0, "exists\n2\n1"},
     {"verify m.case --output r.tex && head -1 r.tex", 0, "\\documentclass"},
     {"touch r; chmod 600 r; ln -s r l; verify m.case -o l; test -L l && test -s r && stat -c %a r",
