@@ -248,12 +248,32 @@ static bool fold_sigmoid(Product *product)
     return false;
 }
 
+/* (1 + exp(u))^q = sigmoid(-u)^-q, so beside that sigmoid it joins it. */
+static bool cancel_sigmoid(Product *product)
+{
+    Weighted *powers = product->powers.items;
+    for (size_t i = 0; i < product->powers.count; i++) {
+        if (powers[i].expr->kind != EXPR_SUM || !is_one_plus_exp(powers[i].expr))
+            continue;
+        Expr reflected = expr_neg(product->dag, powers[i].expr->operands[0]->operands[0]);
+        for (size_t j = 0; j < product->powers.count; j++) {
+            if (expr_is_application(powers[j].expr, PRIMITIVE(SIGMOID)) &&
+                powers[j].expr->operands[0] == reflected) {
+                fmpq_sub(&powers[j].weight, &powers[j].weight, &powers[i].weight);
+                fmpq_zero(&powers[i].weight);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static Expr finish(Product *product)
 {
     do
         weighted_merge(&product->powers);
-    while (!product->invalid &&
-           (settle_exponent(product) || merge_exponentials(product) || fold_sigmoid(product)));
+    while (!product->invalid && (settle_exponent(product) || merge_exponentials(product) ||
+                                 cancel_sigmoid(product) || fold_sigmoid(product)));
 
     const WeightedList *powers = &product->powers;
     if (product->invalid)

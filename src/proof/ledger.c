@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { BEST_PRECISION = 128 };
+
 struct Ledger {
     Derived *derived;
     const Model *model;
@@ -91,6 +93,22 @@ static bool lower_bound_is_in_use(const Ledger *ledger)
            ledger_verdict(ledger, STATEMENT_A5) == VERDICT_PROVED;
 }
 
+/* A sole constant bounds the best one: F_lb from below, any other from above. */
+static void narrow_by_constant(Conclusion *conclusion, Dag *dag, StatementKind kind)
+{
+    if (!conclusion->best || conclusion->constant_count != 1)
+        return;
+    LOCAL_INTERVAL(best);
+    LOCAL_INTERVAL(constant);
+    interval_set(&best, conclusion->best);
+    interval_set_fmpq(&constant, conclusion->constants->value->value, BEST_PRECISION);
+    if (kind == STATEMENT_A1)
+        arf_max(best.lo, best.lo, constant.lo);
+    else
+        arf_min(best.hi, best.hi, constant.hi);
+    conclusion_set_best(conclusion, dag, &best);
+}
+
 /* False if two enclosures of the best constant are disjoint. */
 static bool improve(Ledger *ledger, StatementKind kind, Conclusion *held, Conclusion offered)
 {
@@ -107,7 +125,8 @@ static bool improve(Ledger *ledger, StatementKind kind, Conclusion *held, Conclu
         *held = offered;
     held->best = best;
     held->best_exact = best_exact;
-    return true;
+    narrow_by_constant(held, ledger_dag(ledger), kind);
+    return !held->best || arf_cmp(held->best->lo, held->best->hi) <= 0;
 }
 
 bool ledger_submit(Ledger *ledger, const Statement *statement, const Proof *proof)

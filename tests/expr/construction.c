@@ -17,6 +17,7 @@ static const char *const same_node[][2] = {
     {"-log(1/(1 + exp(-x)))", "softplus(-x)"},
     {"1 - sigmoid(x)", "sigmoid(-x)"},
     {"exp(x)/(1 + exp(x))", "sigmoid(x)"},
+    {"y*(1 + exp(x))/(1 + exp(x))", "y"},
     {"sqrt(x^2)", "abs(x)"},
     {"abs(x)^2", "x^2"},
     {"sqrt(x^2 + y^2)", "norm([x, y])"},
