@@ -17,7 +17,8 @@ double value_at(const Model *model, Expr e, double x)
     LOCAL_INTERVAL(range);
     enclose_range(&range, dag, model->laws, e, 64);
     double lo = arf_get_d(range.lo, ARF_RND_FLOOR), hi = arf_get_d(range.hi, ARF_RND_CEIL);
-    ck_assert_msg(isfinite(lo) && hi - lo <= 1e-6 * (1 + fabs(lo)), "%s is in [%g, %g]", expr_text(dag, e), lo, hi);
+    ck_assert_msg(isfinite(lo) && hi - lo <= 1e-6 * (1 + fabs(lo)), "%s is in [%g, %g]",
+                  expr_text(dag, e), lo, hi);
     return (lo + hi) / 2;
 }
 
