@@ -4,7 +4,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-enum { PARTS_DEPTH = 3, RECENT_LIMIT = 64, ALGEBRA_NODES_LIMIT = 60 };
+enum { PARTS_DEPTH = 3, WIDE_SUM = 8, RECENT_LIMIT = 64, ALGEBRA_NODES_LIMIT = 60 };
 
 /* For value = k |u| + c, where |u| may be a norm or an even power too. */
 static const Assumption *assume_of_size(Calculus *calculus, const Assumption *known, Expr value,
@@ -82,7 +82,7 @@ static Signs signs_by_fact(Calculus *calculus, const Assumption *fact, Expr e, E
     if (!(e->variables & fact->value->variables))
         return SIGNS_ANY;
     ExprParts own = expr_terms(dag, fact->value);
-    for (size_t i = 0; i < own.count; i++) {
+    for (size_t i = 0; i < own.count && own.count <= terms.count + WIDE_SUM; i++) {
         const fmpq *weight = weight_in(terms, own.items[i]);
         if (!weight || !expr_has(own.items[i], HAS_VARIABLE))
             continue;
@@ -117,7 +117,8 @@ static Signs signs_by_parts(Calculus *calculus, const Assumption *known, Expr e,
 {
     if (e->kind == EXPR_SELECT)
         return select_signs(calculus, known, e, depth);
-    if (e->count == 0 || e->kind == EXPR_EXPECT || expr_has(e, HAS_PENDING))
+    if (e->count == 0 || (e->kind == EXPR_SUM && e->count > WIDE_SUM && e->signs == SIGNS_ANY) ||
+        e->kind == EXPR_EXPECT || expr_has(e, HAS_PENDING))
         return SIGNS_ANY;
     g_autofree Expr *symbols = g_new(Expr, e->count);
     bool narrows = false;

@@ -214,6 +214,20 @@ bool are_constants(Calculus *calculus, ExprList items, size_t count)
     return items.count == count;
 }
 
+ExprList probe_point(Dag *dag, ExprList variables, size_t number)
+{
+    Expr *values = DAG_NEW(dag, Expr, variables.count);
+    for (size_t i = 0; i < variables.count; i++) {
+        Signs signs = variables.items[i]->signs;
+        bool is_negative =
+            signs & SIGNS_NEGATIVE && (!(signs & SIGNS_POSITIVE) || (i * number + i / 3) % 3 == 1);
+        slong size =
+            number > 0 || !(signs & SIGNS_ZERO) ? (slong)(11 + (37 * i + 17 * number) % 53) : 0;
+        values[i] = expr_fraction(dag, is_negative ? -size : size, 32);
+    }
+    return (ExprList){values, variables.count};
+}
+
 Expr rational_min(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) <= 0 ? a : b; }
 Expr rational_max(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) >= 0 ? a : b; }
 

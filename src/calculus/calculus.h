@@ -42,6 +42,10 @@ bool is_natural(ulong *n, const fmpq_t q, ulong limit);
 /* Whether `items` are `count` defined constants. */
 bool are_constants(Calculus *calculus, ExprList items, size_t count);
 
+/* Rational values for `variables`, of their signs: 0 for number 0, and otherwise in no special
+ * position. */
+ExprList probe_point(Dag *dag, ExprList variables, size_t number);
+
 /* The lesser and the greater of two rational expressions. */
 Expr rational_min(Expr a, Expr b);
 Expr rational_max(Expr a, Expr b);

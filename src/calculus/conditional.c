@@ -2,10 +2,11 @@
 #include "algebra/normal.h"
 #include "calculus/pieces.h"
 #include "calculus/terms.h"
+#include "expr/primitive.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
 
-enum { CENTRED_DEGREE_LIMIT = 16, JOINT_OUTCOMES_LIMIT = 1024, BRANCHES_LIMIT = 4 };
+enum { CENTRED_DEGREE_LIMIT = 16, JOINT_OUTCOMES_LIMIT = 1024, SHORT_SUM = 8, BRANCHES_LIMIT = 4 };
 
 static Expr over_outcomes(Dag *dag, Expr e, const Law *law)
 {
@@ -133,24 +134,25 @@ static Expr termwise_mean(Calculus *calculus, const Assumption *known, Expr e, c
     return sum_of_array(dag, means);
 }
 
-/* Whether writing out every finite law that `e` uses stays small, or this one is the only one. */
-static bool has_few_outcomes(Calculus *calculus, Expr e, const Law *law)
+/* Whether writing out every finite law that `e` uses gives at most `limit` terms, or this one is
+ * the only one. */
+static bool has_few_outcomes(Calculus *calculus, Expr e, const Law *law, size_t limit)
 {
     size_t count = 1;
-    for (size_t i = 0; i < calculus->laws.count && count <= JOINT_OUTCOMES_LIMIT; i++) {
+    for (size_t i = 0; i < calculus->laws.count && count <= limit; i++) {
         const Law *other = calculus->laws.items + i;
         if (other->kind == LAW_FINITE && calculus_uses(calculus, e, other))
             count *= other->probabilities.count;
     }
-    return count <= JOINT_OUTCOMES_LIMIT || uses_only(calculus, e, law, NULL);
+    return count <= limit || uses_only(calculus, e, law, NULL);
 }
 
 static Expr finite_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law)
 {
-    bool is_few = has_few_outcomes(calculus, e, law);
+    bool is_few = has_few_outcomes(calculus, e, law, JOINT_OUTCOMES_LIMIT);
+    ulong degree = has_few_outcomes(calculus, e, law, SHORT_SUM) ? 2 : CENTRED_DEGREE_LIMIT;
     bool is_plain = law->variables.count == 1 && !expr_has(law->probabilities.items[0], HAS_RANDOM);
-    Expr mean =
-        is_plain ? centred_mean(calculus, known, e, law, is_few ? 2 : CENTRED_DEGREE_LIMIT) : NULL;
+    Expr mean = is_plain ? centred_mean(calculus, known, e, law, degree) : NULL;
     if (mean || is_few)
         return mean ? mean : over_outcomes(calculus->dag, e, law);
     return law->variables.count == 1 ? termwise_mean(calculus, known, e, law) : NULL;
@@ -195,10 +197,26 @@ static Expr mean_by_branches(Calculus *calculus, const Assumption *known, Expr e
     return expr_select(dag, test, means[0], means[1], means[2]);
 }
 
+bool has_opaque_factor(Calculus *calculus, Expr e, const Law *law)
+{
+    ExprParts factors = expr_factors(calculus->dag, e);
+    for (size_t i = 0; i < factors.count; i++) {
+        const Primitive *primitive = factors.items[i]->primitive;
+        bool is_opaque =
+            primitive &&
+            (primitive->domain != SIGNS_ANY || primitive == PRIMITIVE(SOFTPLUS) ||
+             (primitive->shape & SHAPE_BOUNDED && !(primitive->shape & SHAPE_PERIODIC)));
+        if (is_opaque && !expr_has(factors.items[i], HAS_SWITCH) &&
+            calculus_uses(calculus, factors.items[i], law))
+            return true;
+    }
+    return false;
+}
+
 Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
                       bool eager)
 {
-    if (law->kind == LAW_TABLE)
+    if (law->kind == LAW_TABLE || (law->kind != LAW_FINITE && has_opaque_factor(calculus, e, law)))
         return NULL;
     Expr mean = law->kind == LAW_FINITE
                     ? finite_mean(calculus, known, e, law)

@@ -8,6 +8,9 @@
 Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
                       bool eager);
 
+/* Whether a factor of `e` is a function of the law that no closed form here allows. */
+bool has_opaque_factor(Calculus *calculus, Expr e, const Law *law);
+
 /* The same, by integrating each piece of `e` against the law's density. With `split_slopes`, a
  * slope of unknown sign in a test or an exponent gives a select. */
 Expr piecewise_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,

@@ -192,7 +192,9 @@ Quantity *quantity_derivative(Calculus *calculus, const Quantity *quantity, bool
     obstacle = quantity->smooth ? NULL : require_bounds(calculus, slopes, &domain);
     if (obstacle)
         return quantity_obstacle(dag, obstacle, domain);
-    Quantity *derivative = quantity_analysed(calculus, slopes, domain, ANALYSIS_MENDING);
+    Quantity *derivative = quantity->smooth
+                               ? quantity_smooth(calculus, slopes, domain)
+                               : quantity_analysed(calculus, slopes, domain, ANALYSIS_MENDING);
     if (!derivative->obstacle && !derivative->smooth)
         derivative->values = simplified(calculus, derivative->values);
     quantity_switch_off(

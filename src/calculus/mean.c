@@ -4,7 +4,10 @@
 #include "calculus/expectation.h"
 #include "calculus/tidy.h"
 #include "expr/transform.h"
+#include "law/distribution.h"
 #include "law/gaussian.h"
+
+enum { MANY_NORMALS = 4 };
 
 typedef struct {
     Calculus *calculus;
@@ -29,15 +32,33 @@ static bool uses_table(Calculus *calculus, Expr e)
     return false;
 }
 
-/* A switch on a form of several normal variables is one on a single variable. */
+/* Whether `e` uses enough normal variables, none of them hopelessly, for their forms to pay. */
+static bool suits_linear_forms(Calculus *calculus, Expr e)
+{
+    size_t count = 0;
+    for (const Law *law = calculus->laws.items; law < calculus->laws.items + calculus->laws.count;
+         law++) {
+        if (law->distribution != DISTRIBUTION(NORMAL) || !calculus_uses(calculus, e, law))
+            continue;
+        if (has_opaque_factor(calculus, e, law))
+            return false;
+        count++;
+    }
+    return count >= (expr_has(e, HAS_SWITCH) ? 2 : MANY_NORMALS);
+}
+
+/* A function of a form of several normal variables is one of a single variable. */
 static Expr by_linear_forms(const Averager *averager, Expr e)
 {
     Calculus *calculus = averager->calculus;
     Expr mean = expr_expect(calculus->dag, e);
-    Expr reduced =
-        expr_has(e, HAS_SWITCH) ? gaussian_reduce(calculus->dag, calculus->laws, mean) : mean;
+    Expr reduced = suits_linear_forms(calculus, e)
+                       ? gaussian_reduce(calculus->dag, calculus->laws, mean)
+                       : mean;
     Expr closed = reduced == mean ? mean : with_closed_means(calculus, reduced);
-    return expr_is_valid(closed) && !expr_has(closed, HAS_EXPECT) ? closed : NULL;
+    ExprTraits unwanted =
+        expr_has(e, HAS_SWITCH) ? HAS_EXPECT : HAS_EXPECT | HAS_SWITCH | HAS_SINGULARITY;
+    return expr_is_valid(closed) && !expr_has(closed, unwanted) ? closed : NULL;
 }
 
 /* A conditional mean of an integrable function is integrable, with the same mean. */

@@ -5,7 +5,7 @@
 #include "expr/print.h"
 #include "expr/transform.h"
 
-enum { CANCEL_NODES_LIMIT = 300 };
+enum { CANCEL_NODES_LIMIT = 300, CENTRED_LIMIT = 8 };
 
 static Means norm_means(Derived *derived, Expr power)
 {
@@ -92,9 +92,11 @@ static bool centres_well(Calculus *calculus, Expr square, ExprList means)
         if (expr_has(means.items[i], HAS_EXPECT))
             return false;
     }
-    return calculus_is_finitely_valued(calculus, square) ||
-           (is_small(square, CANCEL_NODES_LIMIT) && square->depth < 16 &&
-            is_polynomial_in_random(square));
+    return (calculus_is_finitely_valued(calculus, square) &&
+            (means.count <= CENTRED_LIMIT ||
+             calculus_sole_law(calculus, (ExprList){&square, 1}))) ||
+           (means.count <= CENTRED_LIMIT && is_small(square, CANCEL_NODES_LIMIT) &&
+            square->depth < 16 && is_polynomial_in_random(square));
 }
 
 /* Of one draw. What is not random is dropped first, so that it cancels exactly. */
@@ -113,7 +115,10 @@ static Expr variance_value(Calculus *calculus, ExprList g, Domain domain)
     ExprList means = closed_means(calculus, known, noise, false);
     if (!centres_well(calculus, square, means)) {
         Expr second = closed_means(calculus, known, (ExprList){&square, 1}, false).items[0];
-        return tidy(dag, expr_sub(dag, second, norm_power(dag, means, two)));
+        Expr difference = expr_sub(dag, second, norm_power(dag, means, two));
+        return calculus_is_finitely_valued(calculus, square) && expr_has(second, HAS_EXPECT)
+                   ? difference
+                   : tidy(dag, difference);
     }
     for (size_t i = 0; i < g.count; i++)
         items[i] = expr_sub(dag, items[i], means.items[i]);

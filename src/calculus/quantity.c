@@ -51,6 +51,28 @@ Domain switches_of(Dag *dag, Smoothness smoothness)
     return (Domain){items, smoothness.seam_count};
 }
 
+Quantity *quantity_smooth(Calculus *calculus, ExprList values, Domain domain)
+{
+    Dag *dag = calculus->dag;
+    for (size_t i = 0; i < values.count; i++) {
+        if (!expr_is_valid(values.items[i]))
+            return quantity_obstacle(dag,
+                                     values.items[i]->kind == EXPR_FAILED
+                                         ? "its formulas are too large"
+                                         : "it is not defined",
+                                     domain);
+    }
+    Quantity *quantity = DAG_NEW(dag, Quantity, 1);
+    *quantity = (Quantity){.missing = missing_moment(calculus, values),
+                           .values = values,
+                           .domain = domain,
+                           .continuous = true,
+                           .smooth = true,
+                           .locally_bounded = true,
+                           .holder = expr_integer(dag, 1)};
+    return quantity;
+}
+
 Quantity *quantity_analysed(Calculus *calculus, ExprList values, Domain domain, AnalysisMode mode)
 {
     Dag *dag = calculus->dag;
@@ -59,24 +81,18 @@ Quantity *quantity_analysed(Calculus *calculus, ExprList values, Domain domain, 
     Smoothness all = smoothness_plain(dag, NULL);
     for (size_t i = 0; i < values.count; i++) {
         Smoothness own = smoothness_of(analyst, values.items[i]);
-        if (own.value->kind == EXPR_FAILED)
-            return quantity_obstacle(dag, "its formulas are too large, or time ran out", domain);
-        if (own.value->kind == EXPR_UNDEFINED)
-            return quantity_obstacle(dag, "it is not defined", domain);
         results[i] = own.value;
-        all = smoothness_join(dag, all, own);
+        analyst->shared->given_up = all = smoothness_join(dag, all, own);
     }
-    Quantity *quantity = DAG_NEW(dag, Quantity, 1);
-    *quantity = (Quantity){.values = {results, values.count},
-                           .domain = domain,
-                           .continuous = all.seam_count == 0,
-                           .smooth = all.smooth,
-                           .locally_bounded = true,
-                           .switches = switches_of(dag, all),
-                           .holder = all.holder};
+    Quantity *quantity = quantity_smooth(calculus, (ExprList){results, values.count}, domain);
+    if (quantity->obstacle)
+        return quantity;
+    quantity->continuous = all.seam_count == 0;
+    quantity->smooth = all.smooth;
+    quantity->switches = switches_of(dag, all);
+    quantity->holder = all.holder;
     for (size_t i = 0; i < all.seam_count; i++)
         quantity->locally_bounded = quantity->locally_bounded && !all.seams[i].unbounded;
-    quantity->missing = missing_moment(calculus, quantity->values);
     return quantity;
 }
 

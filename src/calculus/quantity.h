@@ -7,6 +7,7 @@
 /* `domain` is settled in each of these. */
 Quantity *quantity_obstacle(Dag *dag, const char *obstacle, Domain domain);
 Quantity *quantity_new(Calculus *calculus, ExprList values, Domain domain);
+Quantity *quantity_smooth(Calculus *calculus, ExprList values, Domain domain); /* known to be */
 Quantity *quantity_analysed(Calculus *calculus, ExprList values, Domain domain, AnalysisMode mode);
 
 /* Of the means, left as expectations and in closed form. */

@@ -20,14 +20,9 @@ static bool is_thin_analytic(Calculus *calculus, Expr e)
 {
     Dag *dag = calculus->dag;
     ExprList variables = moving_variables(dag, e);
-    g_autofree Expr *probe = g_new(Expr, variables.count + 1);
-    for (slong generic = 0; generic < 2; generic++) {
-        for (size_t i = 0; i < variables.count; i++) {
-            slong sign = variables.items[i]->signs & SIGNS_POSITIVE ? 1 : -1;
-            probe[i] = expr_fraction(dag, generic * sign * (slong)(11 + 6 * i), 7 + 4 * i * i);
-        }
+    for (size_t number = 0; number < 3; number++) {
         if (holds_given(calculus, NULL,
-                        expr_substitute(dag, e, variables, (ExprList){probe, variables.count}),
+                        expr_substitute(dag, e, variables, probe_point(dag, variables, number)),
                         SIGNS_NONZERO))
             return true;
     }

@@ -95,7 +95,7 @@ static bool is_smoothed(Analyst *analyst, Gauge *gauge, Expr test, Expr integran
         return sweeps_density(&weight, analyst, gauge, test, integrand) &&
                converges_given(calculus, analyst->known, gauge, weight);
     /* A continuous test is zero only where one of its two sides is. */
-    return --*analyst->work > 0 &&
+    return --analyst->shared->work > 0 &&
            is_smoothed(analyst, gauge, pieces_take(dag, test, inner.items[0], SIGNS_NEGATIVE),
                        integrand) &&
            is_smoothed(analyst, gauge, pieces_take(dag, test, inner.items[0], SIGNS_POSITIVE),

@@ -4,7 +4,10 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-enum { CLOSINGS_LIMIT = 20000, NESTING_LIMIT = 3 };
+enum { CLOSING_WORK = 40000, NESTING_LIMIT = 3 };
+
+/* A factor or a term with more seams than this is not expected to lose them. */
+enum { CROWD_LIMIT = 6 };
 
 static Analyst *analyst_with(Analyst prototype)
 {
@@ -14,10 +17,10 @@ static Analyst *analyst_with(Analyst prototype)
 
 Analyst *analyst_new(Calculus *calculus, const Assumption *known, AnalysisMode mode)
 {
-    int *work = DAG_NEW(calculus->dag, int, 1);
-    *work = CLOSINGS_LIMIT;
+    Attempts *shared = DAG_NEW(calculus->dag, Attempts, 1);
+    shared->work = CLOSING_WORK;
     return analyst_with(
-        (Analyst){.calculus = calculus, .known = known, .mode = mode, .work = work});
+        (Analyst){.calculus = calculus, .known = known, .mode = mode, .shared = shared});
 }
 
 void analyst_free(Analyst *analyst)
@@ -228,7 +231,7 @@ Smoothness smoothness_in_branch(Analyst *analyst, Expr branch, Expr test, Signs 
     g_autoptr(Analyst) own = analyst_with(near);
     bool is_worth_it = expr_has(branch, HAS_SINGULARITY) && near.nesting <= NESTING_LIMIT;
     Smoothness whole = smoothness_of(is_worth_it ? own : analyst, branch), result = whole;
-    for (size_t i = 0; i < whole.seam_count && --*analyst->work > 0; i++) {
+    for (size_t i = 0; i < whole.seam_count && --analyst->shared->work > 0; i++) {
         Seam seam = whole.seams[i];
         if (seam.value == test || !holds_given(calculus, inside, seam.value, SIGNS_NONZERO))
             continue;
@@ -266,37 +269,59 @@ static Expr terms_with_seam(Analyst *analyst, Expr sum, Expr seam)
 {
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     for (size_t i = 0; i < sum->count; i++) {
-        if (smoothness_seam(smoothness_of(analyst, sum->operands[i]), seam))
-            array_push(terms,
-                       expr_scale(analyst->calculus->dag, sum->weights + i, sum->operands[i]));
+        Smoothness own = smoothness_of(analyst, sum->operands[i]);
+        if (!smoothness_seam(own, seam))
+            continue;
+        if (own.seam_count > CROWD_LIMIT)
+            return NULL;
+
+        array_push(terms, expr_scale(analyst->calculus->dag, sum->weights + i, sum->operands[i]));
     }
     return terms->len > 1 ? sum_of_array(analyst->calculus->dag, terms) : NULL;
 }
 
-static Smoothness with_seams_closed(Analyst *analyst, Expr e, Smoothness open)
+/* Closes the seam, or learns that it is bounded, in the terms that have it. */
+static bool close_in_terms(Smoothness *result, Analyst *analyst, Expr sum, Expr part, Seam seam)
 {
     Dag *dag = analyst->calculus->dag;
+    Smoothness joint = smoothness_of(analyst, part);
+    const Seam *left = smoothness_seam(joint, seam.value);
+    if (left && left->unbounded == seam.unbounded)
+        return false;
+    Smoothness rest = smoothness_of(analyst, expr_sub(dag, sum, part));
+    *result = smoothness_join(dag, joint, rest);
+    result->value = expr_add(dag, joint.value, rest.value);
+    return true;
+}
+
+static bool is_worth_closing(const Analyst *analyst, Seam seam)
+{
+    const Seam *given_up = smoothness_seam(analyst->shared->given_up, seam.value);
+    return varies(seam.value) && (!given_up || (seam.unbounded && !given_up->unbounded));
+}
+
+static Smoothness with_seams_closed(Analyst *analyst, Expr e, Smoothness open)
+{
     Smoothness result = open;
-    for (size_t i = 0; i < open.seam_count && --*analyst->work > 0; i++) {
-        Expr seam = open.seams[i].value;
-        Expr part = e->kind == EXPR_SUM ? terms_with_seam(analyst, e, seam) : e;
-        if (!part || !varies(seam))
+    if (e->kind != EXPR_SUM && open.seam_count > CROWD_LIMIT)
+        return open;
+    for (size_t i = 0; i < open.seam_count && analyst->shared->work > 0; i++) {
+        Seam seam = open.seams[i];
+        Expr part = !is_worth_closing(analyst, seam) ? NULL
+                    : e->kind == EXPR_SUM            ? terms_with_seam(analyst, e, seam.value)
+                                                     : e;
+        if (!part)
             continue;
-        if (part != e) {
-            Smoothness joint = smoothness_of(analyst, part);
-            const Seam *left = smoothness_seam(joint, seam);
-            if (left && left->unbounded == open.seams[i].unbounded)
-                continue;
-            Smoothness rest = smoothness_of(analyst, expr_sub(dag, e, part));
-            result = smoothness_join(dag, joint, rest);
-            result.value = expr_add(dag, joint.value, rest.value);
+        long cost = (long)size_of(part);
+        analyst->shared->work -= cost;
+        /* Analysing parts or pieces afresh has tried their other seams. */
+        if (part != e ? close_in_terms(&result, analyst, e, part, seam)
+                      : close_by_pieces(&result, analyst, e, seam.value)) {
+            analyst->shared->work += cost - 1;
             break;
         }
-        /* Analysing the pieces has tried their other seams. */
-        if (close_by_pieces(&result, analyst, e, seam))
-            break;
-        if (close_by_limits(&result, analyst, result.value, seam) && result.seam_count == 0)
-            break;
+        if (part == e)
+            close_by_limits(&result, analyst, result.value, seam.value);
     }
     return result;
 }

@@ -23,6 +23,12 @@ typedef enum {
     ANALYSIS_MENDING, /* it may differ on a closed null set, where that makes it continuous */
 } AnalysisMode;
 
+/* What limits the attempts to close seams. */
+typedef struct {
+    long work;           /* left for those that fail, in operands visited */
+    Smoothness given_up; /* has the seams that the caller must live with anyway */
+} Attempts;
+
 /* Remembers what it has found. */
 typedef struct {
     Calculus *calculus;
@@ -30,7 +36,7 @@ typedef struct {
     AnalysisMode mode;
     GHashTable *results;
     unsigned nesting; /* of selects, each of which adds an assumption */
-    int *work;        /* attempts to close a seam that are left */
+    Attempts *shared;
 } Analyst;
 
 Analyst *analyst_new(Calculus *calculus, const Assumption *known, AnalysisMode mode);

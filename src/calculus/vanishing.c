@@ -5,6 +5,7 @@
 #include "expr/transform.h"
 
 enum { CASES_LIMIT = 200, FACTOR_NODES_LIMIT = 60, CARRIED_FACTS_LIMIT = 32 };
+enum { PROBE_NODES = 100, PROBES = 3 };
 
 typedef struct Equation {
     Expr value;
@@ -167,6 +168,20 @@ static bool vanishes_on(Prover *prover, Question question, Expr equation)
            (equation->depth > 1 && is_multiple(dag, question.value, equation));
 }
 
+/* A reason to give up before any algebra. */
+static bool is_nonzero_somewhere(Calculus *calculus, Expr e)
+{
+    Dag *dag = calculus->dag;
+    ExprList variables = expr_free_variables(dag, (ExprList){&e, 1});
+    for (size_t number = 1; number <= PROBES && !expr_has(e, HAS_EXPECT); number++) {
+        if (holds_given(calculus, NULL,
+                        expr_substitute(dag, e, variables, probe_point(dag, variables, number)),
+                        SIGNS_NONZERO))
+            return true;
+    }
+    return false;
+}
+
 static bool vanishes(Prover *prover, Question question)
 {
     Dag *dag = prover->calculus->dag;
@@ -180,6 +195,9 @@ static bool vanishes(Prover *prover, Question question)
         return vanishes_on(prover, question, equation);
     }
     if (!expr_is_valid(question.value))
+        return false;
+    if (!is_small(question.value, PROBE_NODES) &&
+        is_nonzero_somewhere(prover->calculus, question.value))
         return false;
     if (algebra_is_zero(dag, question.value))
         return true;

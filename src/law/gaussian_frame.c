@@ -2,6 +2,8 @@
 #include "expr/transform.h"
 #include "law/distribution.h"
 
+enum { WIDE_FORM = 3 };
+
 static Expr dot(Dag *dag, ExprList a, ExprList b)
 {
     return expr_dot(dag, a.items, b.items, a.count);
@@ -224,7 +226,13 @@ static Expr rewrite_outside(ExprMap *map, Expr node, void *context)
     for (size_t i = 0; i < node->count; i++) {
         bool is_polynomial =
             fmpz_is_one(fmpq_denref(node->weights + i)) && fmpq_sgn(node->weights + i) > 0;
-        bases[i] = expr_map_apply(is_polynomial ? map : rewriter->inside, node->operands[i]);
+        /* A power of a form that moves has too many monomials. */
+        bool is_form =
+            fmpq_cmp_si(node->weights + i, 1) > 0 && node->operands[i]->kind == EXPR_SUM &&
+            node->operands[i]->count > WIDE_FORM && expr_has(node->operands[i], HAS_PARAMETER) &&
+            is_affine(frame, node->operands[i]);
+        bases[i] =
+            expr_map_apply(is_polynomial && !is_form ? map : rewriter->inside, node->operands[i]);
     }
     return expr_rebuild(frame->dag, node, bases);
 }
