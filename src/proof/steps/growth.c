@@ -246,6 +246,13 @@ static const Growth *of_logarithm(Ray *ray, Expr e, const Growth *argument)
     return combine(ray, (const Growth *[]){ray_growth(ray, argument->exponent), rest}, 2, true);
 }
 
+static Expr through_exponentials(Dag *dag, Expr hyperbolic)
+{
+    Expr u = hyperbolic->operands[0], up = expr_exp(dag, u), down = expr_exp(dag, expr_neg(dag, u));
+    Expr twice = (hyperbolic->primitive == PRIMITIVE(COSH) ? expr_add : expr_sub)(dag, up, down);
+    return expr_mul(dag, expr_fraction(dag, 1, 2), twice);
+}
+
 static const Growth *of_function(Ray *ray, Expr e)
 {
     const Growth *argument = ray_growth(ray, e->operands[0]);
@@ -255,6 +262,9 @@ static const Growth *of_function(Ray *ray, Expr e)
         return of_logarithm(ray, e, argument);
     Growth *result = bounded_new(ray, argument->smooth);
     ray_range(&result->ratio, ray, e->operands[0]);
+    if ((e->primitive == PRIMITIVE(COSH) || e->primitive == PRIMITIVE(SINH)) &&
+        !interval_is_finite(&result->ratio))
+        return ray_growth(ray, through_exponentials(ray->dag, e));
     if (e->primitive == PRIMITIVE(EXP) && !interval_is_finite(&result->ratio) && argument->smooth)
         return growth_new(ray, e->operands[0], true);
     if (e->primitive == PRIMITIVE(SIGMOID) && arf_is_neg_inf(result->ratio.lo) &&
@@ -384,11 +394,8 @@ static const Growth *refined(Ray *ray, Expr e, const Growth *rough)
     const Growth *factored = ray_growth(ray, algebra_factor(ray->dag, e));
     if (is_sharp(factored))
         return factored;
-    const Growth *direct =
-        expr_is_zero(rough->exponent) || fmpq_is_zero(e->value) ? NULL : by_slopes(ray, e);
-    if (is_sharp(direct))
-        return direct;
-    return expr_is_zero(rough->exponent) ? by_slopes(ray, e) : by_relative_slopes(ray, e);
+    const Growth *relative = expr_is_zero(rough->exponent) ? NULL : by_relative_slopes(ray, e);
+    return is_sharp(relative) ? relative : by_slopes(ray, e);
 }
 
 const Growth *ray_growth(Ray *ray, Expr e)

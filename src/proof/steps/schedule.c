@@ -126,6 +126,15 @@ static bool descend(Descent *descent, fmpz_t first, const fmpz_t lo)
     return descend(descent, first, middle) && descend(descent, first, lo);
 }
 
+void schedule_descend(fmpz_t first, const Schedule *schedule, Expr e, Signs signs)
+{
+    g_autoptr(Encloser) encloser = encloser_new(
+        schedule->dag, (Laws){0}, (ExprList){&schedule->model->k, 1}, (ExprList){&e, 1});
+    LOCAL_FMPZ(zero);
+    descend(&(Descent){schedule, e, signs, encloser, {BLOCK_BUDGET, schedule->deadline}}, first,
+            zero);
+}
+
 bool schedule_holds_from(fmpz_t first, const Schedule *schedule, Expr e, Signs signs)
 {
     Dag *dag = schedule->dag;
@@ -142,11 +151,7 @@ bool schedule_holds_from(fmpz_t first, const Schedule *schedule, Expr e, Signs s
         g_autoptr(Ray) ray = ray_new(dag, schedule->real, model->t, first);
         found = ray_growth(ray, along) && signs_within(ray_signs(ray, along), signs);
     }
-    g_autoptr(Encloser) encloser =
-        encloser_new(dag, (Laws){0}, (ExprList){&model->k, 1}, (ExprList){&e, 1});
-    LOCAL_FMPZ(zero);
-    descend(&(Descent){schedule, e, signs, encloser, {BLOCK_BUDGET, schedule->deadline}}, first,
-            zero);
+    schedule_descend(first, schedule, e, signs);
     return true;
 }
 

@@ -24,6 +24,9 @@ Expr schedule_at(const Schedule *schedule, Expr e, const fmpz_t k);
 /* Where tails are tried, in order: false after the last. Start with `start` 0. */
 bool schedule_next_start(fmpz_t start);
 
+/* Lowers `first` > 0 over the indices below it at which `e` is shown to have one of `signs`. */
+void schedule_descend(fmpz_t first, const Schedule *schedule, Expr e, Signs signs);
+
 /* Sets `first` to an index from which `e` is defined and has one of `signs` at every k; it is the
  * least one unless work runs out. False if none was found. */
 bool schedule_holds_from(fmpz_t first, const Schedule *schedule, Expr e, Signs signs);

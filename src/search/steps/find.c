@@ -5,7 +5,7 @@
 #include "expr/transform.h"
 #include "proof/steps/schedule.h"
 
-enum { FIRST_INDICES = 4, MORE_INDICES = 256 };
+enum { FIRST_INDICES = 4, MORE_INDICES = 256, FAR_INDEX = 1 << 30 };
 
 static bool submit(Ledger *ledger, const Statement *statement, const char *rule, const fmpz_t hint)
 {
@@ -31,12 +31,16 @@ static bool try_first_indices(Ledger *ledger, const Statement *statement, slong 
     return false;
 }
 
-/* The index just before the one from which `e` is shown to have its signs. */
+/* The last index, or the last before a far one, at which `e` is not shown to have its signs. */
 static bool try_last_doubt(Ledger *ledger, const Statement *statement, const Schedule *schedule,
                            Expr e, Signs signs)
 {
     LOCAL_FMPZ(k);
-    if (!schedule_holds_from(k, schedule, e, signs) || fmpz_is_zero(k))
+    if (!schedule_holds_from(k, schedule, e, signs)) {
+        fmpz_set_ui(k, FAR_INDEX);
+        schedule_descend(k, schedule, e, signs);
+    }
+    if (fmpz_is_zero(k))
         return false;
     fmpz_sub_ui(k, k, 1);
     return submit(ledger, statement, "step_index", k);
