@@ -88,6 +88,11 @@ static bool read_label(Column *column, uint32_t *code, const Sheet *sheet, size_
         return suggest(sheet->error,
                        "add encoding = \"windows-1252\", or the file's own, to csv(...)");
     }
+    char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
+    g_free(text);
+    text = composed;
+    if (find_code(column->by_text, text, code))
+        return true;
     if (g_hash_table_size(column->by_text) >= DATA_COLUMN_LIMIT)
         return sheet_fail(sheet, index, "the column is past the limit of %d labels",
                           DATA_COLUMN_LIMIT);
@@ -111,7 +116,8 @@ static bool read_label(Column *column, uint32_t *code, const Sheet *sheet, size_
 bool column_find_level(const Column *column, const Sheet *sheet, const char *text, uint32_t *code)
 {
     g_autofree char *folded = field_folded(field_of(text));
-    return find_code(column->by_text, text, code) ||
+    g_autofree char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
+    return find_code(column->by_text, composed, code) ||
            (sheet->options.labels != LABELS_EXACT && find_code(column->by_folded, folded, code));
 }
 

@@ -66,13 +66,15 @@ static bool fail_not_a_number(const Sheet *sheet, size_t column)
     const char *shown = field_shown(sheet->dag, field);
     const char *name = field_shown(sheet->dag, field_of(sheet->header[column]));
     sheet_fail(sheet, column, "\"%s\" is not a number", shown);
-    if (!g_ascii_isdigit(shown[*shown == '-' || *shown == '+']))
-        return suggest(sheet->error,
-                       "for labels write \"%s\" == \"%s\" or onehot(\"%s\"); to leave the column "
-                       "out, rest except [\"%s\"]",
-                       name, shown, name, name);
-    return suggest(sheet->error, "a cell has no unit; csv(..., thousands = \",\", decimal = \".\") "
-                                 "says how digits are grouped");
+    if (g_ascii_isdigit(shown[*shown == '-' || *shown == '+']))
+        return suggest(sheet->error, "a cell has no unit; csv(..., thousands = \",\", decimal = "
+                                     "\".\") says how digits are grouped");
+    if (sheet->row > 1)
+        return suggest(sheet->error, "correct the cell; or empty it, and add missing = \"drop\"");
+    return suggest(sheet->error,
+                   "for labels write \"%s\" == \"%s\" or onehot(\"%s\"); leave the column out with "
+                   "rest except [\"%s\"]; or delete this row, if it holds units",
+                   name, shown, name, name);
 }
 
 bool marks_read_number(Marks *marks, fmpz_t mantissa, slong *exponent, const Sheet *sheet,

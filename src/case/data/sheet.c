@@ -87,5 +87,10 @@ char *field_folded(Field field)
     }
     g_autofree char *valid = g_utf8_make_valid(field.text, (gssize)field.length);
     g_autofree char *folded = g_utf8_casefold(valid, -1);
-    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFKC);
+    char *plain = g_utf8_normalize(folded, -1, G_NORMALIZE_NFKC), *end = plain;
+    for (const char *c = plain; *c; c++)
+        if (!g_ascii_isspace(*c) && *c != '_' && *c != '.')
+            *end++ = *c;
+    *end = '\0';
+    return plain;
 }

@@ -55,7 +55,7 @@ void *sheet_fail(const Sheet *sheet, size_t column, const char *format, ...) G_G
 Field field_trimmed(const char *text, size_t length);
 const char *field_shown(Dag *dag, Field field); /* valid UTF-8, and short */
 
-/* One form for texts that differ only in letter case, in the encoding of accents, or in how a
- * number is written. Free with g_free. */
+/* One form for texts that differ only in letter case, spaces, underscores, full stops, the encoding
+ * of accents, or how a number is written. Free with g_free. */
 char *field_folded(Field field);
 static inline Field field_of(const char *text) { return (Field){text, strlen(text)}; }
