@@ -1,5 +1,4 @@
 /* The input's first line has the arguments of csv(...) and libsvm(...); the rest is their file. */
-#define _GNU_SOURCE
 #include "fuzz.h"
 
 #include <sys/mman.h>

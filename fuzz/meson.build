@@ -3,6 +3,7 @@ foreach target : ['case', 'data', 'certificate']
   executable(
     target,
     [target + '.c', 'fuzz.c'],
+    c_args: '-D_GNU_SOURCE',
     link_args: '-fsanitize=fuzzer',
     dependencies: internals,
     build_by_default: false,

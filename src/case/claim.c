@@ -61,7 +61,8 @@ static const Value *ranging_variables(Draft *draft, const Syntax *subject)
     Reader *reader = draft->reader;
     if (subject->kind == SYNTAX_NAME && !reader_find(reader, NULL, subject->text) &&
         strcmp(subject->text, "params") != 0)
-        return new_symbol(draft, subject, SIGNS_ANY) ? draft->scope->value : NULL;
+        return new_symbol(draft, subject, SIGNS_ANY) ? scope_find(draft->scope, subject->text)
+                                                     : NULL;
     const Value *value = evaluate(reader, NULL, subject);
     for (size_t i = 0; value && i < value_count(value); i++) {
         Scalar item = value->items[i];

@@ -112,7 +112,7 @@ static const Value *element(Reader *reader, const Scope *scope, const Site *site
         return NULL;
     if (syntax->count != 2 && syntax->count != 3)
         return SITE_FAIL(site, "a vector takes one index, and a matrix one or two");
-    size_t rows[2], columns[2] = {0, whole->columns};
+    size_t rows[2] = {0, whole->rows}, columns[2] = {0, whole->columns};
     if (!selection(reader, scope, rows, syntax->children[1], whole->rows) ||
         (syntax->count == 3 &&
          !selection(reader, scope, columns, syntax->children[2], whole->columns)))
@@ -128,8 +128,6 @@ static const Value *element(Reader *reader, const Scope *scope, const Site *site
 /* Vectors alone are the rows of a matrix; with a scalar among them, they are joined end to end. */
 static const Value *list(const Site *site, const Value *const *items, size_t count)
 {
-    if (count == 0)
-        return SITE_FAIL(site, "a vector needs at least one element");
     size_t total = 0, shortest = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
         if (value_is_matrix(items[i]))
@@ -180,7 +178,9 @@ static const Value *power(const Site *site, const Syntax *syntax, const Value *c
 static const Value *operation(Reader *reader, const Scope *scope, const Site *site,
                               const Syntax *syntax)
 {
-    g_autofree const Value **operands = g_new0(const Value *, syntax->count + 1);
+    if (syntax->count == 0)
+        return SITE_FAIL(site, "a vector needs at least one element");
+    g_autofree const Value **operands = g_new0(const Value *, syntax->count);
     for (size_t i = 0; i < syntax->count; i++) {
         operands[i] = evaluate(reader, scope, syntax->children[i]);
         if (!operands[i])

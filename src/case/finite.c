@@ -10,7 +10,7 @@
 /* The outcomes that can occur, one after another. */
 typedef struct {
     const RandomLine *line;
-    const Value **shapes; /* of each name's component */
+    Value *shapes; /* of each name's part, without items */
     GArray *outcomes, *probabilities;
 } Draft;
 
@@ -26,28 +26,45 @@ static Expr read_weight(Reader *reader, const Syntax *syntax)
     return value->items[0].value;
 }
 
-static bool read_outcome(Draft *draft, const Syntax *outcome, bool can_occur)
+/* The part of an outcome, with or without its probability, for one name; NULL on bad input. */
+static const Syntax *part_of(const RandomLine *line, const Syntax *item, size_t index)
+{
+    const Syntax *outcome = item->kind == SYNTAX_PAIR ? item->children[0] : item;
+    size_t count = outcome->kind == SYNTAX_TUPLE ? outcome->count : 1;
+    if (count == line->count)
+        return count > 1 ? outcome->children[index] : outcome;
+    fail_at(line->reader->error, outcome->place, "this outcome has %zu part%s, for %zu name%s",
+            count, count == 1 ? "" : "s", line->count, line->count == 1 ? "" : "s");
+    return suggest(line->reader->error,
+                   "write (Y, X) ~ finite {(0, [1, 2]): 1/2, (1, [2, 0]): 1/2}");
+}
+
+static bool read_shapes(Draft *draft, const Syntax *first)
+{
+    for (size_t i = 0; i < draft->line->count; i++) {
+        const Syntax *part = part_of(draft->line, first, i);
+        const Value *value = part ? random_argument(draft->line->reader, part) : NULL;
+        if (!value)
+            return false;
+        draft->shapes[i] = (Value){value->rows, value->columns};
+    }
+    return true;
+}
+
+static bool read_outcome(Draft *draft, const Syntax *item, bool can_occur)
 {
     const RandomLine *line = draft->line;
     Reader *reader = line->reader;
-    size_t count = outcome->kind == SYNTAX_TUPLE ? outcome->count : 1;
-    if (count != line->count) {
-        fail_at(reader->error, outcome->place, "this outcome has %zu part%s, for %zu name%s", count,
-                count == 1 ? "" : "s", line->count, line->count == 1 ? "" : "s");
-        return suggest(reader->error, "write (Y, X) ~ finite {(0, [1, 2]): 1/2, (1, [2, 0]): 1/2}");
-    }
-    for (size_t i = 0; i < count; i++) {
-        const Syntax *syntax = count > 1 ? outcome->children[i] : outcome;
-        const Value *value = random_argument(reader, syntax);
+    for (size_t i = 0; i < line->count; i++) {
+        const Syntax *part = part_of(line, item, i);
+        const Value *value = part ? random_argument(reader, part) : NULL;
         if (!value)
             return false;
-        if (!draft->shapes[i])
-            draft->shapes[i] = value;
-        if (!value_same_shape(value, draft->shapes[i]))
-            return fail_at(reader->error, syntax->place,
+        if (!value_same_shape(value, &draft->shapes[i]))
+            return fail_at(reader->error, part->place,
                            "'%s' is %s here, but %s in the first outcome",
                            line->names[i].name->text, value_shape_text(reader->dag, value),
-                           value_shape_text(reader->dag, draft->shapes[i]));
+                           value_shape_text(reader->dag, &draft->shapes[i]));
         for (size_t j = 0; can_occur && j < value_count(value); j++)
             g_array_append_val(draft->outcomes, value->items[j].value);
     }
@@ -66,7 +83,7 @@ static bool read_outcomes(Draft *draft, const Syntax *set)
         Expr weight =
             weighted ? read_weight(reader, item->children[1]) : expr_fraction(dag, 1, set->count);
         bool can_occur = weight && reader_signs(reader, weight) != SIGNS_ZERO;
-        if (!weight || !read_outcome(draft, weighted ? item->children[0] : item, can_occur))
+        if (!weight || !read_outcome(draft, item, can_occur))
             return false;
         if (can_occur)
             g_array_append_val(draft->probabilities, weight);
@@ -102,7 +119,7 @@ static bool check_declared_shapes(const Draft *draft, size_t *copies)
     *copies = 1;
     for (size_t i = 0; i < line->count; i++) {
         const Declarator *name = &line->names[i];
-        const Value *shape = draft->shapes[i];
+        const Value *shape = &draft->shapes[i];
         if (line->count == 1 && value_is_scalar(shape)) {
             *copies = name->rows * name->columns;
         } else if (name->has_shape && (line->count == 1 || name->rows != shape->rows ||
@@ -119,13 +136,14 @@ static bool check_declared_shapes(const Draft *draft, size_t *copies)
 bool read_finite_law(const RandomLine *line)
 {
     Reader *reader = line->reader;
-    g_autofree const Value **shapes = g_new0(const Value *, line->count);
+    g_autofree Value *shapes = g_new0(Value, line->count);
     g_autoptr(GArray) outcomes = g_array_new(false, false, sizeof(Expr));
     g_autoptr(GArray) probabilities = g_array_new(false, false, sizeof(Expr));
     Draft draft = {line, shapes, outcomes, probabilities};
     const Syntax *set = random_braces(line, "finite {0: 1/4, 1: 3/4}");
     size_t copies = 1;
-    if (!set || !read_outcomes(&draft, set) || !check_declared_shapes(&draft, &copies))
+    if (!set || !read_shapes(&draft, set->children[0]) || !read_outcomes(&draft, set) ||
+        !check_declared_shapes(&draft, &copies))
         return false;
 
     size_t width = outcomes->len / probabilities->len;
@@ -139,8 +157,8 @@ bool read_finite_law(const RandomLine *line)
     for (size_t i = 0, used = 0; i < line->count; i++) {
         const Declarator *name = &line->names[i];
         const Value *value =
-            random_variables(reader, name->name, copies > 1 ? name->rows : shapes[i]->rows,
-                             copies > 1 ? name->columns : shapes[i]->columns, signs + used);
+            random_variables(reader, name->name, copies > 1 ? name->rows : shapes[i].rows,
+                             copies > 1 ? name->columns : shapes[i].columns, signs + used);
         if (!random_declare(reader, name->name, value))
             return false;
         for (size_t j = 0; j < value_count(value); j++)

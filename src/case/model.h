@@ -52,10 +52,10 @@ typedef struct {
     const char *text; /* as typed, after the colon */
     ExprList lhs, rhs;
     Signs relation;
+    bool least;    /* the one constant is to be as small as it can */
     Domain domain; /* of both sides */
     Region region;
     ExprList constants; /* symbols, which may be any numbers >= 0 */
-    bool least;
 } Statement;
 
 typedef struct {

@@ -93,23 +93,40 @@ const Table *table_of_outcomes(Dag *dag, ExprList outcomes, ExprList probabiliti
     return table;
 }
 
-void table_column_moments(fmpq_t mean, fmpq_t variance, const Table *table, size_t column)
+/* For n numerators a_i with the sum A, let V = n sum a_i^2 - A^2. Their standard scores are
+ * (n a_i - A) / sqrt(V), which is (n a_i - A) c / V times the root, where sqrt(V) = c root. */
+Expr table_standardize(Dag *dag, Table *table, size_t column)
 {
+    Numerators raw = table->numerators[column];
+    LOCAL_FMPZ(cell);
     LOCAL_FMPZ(sum);
-    LOCAL_FMPZ(squares);
-    LOCAL_FMPZ(scale);
-    LOCAL_FMPZ(numerator);
+    LOCAL_FMPQ(spread);
     for (size_t row = 0; row < table->rows; row++) {
-        numerators_get(numerator, &table->numerators[column], row);
-        fmpz_add(sum, sum, numerator);
-        fmpz_addmul(squares, numerator, numerator);
+        numerators_get(cell, &raw, row);
+        fmpz_add(sum, sum, cell);
+        fmpz_addmul(fmpq_numref(spread), cell, cell);
     }
-    fmpz_mul_ui(scale, table->denominators + column, table->rows);
-    fmpq_set_fmpz_frac(mean, sum, scale);
+    fmpq_mul_ui(spread, spread, table->rows);
+    fmpz_submul(fmpq_numref(spread), sum, sum);
+    if (fmpq_is_zero(spread))
+        return NULL;
 
-    /* The variance of n cells a_i / d is (n sum a_i^2 - (sum a_i)^2) / (n d)^2. */
-    fmpz_mul_ui(squares, squares, table->rows);
-    fmpz_submul(squares, sum, sum);
-    fmpz_mul(scale, scale, scale);
-    fmpq_set_fmpz_frac(variance, squares, scale);
+    LOCAL_FMPQ(scale);
+    Expr root = expr_sqrt(dag, expr_rational(dag, spread));
+    if (!expr_is_valid(root))
+        return root;
+    root = expr_primitive_part(dag, scale, root, true);
+    fmpq_div(scale, scale, spread);
+    size_t bits =
+        (size_t)raw.bits + FLINT_BIT_COUNT(table->rows) + 1 + fmpz_bits(fmpq_numref(scale));
+    Numerators *scores = table_start_column(table, column, bits, fmpq_denref(scale));
+    for (size_t row = 0; scores && row < table->rows; row++) {
+        numerators_get(cell, &raw, row);
+        fmpz_mul_ui(cell, cell, table->rows);
+        fmpz_sub(cell, cell, sum);
+        fmpz_mul(cell, cell, fmpq_numref(scale));
+        numerators_set(scores, row, cell);
+    }
+    g_free(raw.words);
+    return scores ? root : expr_failed(dag);
 }

@@ -24,5 +24,7 @@ static inline void numerators_get(fmpz_t value, const Numerators *numerators, si
  * denominators. */
 const Table *table_of_outcomes(Dag *dag, ExprList outcomes, ExprList probabilities);
 
-/* Over equally likely rows. */
-void table_column_moments(fmpq_t mean, fmpq_t variance, const Table *table, size_t column);
+/* Centres and scales a column of equally likely rows, so that it has mean 0 and variance 1 when
+ * multiplied by the result, a square root that no rational cell could hold. NULL if the column is
+ * constant, and EXPR_FAILED if memory runs out. */
+Expr table_standardize(Dag *dag, Table *table, size_t column);

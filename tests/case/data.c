@@ -83,6 +83,8 @@ static const Example readable[] = {
      "[1, 5][1, 6][0, 7]"},
     {"s,a\nYes,5\nyes,6\nNA,7\n", "y = \"s\" == \"yes\", x = \"a\", labels = \"exact\"",
      "[0, 5][1, 6][0, 7]"},
+    {"y,a\n1,0\n2,0\n3,0.3\n", "y = \"y\", x = standardize(rest)",
+     "[1, -sqrt(2)/2][2, -sqrt(2)/2][3, sqrt(2)]"},
     {"y,a,b\n1,0.1,7\n2,0.5,3\n", "y = \"y\", x = standardize(rest)", "[1, -1, 1][2, 1, -1]"},
 };
 

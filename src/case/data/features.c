@@ -113,22 +113,26 @@ static Table *make_table(const Sheet *sheet, Cells *cells, const Feature *featur
     return table;
 }
 
-/* (column - mean) variance^(-1/2); NULL if the column is constant. */
-static Expr standardized(Dag *dag, const Table *table, size_t index, Expr column)
+/* What the cells of a feature are multiplied by; NULL on bad input. */
+static Expr finish_column(const Sheet *sheet, Table *table, size_t index, const Pick *pick)
 {
-    LOCAL_FMPQ(mean);
-    LOCAL_FMPQ(variance);
-    table_column_moments(mean, variance, table, index);
-    if (fmpq_is_zero(variance))
-        return NULL;
-    fmpq_inv(variance, variance);
-    return expr_mul(dag, expr_sub(dag, column, expr_rational(dag, mean)),
-                    expr_sqrt(dag, expr_rational(dag, variance)));
+    if (!pick->standardized)
+        return expr_integer(sheet->dag, 1);
+    Expr factor = table_standardize(sheet->dag, table, index);
+    if (factor && expr_is_valid(factor))
+        return factor;
+    if (factor)
+        return fail_at(sheet->error, pick->syntax->place,
+                       "time or memory ran out while this was standardized");
+    fail_at(sheet->error, pick->syntax->place,
+            "the column \"%s\" is constant, and cannot be standardized",
+            field_shown(sheet->dag, field_of(sheet->header[pick->column])));
+    return suggest(sheet->error, "leave it out, or list it outside standardize(...)");
 }
 
-/* Declares one name, whose features are `first` to `end`. Where it is standardized, the random
- * variables are the columns as read, and are called NAME_raw. */
-static bool declare(const RandomLine *line, const Sheet *sheet, const Law *law,
+/* Declares one name, whose features are `first` to `end`, and sets their `variables`. If the name
+ * stands for multiples of them, they are called NAME_scaled. */
+static bool declare(const RandomLine *line, const Sheet *sheet, Table *table, Expr *variables,
                     const Feature *features, size_t first, size_t end)
 {
     Reader *reader = line->reader;
@@ -137,26 +141,21 @@ static bool declare(const RandomLine *line, const Sheet *sheet, const Law *law,
     if (name->has_shape && (name->rows != count || name->columns != 1))
         return fail_at(reader->error, name->name->place, "'%s' takes %zu columns of %s",
                        name->name->text, count, sheet->path);
-    Syntax raw = *name->name;
-    g_autofree Signs *signs = g_new(Signs, count);
-    for (size_t i = first; i < end; i++) {
-        signs[i - first] = law->table->numerators[i].signs;
-        if (features[i].pick.standardized && raw.text == name->name->text)
-            raw.text = dag_printf(reader->dag, "%s_raw", raw.text);
+    Syntax shown = *name->name;
+    Signs *signs = DAG_NEW(reader->dag, Signs, count);
+    Expr *factors = DAG_NEW(reader->dag, Expr, count);
+    for (size_t i = 0; i < count; i++) {
+        factors[i] = finish_column(sheet, table, first + i, &features[first + i].pick);
+        if (!factors[i])
+            return false;
+        signs[i] = table->numerators[first + i].signs;
+        if (!expr_is_one(factors[i]) && shown.text == name->name->text)
+            shown.text = dag_printf(reader->dag, "%s_scaled", shown.text);
     }
-    Value *value = random_variables(reader, &raw, count, 1, signs);
-    for (size_t i = first; value && i < end; i++) {
-        Expr *item = &value->items[i - first].value;
-        ((Expr *)law->variables.items)[i] = *item;
-        if (features[i].pick.standardized)
-            *item = standardized(reader->dag, law->table, i, *item);
-        if (!*item) {
-            const char *header =
-                field_shown(reader->dag, field_of(sheet->header[features[i].pick.column]));
-            fail_at(reader->error, features[i].pick.syntax->place,
-                    "the column \"%s\" is constant, and cannot be standardized", header);
-            return suggest(reader->error, "leave it out, or list it outside standardize(...)");
-        }
+    Value *value = random_variables(reader, &shown, count, 1, signs);
+    for (size_t i = 0; value && i < count; i++) {
+        variables[first + i] = value->items[i].value;
+        value->items[i].value = expr_mul(reader->dag, factors[i], variables[first + i]);
     }
     return random_declare(reader, name->name, value);
 }
@@ -168,7 +167,8 @@ bool features_declare(const RandomLine *line, const Sheet *sheet, Cells *cells, 
     if (!list)
         return false;
     const Feature *features = (const Feature *)(void *)list->data;
-    Law law = {.kind = LAW_TABLE, .variables = {DAG_NEW(reader->dag, Expr, list->len), list->len}};
+    Expr *variables = DAG_NEW(reader->dag, Expr, list->len);
+    Table *table = NULL;
     for (size_t owner = 0, first = 0, end = 0; owner < line->count; owner++, first = end) {
         while (end < list->len && features[end].pick.owner == owner)
             end++;
@@ -176,11 +176,12 @@ bool features_declare(const RandomLine *line, const Sheet *sheet, Cells *cells, 
         if (end == first)
             return fail_at(reader->error, name->place, "no column of %s is left for '%s'",
                            sheet->path, name->text);
-        if (!law.table)
-            law.table = make_table(sheet, cells, features, list->len);
-        if (!law.table || !declare(line, sheet, &law, features, first, end))
+        if (!table)
+            table = make_table(sheet, cells, features, list->len);
+        if (!table || !declare(line, sheet, table, variables, features, first, end))
             return false;
     }
+    Law law = {.kind = LAW_TABLE, .variables = {variables, list->len}, .table = table};
     g_array_append_val(reader->laws, law);
     return true;
 }
