@@ -4,16 +4,30 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-enum { PARTS_DEPTH = 3, WIDE_SUM = 8, RECENT_LIMIT = 64, ALGEBRA_NODES_LIMIT = 60 };
+enum {
+    PARTS_DEPTH = 3,
+    DEDUCTION_DEPTH = 4,
+    WIDE_SUM = 8,
+    RECENT_LIMIT = 64,
+    ALGEBRA_NODES_LIMIT = 60
+};
 
-/* For value = k |u| + c, where |u| may be a norm or an even power too. */
-static const Assumption *assume_of_size(Calculus *calculus, const Assumption *known, Expr value,
-                                        Signs signs)
+/* A list of facts being extended, and how many more levels of parts may be looked into. */
+typedef struct {
+    Calculus *calculus;
+    const Assumption *known;
+    unsigned depth;
+} Deduction;
+
+static const Assumption *deduce(Deduction from, Expr value, Signs signs);
+
+/* For value = k |u| + c or k u^2 + c. */
+static const Assumption *deduce_of_size(Deduction from, Expr value, Signs signs)
 {
-    Dag *dag = calculus->dag;
+    Dag *dag = from.calculus->dag;
     ExprParts terms = expr_terms(dag, value);
     if (terms.count != 1)
-        return known;
+        return from.known;
     Expr size = terms.items[0];
     LOCAL_FMPQ(level);
     fmpq_div(level, terms.constant, terms.weights);
@@ -24,37 +38,40 @@ static const Assumption *assume_of_size(Calculus *calculus, const Assumption *kn
     if (size->kind == EXPR_PRODUCT && size->count == 1 && fmpq_cmp_si(size->weights, 2) == 0)
         bound = expr_sqrt(dag, bound);
     else if (!expr_is_application(size, PRIMITIVE(ABS)))
-        return known;
+        return from.known;
     if (!expr_is_valid(bound))
-        return known;
+        return from.known;
     Expr u = size->operands[0];
     if (signs_within(signs_add(signs, bound->signs), SIGNS_POSITIVE))
-        return assume(calculus, known, u, SIGNS_NONZERO);
+        return deduce(from, u, SIGNS_NONZERO);
     if (!signs_within(signs, SIGNS_NONPOSITIVE))
-        return known;
+        return from.known;
     Signs below = signs_add(signs, SIGNS_NONPOSITIVE);
-    known = assume(calculus, known, expr_sub(dag, u, bound), below);
-    return assume(calculus, known, expr_add(dag, u, bound), signs_negate(below));
+    from.known = deduce(from, expr_sub(dag, u, bound), below);
+    return deduce(from, expr_add(dag, u, bound), signs_negate(below));
+}
+
+static const Assumption *deduce(Deduction from, Expr value, Signs signs)
+{
+    Dag *dag = from.calculus->dag;
+    if (!expr_is_valid(value) || !expr_has(value, HAS_VARIABLE) || from.depth-- == 0)
+        return from.known;
+    signs &= value->signs;
+    Assumption *fact = DAG_NEW(dag, Assumption, 1);
+    *fact = (Assumption){value, signs, from.known};
+    from.known = fact;
+    if (signs & SIGNS_ZERO)
+        return deduce_of_size(from, value, signs);
+    if (value->kind == EXPR_NORM)
+        return deduce(from, expr_power_si(dag, value, 2), SIGNS_POSITIVE);
+    for (size_t i = 0; value->kind == EXPR_PRODUCT && i < value->count; i++)
+        from.known = deduce(from, value->operands[i], SIGNS_NONZERO);
+    return deduce_of_size(from, value, signs);
 }
 
 const Assumption *assume(Calculus *calculus, const Assumption *known, Expr value, Signs signs)
 {
-    Dag *dag = calculus->dag;
-    if (!expr_is_valid(value) || !expr_has(value, HAS_VARIABLE))
-        return known;
-    signs &= value->signs;
-    Assumption *fact = DAG_NEW(dag, Assumption, 1);
-    *fact = (Assumption){value, signs, known};
-    known = fact;
-    if (signs & SIGNS_ZERO)
-        return assume_of_size(calculus, known, value, signs);
-    if (value->kind == EXPR_NORM) {
-        Expr square = expr_power_si(dag, value, 2);
-        return assume(calculus, known, square, SIGNS_POSITIVE);
-    }
-    for (size_t i = 0; value->kind == EXPR_PRODUCT && i < value->count; i++)
-        known = assume(calculus, known, value->operands[i], SIGNS_NONZERO);
-    return assume_of_size(calculus, known, value, signs);
+    return deduce((Deduction){calculus, known, DEDUCTION_DEPTH}, value, signs);
 }
 
 const Assumption *assume_domain(Calculus *calculus, const Assumption *known, Domain domain)
