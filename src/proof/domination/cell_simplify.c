@@ -25,24 +25,12 @@ static Expr log_cosh(Cell *cell, Expr u)
     return expr_sub(dag, expr_add(dag, size, rest), expr_log(dag, expr_integer(dag, 2)));
 }
 
-static Expr simplify_application(Cell *cell, Expr node)
+static Expr through_exp(Dag *dag, Expr node)
 {
-    Dag *dag = cell_scope(cell)->dag;
     Expr u = node->operands[0];
-    switch (node->primitive->function) {
-    case ELEMENTARY_COSH:
-    case ELEMENTARY_SINH: {
-        Expr sides[] = {expr_exp(dag, u), expr_exp(dag, expr_neg(dag, u))};
-        slong parity = node->primitive->shape & SHAPE_EVEN ? 1 : -1;
-        return expr_sum(dag, sides, (fmpq[]){{1, 2}, {parity, 2}}, 2);
-    }
-    case ELEMENTARY_SOFTPLUS:
-        if (!cell_has_signs(cell, u, SIGNS_NONNEGATIVE) || !expr_has(u, HAS_VARIABLE))
-            return node;
-        return expr_add(dag, u, expr_apply(dag, PRIMITIVE(SOFTPLUS), expr_neg(dag, u)));
-    default:
-        return node;
-    }
+    Expr sides[] = {expr_exp(dag, u), expr_exp(dag, expr_neg(dag, u))};
+    slong parity = node->primitive->shape & SHAPE_EVEN ? 1 : -1;
+    return expr_sum(dag, sides, (fmpq[]){{1, 2}, {parity, 2}}, 2);
 }
 
 /* A mean over a table is a finite sum, so it splits wherever it is defined. */
@@ -72,8 +60,9 @@ static Expr simplify_node(ExprMap *map, Expr node, void *context)
         return log_cosh(cell, expr_map_apply(map, node->operands[0]->operands[0]));
 
     Expr mapped = expr_map_operands(map, node);
-    if (mapped->kind == EXPR_APPLY)
-        return simplify_application(cell, mapped);
+    if (expr_is_application(mapped, PRIMITIVE(COSH)) ||
+        expr_is_application(mapped, PRIMITIVE(SINH)))
+        return through_exp(cell_scope(cell)->dag, mapped);
     return mapped->kind == EXPR_EXPECT ? split_mean(cell, mapped) : mapped;
 }
 

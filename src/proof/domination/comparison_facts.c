@@ -67,6 +67,21 @@ static void describe_sum(Comparisons *store, Expr sum)
     }
 }
 
+/* |a| <= (1 + |a - b|/s) |b| where |b| >= s > 0, for a sum with and without its constant term. */
+static void describe_shift(Comparisons *store, Expr sum)
+{
+    Dag *dag = dag_of(store);
+    Expr constant = expr_rational(dag, sum->value);
+    Expr sides[] = {sum, expr_sub(dag, sum, constant)};
+    for (size_t i = 0; i < 2 && !expr_is_zero(constant); i++) {
+        Expr least = lower_end(store, cell_abs(store->cell, sides[i]));
+        if (least->signs == SIGNS_POSITIVE)
+            note(store, sides[1 - i],
+                 expr_add(dag, expr_integer(dag, 1), expr_div(dag, expr_abs(dag, constant), least)),
+                 sides[i]);
+    }
+}
+
 /* |u|^k <= (k/e)^k exp|u| <= (3k/8)^k exp|u|, where `exponential` is exp|u|. */
 static void describe_powers(Comparisons *store, Expr u, Expr exponential)
 {
@@ -106,11 +121,26 @@ static void describe_sigmoid(Comparisons *store, Expr node)
     note(store, node, one, exponential);
     note(store, exponential, expr_add(dag, one, upper_end(store, exponential)), node);
     comparisons_describe(store, exponential);
-    if (expr_is_application(node, PRIMITIVE(SOFTPLUS)))
-        note(store, expr_apply(dag, PRIMITIVE(SIGMOID), node->operands[0]), one, node);
 }
 
-/* exp(-|u|)/4 <= b <= exp(-|u|) for b = sigmoid'(u). The next three derivatives are
+/* softplus(u) is the logarithm of 1/sigmoid(-u), and lies between u and max(u, 0) + 7/10. */
+static void describe_softplus(Comparisons *store, Expr node)
+{
+    Dag *dag = dag_of(store);
+    Expr u = node->operands[0], one = expr_integer(dag, 1);
+    describe_sigmoid(store, node);
+    note(store, expr_apply(dag, PRIMITIVE(SIGMOID), u), one, node);
+    Expr complement = expr_apply(dag, PRIMITIVE(SIGMOID), expr_neg(dag, u));
+    describe_powers(store, node, expr_power_si(dag, complement, -1));
+    comparisons_describe(store, complement);
+    if (!cell_has_signs(store->cell, u, SIGNS_NONNEGATIVE))
+        return;
+    note(store, u, one, node);
+    note(store, node,
+         expr_add(dag, one, expr_div(dag, expr_fraction(dag, 7, 10), lower_end(store, u))), u);
+}
+
+/* exp(-|u|)/4 <= b <= exp(-|u|) for b = sigmoid(u) sigmoid(-u). The next three derivatives are
  * b (1 - 2 sigmoid), b (1 - 6 b) and b (1 - 2 sigmoid) (1 - 12 b), and 0 < b <= 1/4. */
 static void describe_bell(Comparisons *store, Expr node)
 {
@@ -119,6 +149,8 @@ static void describe_bell(Comparisons *store, Expr node)
     Expr decay = expr_exp(dag, expr_neg(dag, cell_abs(store->cell, u)));
     Expr factor = expr_integer(dag, expr_is_application(node, PRIMITIVE(SIGMOID_4)) ? 2 : 1);
     note(store, node, factor, decay);
+    note(store, node, factor, expr_apply(dag, PRIMITIVE(SIGMOID), u));
+    note(store, node, factor, expr_apply(dag, PRIMITIVE(SIGMOID), expr_neg(dag, u)));
     if (expr_is_application(node, PRIMITIVE(SIGMOID_1)))
         note(store, decay, expr_integer(dag, 4), node);
     comparisons_describe(store, decay);
@@ -135,8 +167,10 @@ static void describe_application(Comparisons *store, Expr node)
         describe_logarithm(store, node);
         break;
     case ELEMENTARY_SIGMOID:
-    case ELEMENTARY_SOFTPLUS:
         describe_sigmoid(store, node);
+        break;
+    case ELEMENTARY_SOFTPLUS:
+        describe_softplus(store, node);
         break;
     case ELEMENTARY_SIN:
     case ELEMENTARY_TANH:
@@ -190,6 +224,7 @@ void comparisons_describe(Comparisons *store, Expr e)
     if (e->kind != EXPR_SUM || has_several_terms(e))
         describe_range(store, e);
     if (has_several_terms(e)) {
+        describe_shift(store, e);
         describe_sum(store, e);
         describe_sum(store, expr_neg(dag, e));
     } else if (e->kind == EXPR_NORM) {

@@ -189,6 +189,30 @@ static Majorant of_distributed_root(Growth *growth, Expr product)
     return (Majorant){0};
 }
 
+/* The other factors of a product go inside its first norm, size or select, to meet each entry. */
+static Majorant of_distributed_factor(Growth *growth, Expr product)
+{
+    Dag *dag = growth->dag;
+    for (size_t i = 0; i < product->count; i++) {
+        Expr node = product->operands[i];
+        bool is_size =
+            node->kind == EXPR_SPECTRAL || node->kind == EXPR_NORM ||
+            (expr_is_application(node, PRIMITIVE(ABS)) && has_several_terms(node->operands[0]));
+        if (!fmpq_is_one(product->weights + i) || !(is_size || node->kind == EXPR_SELECT))
+            continue;
+        Expr rest = expr_div(dag, product, node);
+        g_autofree Expr *entries = g_new(Expr, node->count);
+        for (size_t j = 0; j < node->count; j++)
+            entries[j] = expr_mul(dag, rest, node->operands[j]);
+        if (node->kind == EXPR_APPLY)
+            return growth_size(growth, entries[0]);
+        if (node->kind == EXPR_SELECT)
+            entries[0] = node->operands[0];
+        return growth_size(growth, expr_rebuild(dag, node, entries));
+    }
+    return (Majorant){0};
+}
+
 /* Multiplying out lets terms cancel, and lets a decaying factor meet each term of a sum. */
 static Majorant or_expanded(Growth *growth, Expr e, Majorant known)
 {
@@ -212,7 +236,9 @@ static Majorant of_node(Growth *growth, Expr sign, Expr node)
     case EXPR_PRODUCT:
         if (node->count == 1)
             return (Majorant){0};
-        return or_expanded(growth, expr_mul(dag, sign, node), of_distributed_root(growth, node));
+        return or_expanded(growth, expr_mul(dag, sign, node),
+                           majorant_best(dag, of_distributed_factor(growth, node),
+                                         of_distributed_root(growth, node)));
     case EXPR_APPLY:
         return of_application(growth, sign, node);
     case EXPR_SELECT:

@@ -97,19 +97,29 @@ Answer find_by_growth(const Problem *problem, Budget *budget)
     return (Answer){0};
 }
 
+/* A bound by one number is sharpened at once, as it often ends up inside another constant. */
+static Answer sharpened(const Problem *problem, Answer rough, slong digits, Budget *budget)
+{
+    Budget part = {MIN(budget->work, WORK_QUICK), budget->deadline};
+    Answer sharp = find_by_guessing(problem, rough.constants, digits, &part);
+    return sharp.proof ? sharp : rough;
+}
+
 Answer find_answer(const Problem *problem, Stage stage, slong digits, Budget *budget)
 {
     Answer answer = find_quadratic(problem, digits, budget);
-    bool has_slope = problem_unit(problem) < problem->terms.count && problem->terms.count > 1;
 
-    /* A lone constant comes out sharper from a guess, and no polish follows for it. */
+    /* The calculus nearly always needs a constant term. */
+    bool growth_first = problem_unit(problem) < problem->terms.count;
     for (int turn = 0; turn < 2 && !answer.proof; turn++) {
-        Budget part = budget_borrow(budget, turn == 0 && stage != STAGE_QUICK ? 55 : 100);
-        if (has_slope == (turn == 0))
+        Budget part = budget_borrow(budget, turn == 0 && stage != STAGE_QUICK ? 65 : 100);
+        if (growth_first == (turn == 0))
             answer = find_by_growth(problem, &part);
         else if (stage != STAGE_QUICK)
             answer = find_by_guessing(problem, NULL, digits, &part);
         budget_return(budget, &part);
+        if (answer.proof && turn == 0 && growth_first && problem->terms.count == 1)
+            return sharpened(problem, answer, digits, budget);
     }
     return answer;
 }

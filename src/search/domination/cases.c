@@ -19,13 +19,14 @@ static bool is_open(Cell *cell, Split split)
            signs & split.signs && signs & ~split.signs;
 }
 
-/* The size bars around a whole side are no switch worth a split. */
-static bool is_outer_size(Cell *cell, Expr node)
+/* Size bars or a maximum around a whole side are no switch worth a split. */
+static bool is_outermost(Cell *cell, Expr node)
 {
     ExprList parts = cell_parts(cell);
-    for (size_t i = 0; expr_is_application(node, PRIMITIVE(ABS)) && i < parts.count; i++) {
+    bool is_harmless = expr_is_application(node, PRIMITIVE(ABS)) || node->kind == EXPR_MAX;
+    for (size_t i = 0; is_harmless && i < parts.count; i++) {
         ExprParts factors = expr_factors(cell_scope(cell)->dag, parts.items[i]);
-        if (factors.count == 1 && factors.items[0] == node)
+        if (factors.count == 1 && factors.items[0] == node && (i == 0 || node->kind != EXPR_MAX))
             return true;
     }
     return false;
@@ -34,7 +35,7 @@ static bool is_outer_size(Cell *cell, Expr node)
 static Split at_switch(Cell *cell, Expr node)
 {
     Expr select = expr_as_select(cell_scope(cell)->dag, node);
-    if (select->kind != EXPR_SELECT || is_outer_size(cell, node))
+    if (select->kind != EXPR_SELECT || is_outermost(cell, node))
         return (Split){0};
     Split below = {select->operands[0], SIGNS_NEGATIVE}, above = {below.test, SIGNS_POSITIVE};
     if (select == node && select->operands[1] == select->operands[2])
@@ -42,17 +43,22 @@ static Split at_switch(Cell *cell, Expr node)
     return is_open(cell, below) || select != node ? below : above;
 }
 
-/* What a function's two tails are told apart by, or NULL. */
-static Expr tail_argument(Cell *cell, Expr node, size_t variables)
+/* What the two tails of a function are told apart by: its argument, or for a logarithm, a root or
+ * a denominator, how far that is from its constant term. */
+static void add_tail_arguments(GPtrArray *arguments, Dag *dag, Expr node)
 {
-    Dag *dag = cell_scope(cell)->dag;
-    if (node->kind == EXPR_VARIABLE)
-        return variables <= FEW_VARIABLES && node->role != ROLE_RANDOM ? node : NULL;
-    if (node->kind != EXPR_APPLY || node->primitive->pieces ||
-        node->primitive->shape & SHAPE_PERIODIC)
-        return NULL;
-    Expr u = node->operands[0];
-    return node->primitive == PRIMITIVE(LOG) ? expr_sub(dag, u, expr_integer(dag, 1)) : u;
+    bool is_log = expr_is_application(node, PRIMITIVE(LOG));
+    if (node->kind == EXPR_APPLY && !node->primitive->pieces &&
+        !(node->primitive->shape & SHAPE_PERIODIC))
+        g_ptr_array_add(arguments,
+                        (gpointer)expr_sub(dag, node->operands[0], expr_integer(dag, is_log)));
+    for (size_t i = 0; (is_log || node->kind == EXPR_PRODUCT) && i < node->count; i++) {
+        Expr base = node->operands[i];
+        if (base->kind == EXPR_SUM && (is_log || fmpq_sgn(node->weights + i) < 0 ||
+                                       !fmpz_is_one(fmpq_denref(node->weights + i))))
+            g_ptr_array_add(arguments,
+                            (gpointer)expr_sub(dag, base, expr_rational(dag, base->value)));
+    }
 }
 
 /* The test u = threshold, if u is unbounded beyond it. */
@@ -68,41 +74,62 @@ static Split at_threshold(Cell *cell, Expr u, slong threshold)
     return beyond && changes_sign ? split : (Split){0};
 }
 
-/* Switches come first, inner ones before outer ones; then the signs of arguments, and of variables;
- * then their tails. */
-static Split choose_split(Cell *cell)
+static Split first_open(Cell *cell, ExprList arguments, slong size)
 {
-    static const slong thresholds[] = {0, 1, -1, 16, -16};
-    g_autoptr(GPtrArray) nodes = expr_nodes(cell_parts(cell), is_mean);
-    size_t variables = expr_free_variables(cell_scope(cell)->dag, cell_parts(cell)).count;
-    for (guint i = 0; i < nodes->len; i++) {
-        Split split = at_switch(cell, nodes->pdata[i]);
-        if (split.test && is_open(cell, split))
+    for (size_t i = 0; i < 2 * arguments.count; i++) {
+        Split split = at_threshold(cell, arguments.items[i / 2], i % 2 ? -size : size);
+        if (split.test && !expr_has(split.test, HAS_RANDOM) && is_open(cell, split))
             return split;
-    }
-    for (size_t k = 0; k < 2 * G_N_ELEMENTS(thresholds); k++) {
-        for (guint i = 0; i < nodes->len; i++) {
-            Expr node = nodes->pdata[i];
-            bool is_due = (node->kind == EXPR_VARIABLE) == (k % 2 == (variables > 1));
-            Expr u = is_due ? tail_argument(cell, node, variables) : NULL;
-            Split split = u ? at_threshold(cell, u, thresholds[k / 2]) : (Split){0};
-            if (split.test && is_open(cell, split))
-                return split;
-        }
     }
     return (Split){0};
 }
 
-/* Sets `split` if the case cannot be settled as it is. */
-static const Proof *settle(Split *split, const Problem *problem, const Scope *scope, ExprList parts,
-                           Budget *budget)
+/* Switches come first, inner ones before outer ones. Then come the signs and tails of arguments,
+ * and of the variables if they are few; a lone variable goes before the arguments. */
+static Split choose_split(Cell *cell)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes(parts, NULL);
-    if (!budget_spend(budget, NODE_WORK * (int64_t)nodes->len))
+    static const struct {
+        size_t list;
+        slong size;
+    } order[] = {{0, 0}, {0, 1}, {1, 0}, {1, 1}, {0, 16}, {1, 16}};
+    Dag *dag = cell_scope(cell)->dag;
+    g_autoptr(GPtrArray) nodes = expr_nodes(cell_parts(cell), is_mean);
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    for (guint i = 0; i < nodes->len; i++) {
+        Split split = at_switch(cell, nodes->pdata[i]);
+        if (split.test && is_open(cell, split))
+            return split;
+        add_tail_arguments(arguments, dag, nodes->pdata[i]);
+    }
+    ExprList variables = expr_free_variables(dag, cell_parts(cell));
+    ExprList lists[] = {{(const Expr *)arguments->pdata, arguments->len},
+                        {variables.items, variables.count <= FEW_VARIABLES ? variables.count : 0}};
+    Split split = {0};
+    for (size_t k = 0; k < G_N_ELEMENTS(order) && !split.test; k++)
+        split = first_open(cell, lists[order[k].list ^ (variables.count == 1)], order[k].size);
+    return split;
+}
+
+typedef struct {
+    const Problem *problem;
+    ExprList parts;
+    GHashTable *lemmas;
+    Budget *budget;
+} Tree;
+
+/* Sets `split` if the case cannot be settled as it is. */
+static const Proof *settle(Split *split, const Tree *tree, const Scope *scope)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes(tree->parts, NULL);
+    if (!budget_spend(tree->budget, NODE_WORK * (int64_t)nodes->len))
         return NULL;
     g_autoptr(GPtrArray) relations = g_ptr_array_new();
-    CaseSearch search = {problem, scope->dag, growth_case_new(problem, scope, parts, budget),
-                         budget, relations};
+    CaseSearch search = {tree->problem,
+                         scope->dag,
+                         growth_case_new(tree->problem, scope, tree->parts, tree->budget),
+                         tree->budget,
+                         tree->lemmas,
+                         relations};
     const Proof *proof = find_case(&search);
     if (!proof)
         *split = choose_split(search.calculus.cell);
@@ -110,19 +137,18 @@ static const Proof *settle(Split *split, const Problem *problem, const Scope *sc
     return proof;
 }
 
-static const Proof *find_cases(const Problem *problem, const Scope *scope, ExprList parts,
-                               size_t depth, Budget *budget)
+static const Proof *find_cases(const Tree *tree, const Scope *scope, size_t depth)
 {
     Dag *dag = scope->dag;
     Split split = {0};
-    const Proof *whole = settle(&split, problem, scope, parts, budget);
+    const Proof *whole = settle(&split, tree, scope);
     if (whole || !split.test || depth == DEPTH_LIMIT)
         return whole;
     const Proof *sides[2];
     for (size_t i = 0; i < 2; i++) {
         Scope side =
             scope_assume(scope, split.test, i == 0 ? split.signs : split.signs ^ SIGNS_ANY);
-        sides[i] = find_cases(problem, &side, parts, depth + 1, budget);
+        sides[i] = find_cases(tree, &side, depth + 1);
         if (!sides[i])
             return NULL;
     }
@@ -135,9 +161,10 @@ static const Proof *find_cases(const Problem *problem, const Scope *scope, ExprL
 const Proof *find_growth(const Problem *problem, ExprList weights, Budget *budget)
 {
     Dag *dag = problem->scope.dag;
-    ExprList parts = problem_parts(problem, weights);
+    g_autoptr(GHashTable) lemmas = g_hash_table_new(NULL, NULL);
+    Tree tree = {problem, problem_parts(problem, weights), lemmas, budget};
     Scope scope = problem_scope(problem);
-    const Proof *cases = parts.count ? find_cases(problem, &scope, parts, 0, budget) : NULL;
+    const Proof *cases = tree.parts.count ? find_cases(&tree, &scope, 0) : NULL;
     if (!cases)
         return NULL;
     Proof *proof = proof_new(dag, PROOF_GROWTH, weights);

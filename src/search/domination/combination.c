@@ -3,8 +3,9 @@
 
 #include "algebra/simplex.h"
 #include "proof/domination/terms.h"
+#include "search/domination/answer.h"
 
-enum { CELLS_PER_UNIT = 8 };
+enum { CELLS_PER_UNIT = 32 };
 
 /* The rows, multiplied out, and their terms that are not yet known to grow as slowly as they do. */
 typedef struct {
@@ -71,16 +72,16 @@ static void offer_solution(const System *system, const fmpq *solution, Expr targ
                    NULL);
 }
 
-static void isolate(const System *system, guint target)
+static void isolate(const System *system, guint target, Budget *budget)
 {
     const slong terms = system->large->len, columns = 2 * (slong)system->rows.count + terms;
-    if (!budget_spend(system->search->budget, terms * columns / CELLS_PER_UNIT))
+    if (!budget_spend(budget, terms * columns / CELLS_PER_UNIT))
         return;
     fmpq_mat_t tableau;
     fmpq_mat_init(tableau, terms + 1, columns + 1);
     fmpq *solution = _fmpq_vec_init(columns);
     fill(tableau, system, target);
-    if (simplex_minimise(solution, tableau, system->search->budget))
+    if (simplex_minimise(solution, tableau, budget))
         offer_solution(system, solution, system->large->pdata[target]);
     _fmpq_vec_clear(solution, columns);
     fmpq_mat_clear(tableau);
@@ -102,7 +103,9 @@ void offer_combinations(CaseSearch *search, ExprList rows)
             if (!g_ptr_array_find(large, parts.items[k], NULL) && is_large(&system, parts.items[k]))
                 g_ptr_array_add(large, (gpointer)parts.items[k]);
     }
-    for (guint j = 0; j < large->len && budget_spend(search->budget, 1); j++)
+    Budget part = budget_borrow(search->budget, 20);
+    for (guint j = 0; j < large->len && budget_spend(&part, 1); j++)
         if (is_large(&system, large->pdata[j]))
-            isolate(&system, j);
+            isolate(&system, j, &part);
+    budget_return(search->budget, &part);
 }

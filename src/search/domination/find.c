@@ -11,9 +11,9 @@
 #include <math.h>
 
 static const int64_t stage_work[] = {
-    [STAGE_QUICK] = 5000,
-    [STAGE_THOROUGH] = 240000,
-    [STAGE_POLISH] = 50000,
+    [STAGE_QUICK] = 6000,
+    [STAGE_THOROUGH] = 400000,
+    [STAGE_POLISH] = 60000,
 };
 
 /* A solver that searches, and keeps its proofs as the premises of a rule. */
@@ -77,6 +77,7 @@ static bool try_variation(Recorder *recorder, const Statement *statement, Variat
 {
     Dag *dag = ledger_dag(recorder->ledger);
     Expr constants[3];
+    recorder->budget->work = stage_work[STAGE_THOROUGH] / (variation == VARIATION_DECAY ? 8 : 3);
     return bound_by_local_constant(constants, recorder->ledger, variation, decay,
                                    start_recording(recorder), NULL) &&
            submit_recorded(recorder, statement, &rule_local_constant,

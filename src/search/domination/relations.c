@@ -1,25 +1,33 @@
 #include "search/domination/relations.h"
 
+#include "algebra/normal.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "proof/domination/constant.h"
 #include "proof/domination/terms.h"
 #include "search/domination/answer.h"
+#include "search/inequality/minimum.h"
 #include "search/inequality/prove.h"
 
 #include <math.h>
 
-enum { ROUNDS = 3, TERM_LIMIT = 600, SHORT_SUM = 4, TERM_WORK = 6 };
+enum { ROUNDS = 3, TERM_LIMIT = 600, SHORT_SUM = 4, TERM_WORK = 6, FACTOR_WORK = 100 };
 
-static bool learn(CaseSearch *search, ExprList terms, const Proof *premise)
+/* That a leading form less some of its pure powers is >= 0. */
+typedef struct {
+    Expr surplus;
+    const Proof *proof; /* NULL if none was found */
+} Lemma;
+
+static void learn(CaseSearch *search, ExprList terms, const Proof *premise)
 {
-    if (!growth_learn(search->calculus.growth, terms).term)
-        return false;
+    Lesson lesson = growth_learn(search->calculus.growth, terms);
+    if (!lesson.term)
+        return;
     Proof *relation = proof_new(search->dag, PROOF_RELATION, terms);
     if (premise)
         proof_set_premises(search->dag, relation, &premise, 1);
     g_ptr_array_add(search->relations, relation);
-    return true;
 }
 
 void offer_relation(CaseSearch *search, ExprList terms, const Proof *premise)
@@ -103,28 +111,54 @@ static bool split_leading_form(Expr *form, Expr *pure, Dag *dag, Expr sum)
     return (*form)->signs & SIGNS_NEGATIVE;
 }
 
+/* A share of the pure powers that the form seems to stay above with room to spare, or NULL. */
+static Expr guess_share(const CaseSearch *search, Expr form, Expr pure)
+{
+    Dag *dag = search->dag;
+    Scope all = scope_new(search->problem->scope.model, (Region){0}, search->budget->deadline);
+    Budget part = {MIN(search->budget->work, WORK_QUICK), search->budget->deadline};
+    budget_spend(search->budget, part.work);
+    double least = guess_minimum(&all, expr_div(dag, form, pure), &part).value;
+    budget_return(search->budget, &part);
+    return least > 1e-6 && isfinite(least) ? short_below(dag, 0.6 * least, 0.2 * least) : NULL;
+}
+
+/* The leading form is definite on all of space or not at all, so one attempt serves every case. */
+static const Lemma *coercivity(CaseSearch *search, Expr form, Expr pure)
+{
+    Dag *dag = search->dag;
+    Lemma *lemma = g_hash_table_lookup(search->lemmas, form);
+    if (lemma)
+        return lemma;
+    lemma = DAG_NEW(dag, Lemma, 1);
+    g_hash_table_insert(search->lemmas, (gpointer)form, lemma);
+    Expr share = guess_share(search, form, pure);
+    if (!share)
+        return lemma;
+    lemma->surplus = expr_sub(dag, form, expr_mul(dag, share, pure));
+    Scope all = scope_new(search->problem->scope.model, (Region){0}, search->budget->deadline);
+    Budget part = budget_borrow(search->budget, 40);
+    lemma->proof = find_sign(&all, lemma->surplus, SIGNS_NONNEGATIVE, &part);
+    budget_return(search->budget, &part);
+    return lemma;
+}
+
 void offer_coercive(CaseSearch *search, ExprList wholes, Expr sum)
 {
-    static const ulong shares[] = {2, 8, 64, 4096};
     Dag *dag = search->dag;
     guint known = search->relations->len;
     offer_identity(search, wholes, sum);
     Expr form = NULL, pure = NULL;
     if (search->relations->len > known || !split_leading_form(&form, &pure, dag, sum))
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
-        Expr kept = expr_mul(dag, expr_fraction(dag, 1, shares[i]), pure);
-        ExprList terms = relation_terms(dag, wholes, expr_add(dag, expr_sub(dag, sum, form), kept),
-                                        expr_integer(dag, 1));
-        Budget share = budget_borrow(search->budget, 25);
-        const Proof *premise = find_sign(cell_scope(search->calculus.cell),
-                                         relation_sum(dag, terms), SIGNS_NONNEGATIVE, &share);
-        budget_return(search->budget, &share);
-        if (premise) {
-            offer_relation(search, terms, premise);
-            return;
-        }
-    }
+    const Lemma *lemma = coercivity(search, form, pure);
+    if (!lemma->proof)
+        return;
+    ExprList terms =
+        relation_terms(dag, wholes, expr_sub(dag, sum, lemma->surplus), expr_integer(dag, 1));
+    if (check_sign(cell_scope(search->calculus.cell), relation_sum(dag, terms), SIGNS_NONNEGATIVE,
+                   lemma->proof, NULL))
+        offer_relation(search, terms, lemma->proof);
 }
 
 static bool is_function_value(Expr e) { return e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT; }
@@ -287,6 +321,18 @@ static void by_expanding(CaseSearch *search)
     }
 }
 
+/* A factor that all terms share comes out, so that it meets the rest as a whole. */
+static void by_factoring(CaseSearch *search)
+{
+    ExprList sums = bounded_sums(search);
+    for (size_t i = 0; i < sums.count; i++) {
+        Expr whole = sums.items[i];
+        if (!expr_has(whole, HAS_SWITCH | HAS_EXPECT) &&
+            budget_spend(search->budget, FACTOR_WORK * (int64_t)whole->count))
+            offer_identity(search, (ExprList){&whole, 1}, algebra_factor(search->dag, whole));
+    }
+}
+
 /* A term of unknown sign is bounded through its square. */
 static void by_pivots(CaseSearch *search)
 {
@@ -326,8 +372,8 @@ const Proof *find_case(CaseSearch *search)
 {
     /* Those that tend to give the smallest constants come first. */
     static void (*const sources[])(CaseSearch *) = {
-        by_cancelling, by_terms,     by_gradient,  by_affine_sums,
-        by_pivots,     offer_radial, by_expanding, by_prover,
+        by_cancelling, by_terms,     by_gradient,  by_affine_sums, by_pivots,
+        offer_radial,  by_expanding, by_factoring, by_prover,
     };
     const size_t count = G_N_ELEMENTS(sources);
     size_t fruitless = 0;

@@ -7,6 +7,7 @@ typedef struct {
     Dag *dag;
     GrowthCase calculus;
     Budget *budget;
+    GHashTable *lemmas;   /* about leading forms; shared by all cases */
     GPtrArray *relations; /* the proofs of those that taught something, in order */
 } CaseSearch;
 
