@@ -133,11 +133,11 @@ static void describe_softplus(Comparisons *store, Expr node)
     Expr complement = expr_apply(dag, PRIMITIVE(SIGMOID), expr_neg(dag, u));
     describe_powers(store, node, expr_power_si(dag, complement, -1));
     comparisons_describe(store, complement);
-    if (!cell_has_signs(store->cell, u, SIGNS_NONNEGATIVE))
-        return;
-    note(store, u, one, node);
-    note(store, node,
-         expr_add(dag, one, expr_div(dag, expr_fraction(dag, 7, 10), lower_end(store, u))), u);
+    if (cell_has_signs(store->cell, u, SIGNS_NONNEGATIVE))
+        note(store, u, one, node);
+    Expr least = lower_end(store, u);
+    if (least->signs == SIGNS_POSITIVE)
+        note(store, node, expr_add(dag, one, expr_div(dag, expr_fraction(dag, 7, 10), least)), u);
 }
 
 /* exp(-|u|)/4 <= b <= exp(-|u|) for b = sigmoid(u) sigmoid(-u). The next three derivatives are

@@ -78,7 +78,7 @@ static Split first_open(Cell *cell, ExprList arguments, slong size)
 {
     for (size_t i = 0; i < 2 * arguments.count; i++) {
         Split split = at_threshold(cell, arguments.items[i / 2], i % 2 ? -size : size);
-        if (split.test && !expr_has(split.test, HAS_RANDOM) && is_open(cell, split))
+        if (split.test && expr_has(split.test, HAS_PARAMETER | HAS_SYMBOL) && is_open(cell, split))
             return split;
     }
     return (Split){0};
