@@ -3,6 +3,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "law/rows.h"
+#include "proof/domination/terms.h"
 
 struct Cell {
     Scope scope;
@@ -10,6 +11,7 @@ struct Cell {
     Ranger *ranger;
     ExprList parts;
     GHashTable *defined; /* Expr -> whether it is */
+    GHashTable *product_signs;
     bool may_average;
 };
 
@@ -34,22 +36,63 @@ static bool contains_factors(Expr product, Expr part)
     return found == part->count;
 }
 
-/* Beyond ranges: the sign of x y sigmoid(x y) follows from a fact about x y. */
-Signs cell_signs(Cell *cell, Expr e)
+/* The sign of x y sigmoid(x y) follows from a fact about x y. */
+static Signs signs_by_facts(Cell *cell, Expr product)
 {
-    Signs signs = ranger_extent(cell->ranger, e)->signs;
-    bool is_multiple = e->kind == EXPR_SUM && e->count == 1 && fmpq_is_zero(e->value);
-    Expr product = is_multiple ? e->operands[0] : e;
+    Signs signs = SIGNS_ANY;
     for (const Fact *fact = cell->scope.facts; fact; fact = fact->next) {
         Expr part = fact->value->kind == EXPR_SUM ? fact->value->operands[0] : fact->value;
         if (!contains_factors(product, part))
             continue;
-        Expr rest = expr_div(cell->scope.dag, e, part);
+        Expr rest = expr_div(cell->scope.dag, product, part);
         if (cell_defines(cell, rest) && cell_defines(cell, part))
             signs &= signs_multiply(ranger_extent(cell->ranger, part)->signs,
                                     ranger_extent(cell->ranger, rest)->signs);
     }
     return signs;
+}
+
+/* The sign of u sign(u) or u relu(u) follows once a stand-in for u takes each sign in turn. */
+static Signs signs_by_switch(Cell *cell, Expr product, Expr u)
+{
+    Dag *dag = cell->scope.dag;
+    Expr size = scope_fresh_variables(&cell->scope, product, 1).items[0];
+    size = expr_variable(dag, size->role, size->index, size->name, SIGNS_POSITIVE);
+    const Expr stand_ins[] = {expr_neg(dag, size), expr_integer(dag, 0), size};
+    Signs signs = SIGNS_NONE;
+    for (size_t i = 0; i < G_N_ELEMENTS(stand_ins); i++)
+        signs |= ranger_extent(cell->ranger, expr_replace(dag, product, u, stand_ins[i]))->signs;
+    return signs;
+}
+
+static Signs signs_of_product(Cell *cell, Expr product)
+{
+    Signs signs = ranger_extent(cell->ranger, product)->signs & signs_by_facts(cell, product);
+    bool may_substitute = !expr_has(product, HAS_EXPECT);
+    for (size_t i = 0; may_substitute && i < product->count; i++) {
+        Expr factor = product->operands[i];
+        bool is_switch =
+            factor->kind == EXPR_SELECT || expr_is_application(factor, PRIMITIVE(RELU));
+        if (is_switch && (signs & SIGNS_NONZERO) == SIGNS_NONZERO)
+            signs &= signs_by_switch(cell, product, factor->operands[0]);
+    }
+    return signs;
+}
+
+Signs cell_signs(Cell *cell, Expr e)
+{
+    Signs signs = ranger_extent(cell->ranger, e)->signs;
+    bool is_multiple = e->kind == EXPR_SUM && !has_several_terms(e);
+    Expr product = is_multiple ? e->operands[0] : e;
+    if (product->kind != EXPR_PRODUCT || (signs & SIGNS_NONZERO) != SIGNS_NONZERO)
+        return signs;
+    gpointer known = NULL;
+    if (!g_hash_table_lookup_extended(cell->product_signs, product, NULL, &known)) {
+        known = GUINT_TO_POINTER(signs_of_product(cell, product));
+        g_hash_table_insert(cell->product_signs, (gpointer)product, known);
+    }
+    return signs & signs_multiply(is_multiple ? signs_of(fmpq_sgn(e->weights)) : SIGNS_POSITIVE,
+                                  (Signs)GPOINTER_TO_UINT(known));
 }
 
 /* The signs that operand `i` must have for `node` to be defined. */
@@ -95,6 +138,7 @@ static void renew_ranger(Cell *cell)
 {
     ranger_free(cell->ranger);
     cell->ranger = ranger_new(&cell->scope);
+    g_hash_table_remove_all(cell->product_signs);
 }
 
 /* What follows from `roots` being defined: outside of branches and expectations, so is every node,
@@ -119,7 +163,13 @@ static void assume_defined(Cell *cell, ExprList roots)
 Cell *cell_new(const Scope *scope, Derived *derived, ExprList parts)
 {
     Cell *cell = g_new(Cell, 1);
-    *cell = (Cell){*scope, derived, ranger_new(scope), {0}, g_hash_table_new(NULL, NULL), true};
+    *cell = (Cell){*scope,
+                   derived,
+                   ranger_new(scope),
+                   {0},
+                   g_hash_table_new(NULL, NULL),
+                   g_hash_table_new(NULL, NULL),
+                   true};
     for (size_t i = 0; i < parts.count; i++)
         cell->may_average = cell->may_average && !expr_has(parts.items[i], HAS_RANDOM);
     for (const Fact *fact = scope->facts; fact; fact = fact->next)
@@ -144,6 +194,7 @@ void cell_free(Cell *cell)
 {
     ranger_free(cell->ranger);
     g_hash_table_unref(cell->defined);
+    g_hash_table_unref(cell->product_signs);
     g_free(cell);
 }
 

@@ -184,6 +184,24 @@ static void describe_application(Comparisons *store, Expr node)
     }
 }
 
+/* A select is at least s in size wherever its test is not 0, if both outer branches are; and
+ * wherever relu of its test is not 0, if the last branch is. */
+static void describe_select(Comparisons *store, Expr select)
+{
+    Dag *dag = dag_of(store);
+    Expr test = select->operands[0];
+    Expr above = lower_end(store, cell_abs(store->cell, select->operands[3]));
+    Expr below = lower_end(store, cell_abs(store->cell, select->operands[1]));
+    if (above->signs != SIGNS_POSITIVE)
+        return;
+    Expr factor = expr_power_si(dag, above, -1);
+    if (below->signs == SIGNS_POSITIVE)
+        factor = constant_max(factor, expr_power_si(dag, below, -1));
+    else
+        test = expr_apply(dag, PRIMITIVE(RELU), test);
+    note(store, test, factor, expr_mul(dag, test, select));
+}
+
 static Expr least_probability(Dag *dag, const Table *table)
 {
     if (!table->weights)
@@ -229,6 +247,8 @@ void comparisons_describe(Comparisons *store, Expr e)
         describe_sum(store, expr_neg(dag, e));
     } else if (e->kind == EXPR_NORM) {
         comparisons_describe(store, expr_dot(dag, e->operands, e->operands, e->count));
+    } else if (e->kind == EXPR_SELECT) {
+        describe_select(store, e);
     } else if (e->kind == EXPR_APPLY) {
         describe_application(store, e);
     } else if (e->kind == EXPR_EXPECT && !opaque) {

@@ -77,9 +77,12 @@ static Sum sum_new(Growth *growth, ExprList terms)
                g_new0(size_t, terms.count + 1),
                majorant_constant(growth->dag, zero),
                zero};
-    for (size_t i = 0; i < terms.count; i++)
-        if (is_absorber(growth, terms.items[i]))
-            g_ptr_array_add(sum.absorbers, (gpointer)terms.items[i]);
+    for (size_t i = 0; i < terms.count; i++) {
+        if (!is_absorber(growth, terms.items[i]))
+            continue;
+        comparisons_describe(growth->sources.general, terms.items[i]);
+        g_ptr_array_add(sum.absorbers, (gpointer)terms.items[i]);
+    }
     return sum;
 }
 

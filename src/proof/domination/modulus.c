@@ -149,14 +149,12 @@ static Modulus of_pattern(const Walk *walk, Expr h, ExprList t)
 {
     if (!is_continuous(walk, h, t))
         return (Modulus){0};
-    Modulus modulus = walk->mixed ? (Modulus){0} : by_slope(walk, h, t, SLOPE_DECAYS);
-    if (modulus.holder)
+    Modulus modulus = by_slope(walk, h, t, walk->mixed ? SLOPE_MIXED : SLOPE_DECAYS);
+    if (modulus.holder || walk->mixed)
         return modulus;
     modulus = by_slope(walk, h, t, SLOPE_BOUNDED);
-    if (!walk->mixed)
-        return modulus.holder ? by_boundedness(walk, expr_abs(walk->dag, h), modulus.lipschitz)
-                              : modulus;
-    return modulus.holder ? modulus : by_slope(walk, h, t, SLOPE_MIXED);
+    return modulus.holder ? by_boundedness(walk, expr_abs(walk->dag, h), modulus.lipschitz)
+                          : modulus;
 }
 
 /* As a function of its affine forms, which stretch distances by at most their Frobenius norm. */

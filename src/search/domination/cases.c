@@ -2,6 +2,7 @@
 
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "search/domination/answer.h"
 #include "search/domination/relations.h"
 
 enum { DEPTH_LIMIT = 12, FEW_VARIABLES = 3, NODE_WORK = 8 };
@@ -124,16 +125,15 @@ static const Proof *settle(Split *split, const Tree *tree, const Scope *scope)
     if (!budget_spend(tree->budget, NODE_WORK * (int64_t)nodes->len))
         return NULL;
     g_autoptr(GPtrArray) relations = g_ptr_array_new();
-    CaseSearch search = {tree->problem,
-                         scope->dag,
-                         growth_case_new(tree->problem, scope, tree->parts, tree->budget),
-                         tree->budget,
-                         tree->lemmas,
-                         relations};
+    Budget part = budget_borrow(tree->budget, 60);
+    CaseSearch search = {
+        tree->problem, scope->dag,   growth_case_new(tree->problem, scope, tree->parts, &part),
+        &part,         tree->lemmas, relations};
     const Proof *proof = find_case(&search);
     if (!proof)
         *split = choose_split(search.calculus.cell);
     growth_case_clear(&search.calculus);
+    budget_return(tree->budget, &part);
     return proof;
 }
 

@@ -77,7 +77,7 @@ static bool try_variation(Recorder *recorder, const Statement *statement, Variat
 {
     Dag *dag = ledger_dag(recorder->ledger);
     Expr constants[3];
-    recorder->budget->work = stage_work[STAGE_THOROUGH] / (variation == VARIATION_DECAY ? 8 : 3);
+    recorder->budget->work = stage_work[STAGE_THOROUGH] / (variation == VARIATION_DECAY ? 10 : 2);
     return bound_by_local_constant(constants, recorder->ledger, variation, decay,
                                    start_recording(recorder), NULL) &&
            submit_recorded(recorder, statement, &rule_local_constant,

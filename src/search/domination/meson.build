@@ -1,6 +1,7 @@
 engine_sources += files(
   'answer.c',
   'cases.c',
+  'coercive.c',
   'combination.c',
   'find.c',
   'guess.c',

@@ -108,7 +108,14 @@ static void offer_radial_in_forms(CaseSearch *search, ExprList gradient)
     offer_relation(search, expr_list(dag, (const Expr *)terms->pdata, terms->len), NULL);
 }
 
-void offer_radial(CaseSearch *search)
+/* The products x_i gradient[i], as they are and multiplied out; none if the gradient has no bound.
+ */
+typedef struct {
+    ExprList gradient, wholes;
+    const Expr *sums;
+} Radial;
+
+static Radial radial_of(const CaseSearch *search)
 {
     Dag *dag = search->dag;
     ExprList gradient = bounded_gradient(search), x = search->problem->scope.model->parameters;
@@ -117,11 +124,31 @@ void offer_radial(CaseSearch *search)
     for (size_t i = 0; i < gradient.count; i++) {
         wholes[i] = expr_mul(dag, x.items[i], gradient.items[i]);
         sums[i] = expand_in_case(search, wholes[i]);
-        offer_identity(search, (ExprList){wholes + i, 1}, sums[i]);
     }
-    if (gradient.count < 2 || majorant_exists(growth_case_bound(&search->calculus)))
-        return;
-    offer_radial_in_forms(search, gradient);
-    offer_coercive(search, (ExprList){wholes, gradient.count},
-                   expr_sum(dag, sums, NULL, gradient.count));
+    return (Radial){gradient, {wholes, gradient.count}, sums};
+}
+
+void offer_radial_gathered(CaseSearch *search)
+{
+    Radial radial = radial_of(search);
+    if (radial.wholes.count > 1)
+        offer_gathered(search, radial.wholes,
+                       expr_sum(search->dag, radial.sums, NULL, radial.wholes.count));
+}
+
+static bool is_settled(const CaseSearch *search)
+{
+    return majorant_exists(growth_case_bound(&search->calculus));
+}
+
+void offer_radial(CaseSearch *search)
+{
+    Radial radial = radial_of(search);
+    size_t count = radial.wholes.count;
+    for (size_t i = 0; i < count; i++)
+        offer_identity(search, (ExprList){radial.wholes.items + i, 1}, radial.sums[i]);
+    if (count > 1 && !is_settled(search))
+        offer_coercive(search, radial.wholes, expr_sum(search->dag, radial.sums, NULL, count));
+    if (count > 1 && !is_settled(search))
+        offer_radial_in_forms(search, radial.gradient);
 }

@@ -1,23 +1,15 @@
 #include "search/domination/relations.h"
 
-#include "algebra/normal.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "proof/domination/constant.h"
 #include "proof/domination/terms.h"
 #include "search/domination/answer.h"
-#include "search/inequality/minimum.h"
 #include "search/inequality/prove.h"
 
 #include <math.h>
 
-enum { ROUNDS = 3, TERM_LIMIT = 600, SHORT_SUM = 4, TERM_WORK = 6, FACTOR_WORK = 100 };
-
-/* That a leading form less some of its pure powers is >= 0. */
-typedef struct {
-    Expr surplus;
-    const Proof *proof; /* NULL if none was found */
-} Lemma;
+enum { ROUNDS = 3, TERM_LIMIT = 600, SHORT_SUM = 4, TERM_WORK = 6, PROVER_WORK = 12000 };
 
 static void learn(CaseSearch *search, ExprList terms, const Proof *premise)
 {
@@ -59,106 +51,6 @@ void offer_identity(CaseSearch *search, ExprList wholes, Expr sum)
 {
     offer_relation(search, relation_terms(search->dag, wholes, sum, expr_integer(search->dag, 1)),
                    NULL);
-}
-
-/* The variable and exponent of a term c x^n with c > 0 and n even; else false. */
-static bool is_pure_power(Dag *dag, Expr term, Expr *variable, Expr *exponent)
-{
-    ExprParts factors = expr_factors(dag, term);
-    if (factors.count != 1 || factors.items[0]->kind != EXPR_VARIABLE ||
-        term->signs != SIGNS_NONNEGATIVE || !fmpz_is_one(fmpq_denref(factors.weights)))
-        return false;
-    *variable = factors.items[0];
-    *exponent = expr_rational(dag, factors.weights);
-    return fmpq_sgn(factors.weights) > 0;
-}
-
-/* Whether the term is a polynomial whose degree is 1 when each x^tops[x] has degree 1. */
-static bool is_leading(Dag *dag, Expr term, GHashTable *tops)
-{
-    ExprParts factors = expr_factors(dag, term);
-    Expr degree = expr_integer(dag, 0);
-    for (size_t i = 0; i < factors.count; i++) {
-        Expr top = g_hash_table_lookup(tops, factors.items[i]);
-        if (!top)
-            return false;
-        degree = expr_add(dag, degree, expr_div(dag, expr_rational(dag, factors.weights + i), top));
-    }
-    return expr_is_one(degree);
-}
-
-/* Sets the leading form of `sum`, and its pure powers. False if it has no term that may be < 0. */
-static bool split_leading_form(Expr *form, Expr *pure, Dag *dag, Expr sum)
-{
-    ExprList terms = terms_of(dag, sum);
-    g_autoptr(GHashTable) tops = g_hash_table_new(NULL, NULL);
-    Expr variable = NULL, exponent = NULL;
-    for (size_t i = 0; i < terms.count; i++) {
-        if (!is_pure_power(dag, terms.items[i], &variable, &exponent))
-            continue;
-        Expr top = g_hash_table_lookup(tops, variable);
-        g_hash_table_insert(tops, (gpointer)variable,
-                            (gpointer)(top ? constant_max(top, exponent) : exponent));
-    }
-    *form = *pure = expr_integer(dag, 0);
-    for (size_t i = 0; i < terms.count; i++) {
-        if (!is_leading(dag, terms.items[i], tops))
-            continue;
-        *form = expr_add(dag, *form, terms.items[i]);
-        if (is_pure_power(dag, terms.items[i], &variable, &exponent))
-            *pure = expr_add(dag, *pure, terms.items[i]);
-    }
-    return (*form)->signs & SIGNS_NEGATIVE;
-}
-
-/* A share of the pure powers that the form seems to stay above with room to spare, or NULL. */
-static Expr guess_share(const CaseSearch *search, Expr form, Expr pure)
-{
-    Dag *dag = search->dag;
-    Scope all = scope_new(search->problem->scope.model, (Region){0}, search->budget->deadline);
-    Budget part = {MIN(search->budget->work, WORK_QUICK), search->budget->deadline};
-    budget_spend(search->budget, part.work);
-    double least = guess_minimum(&all, expr_div(dag, form, pure), &part).value;
-    budget_return(search->budget, &part);
-    return least > 1e-6 && isfinite(least) ? short_below(dag, 0.6 * least, 0.2 * least) : NULL;
-}
-
-/* The leading form is definite on all of space or not at all, so one attempt serves every case. */
-static const Lemma *coercivity(CaseSearch *search, Expr form, Expr pure)
-{
-    Dag *dag = search->dag;
-    Lemma *lemma = g_hash_table_lookup(search->lemmas, form);
-    if (lemma)
-        return lemma;
-    lemma = DAG_NEW(dag, Lemma, 1);
-    g_hash_table_insert(search->lemmas, (gpointer)form, lemma);
-    Expr share = guess_share(search, form, pure);
-    if (!share)
-        return lemma;
-    lemma->surplus = expr_sub(dag, form, expr_mul(dag, share, pure));
-    Scope all = scope_new(search->problem->scope.model, (Region){0}, search->budget->deadline);
-    Budget part = budget_borrow(search->budget, 40);
-    lemma->proof = find_sign(&all, lemma->surplus, SIGNS_NONNEGATIVE, &part);
-    budget_return(search->budget, &part);
-    return lemma;
-}
-
-void offer_coercive(CaseSearch *search, ExprList wholes, Expr sum)
-{
-    Dag *dag = search->dag;
-    guint known = search->relations->len;
-    offer_identity(search, wholes, sum);
-    Expr form = NULL, pure = NULL;
-    if (search->relations->len > known || !split_leading_form(&form, &pure, dag, sum))
-        return;
-    const Lemma *lemma = coercivity(search, form, pure);
-    if (!lemma->proof)
-        return;
-    ExprList terms =
-        relation_terms(dag, wholes, expr_sub(dag, sum, lemma->surplus), expr_integer(dag, 1));
-    if (check_sign(cell_scope(search->calculus.cell), relation_sum(dag, terms), SIGNS_NONNEGATIVE,
-                   lemma->proof, NULL))
-        offer_relation(search, terms, lemma->proof);
 }
 
 static bool is_function_value(Expr e) { return e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT; }
@@ -312,24 +204,13 @@ static void by_expanding(CaseSearch *search)
     ExprList sums = bounded_sums(search);
     for (size_t i = 0; i < sums.count; i++) {
         Expr expanded = expand_in_case(search, sums.items[i]);
+        offer_gathered(search, (ExprList){sums.items + i, 1}, expanded);
         offer_coercive(search, (ExprList){sums.items + i, 1}, expanded);
         if (expanded->kind != EXPR_SUM)
             continue;
         Expr denominator = common_denominator(search->dag, expanded);
         if (!expr_is_one(denominator))
             offer_multiple(search, sums.items[i], expanded, denominator);
-    }
-}
-
-/* A factor that all terms share comes out, so that it meets the rest as a whole. */
-static void by_factoring(CaseSearch *search)
-{
-    ExprList sums = bounded_sums(search);
-    for (size_t i = 0; i < sums.count; i++) {
-        Expr whole = sums.items[i];
-        if (!expr_has(whole, HAS_SWITCH | HAS_EXPECT) &&
-            budget_spend(search->budget, FACTOR_WORK * (int64_t)whole->count))
-            offer_identity(search, (ExprList){&whole, 1}, algebra_factor(search->dag, whole));
     }
 }
 
@@ -358,7 +239,10 @@ static void by_prover(CaseSearch *search)
     for (size_t i = 0; i < variables.count; i++)
         if (!interval_is_finite(cell_range(cell, variables.items[i])))
             return;
-    Bound bound = find_bound(cell_scope(cell), lhs, SIDE_UPPER, (double)INFINITY, search->budget);
+    Budget part = {MIN(search->budget->work, PROVER_WORK), search->budget->deadline};
+    budget_spend(search->budget, part.work);
+    Bound bound = find_bound(cell_scope(cell), lhs, SIDE_UPPER, (double)INFINITY, &part);
+    budget_return(search->budget, &part);
     if (!bound.value)
         return;
     ExprList terms = EXPR_LIST(dag, bound.value, expr_neg(dag, lhs));
@@ -372,8 +256,8 @@ const Proof *find_case(CaseSearch *search)
 {
     /* Those that tend to give the smallest constants come first. */
     static void (*const sources[])(CaseSearch *) = {
-        by_cancelling, by_terms,     by_gradient,  by_affine_sums, by_pivots,
-        offer_radial,  by_expanding, by_factoring, by_prover,
+        by_cancelling, by_terms,  offer_radial_gathered, by_gradient, by_affine_sums,
+        offer_radial,  by_pivots, by_expanding,          by_prover,
     };
     const size_t count = G_N_ELEMENTS(sources);
     size_t fruitless = 0;

@@ -23,8 +23,12 @@ ExprList relation_terms(Dag *dag, ExprList wholes, Expr sum, Expr factor);
 /* Offers: the sum of `wholes`, each kept as one term, equals `sum`. */
 void offer_identity(CaseSearch *search, ExprList wholes, Expr sum);
 
-/* The same; and if the leading form of `sum` is definite but has terms of both signs, also the
- * inequality with a fraction of its pure powers in its place. */
+/* The same, with the terms of one degree and one other factor gathered into a product wherever that
+ * is >= 0: x^4 + 2 x^2 y^2 + y^4 as (x^2 + y^2)^2. */
+void offer_gathered(CaseSearch *search, ExprList wholes, Expr sum);
+
+/* As `offer_identity`; and if the leading form of `sum` is definite but has terms of both signs,
+ * also the inequality with a fraction of its pure powers in its place. */
 void offer_coercive(CaseSearch *search, ExprList wholes, Expr sum);
 
 /* Multiplied out if that is not too long, with sigmoid(u) as 1 - sigmoid(-u) where u >= 0. */
@@ -36,7 +40,8 @@ ExprList bounded_gradient(const CaseSearch *search);
 /* Linear combinations of `rows` in which no term that outgrows them has the wrong sign. */
 void offer_combinations(CaseSearch *search, ExprList rows);
 
-/* The gradient times the point. */
+/* The gradient times the point: with its terms gathered, and in every other way. */
+void offer_radial_gathered(CaseSearch *search);
 void offer_radial(CaseSearch *search);
 
 /* Whether `e` is a sum of multiples of variables and a constant. */
