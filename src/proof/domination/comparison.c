@@ -11,7 +11,7 @@ Comparisons *comparisons_new(Cell *cell)
     Comparisons *comparisons = g_new(Comparisons, 1);
     *comparisons = (Comparisons){
         cell, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-        g_hash_table_new(NULL, NULL)};
+        g_hash_table_new(NULL, NULL), g_ptr_array_new()};
     return comparisons;
 }
 
@@ -19,7 +19,15 @@ void comparisons_free(Comparisons *comparisons)
 {
     g_hash_table_unref(comparisons->by_atom);
     g_hash_table_unref(comparisons->described);
+    g_ptr_array_unref(comparisons->positive_means);
     g_free(comparisons);
+}
+
+ExprList comparisons_positive_means(const Comparisons *comparisons)
+{
+    return expr_list(cell_scope(comparisons->cell)->dag,
+                     (const Expr *)comparisons->positive_means->pdata,
+                     comparisons->positive_means->len);
 }
 
 /* NULL if it says nothing. */

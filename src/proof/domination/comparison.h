@@ -16,6 +16,9 @@ void comparisons_add(Comparisons *comparisons, Expr small, Expr large, Majorant 
  * its sum, a power below an exponential, and so on. None of it involves the gauge. */
 void comparisons_describe(Comparisons *comparisons, Expr e);
 
+/* The expectations described so far that are defined and have a positive integrand. */
+ExprList comparisons_positive_means(const Comparisons *comparisons);
+
 /* What a bound may be built from. */
 typedef struct {
     Comparisons *general, *learned;

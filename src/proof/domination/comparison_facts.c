@@ -219,6 +219,8 @@ static void describe_mean(Comparisons *store, Expr mean)
 {
     Dag *dag = dag_of(store);
     Expr body = mean->operands[0];
+    if (cell_has_signs(store->cell, body, SIGNS_POSITIVE) && cell_defines(store->cell, body))
+        g_ptr_array_add(store->positive_means, (gpointer)mean);
     const Table *table = cell_table_of(store->cell, body);
     if (table && cell_has_signs(store->cell, body, SIGNS_NONNEGATIVE))
         note(store, body, expr_power_si(dag, least_probability(dag, table), -1), mean);

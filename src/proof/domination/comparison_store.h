@@ -13,4 +13,5 @@ struct Comparisons {
     Cell *cell;
     GHashTable *by_atom; /* atom -> GPtrArray of the comparisons whose ratio has it */
     GHashTable *described;
+    GPtrArray *positive_means;
 };

@@ -4,7 +4,7 @@
 #include "proof/domination/constant.h"
 #include "proof/domination/terms.h"
 
-enum { DEPTH_LIMIT = 100, EXPANSION_LIMIT = 100, NODE_WORK = 4 };
+enum { DEPTH_LIMIT = 100, EXPANSION_LIMIT = 100, WEIGHT_LIMIT = 4, NODE_WORK = 4 };
 
 static Majorant structural(Growth *growth, Expr e);
 
@@ -101,17 +101,45 @@ static Expr noise_moment(Growth *growth, Majorant bound)
     return total;
 }
 
-static Majorant of_mean(Growth *growth, Expr body)
+static Majorant averaged(Growth *growth, Majorant bound)
 {
-    if (!cell_may_average(growth->cell))
-        return (Majorant){0};
-    Majorant bound = growth_upper(growth, body);
     if (!majorant_exists(bound) || expr_is_zero(bound.noise))
         return bound;
     Expr moment = noise_moment(growth, bound);
     bound.noise = expr_integer(growth->dag, 0);
     bound.noise_variables = 0;
     return majorant_scale(growth->dag, moment, bound);
+}
+
+/* E t <= (a bound on t/h for all outcomes) E h, for h > 0. This spares a factor of the number of
+ * rows when t grows as a power of h. */
+static Majorant of_weighted_mean(Growth *growth, Expr term, ExprList means)
+{
+    Dag *dag = growth->dag;
+    Majorant best = averaged(growth, growth_upper(growth, term));
+    for (size_t i = 0; i < MIN(means.count, WEIGHT_LIMIT) && !majorant_is_constant(best); i++) {
+        Majorant ratio = growth_upper(growth, expr_div(dag, term, means.items[i]->operands[0]));
+        if (majorant_exists(ratio) && expr_is_zero(ratio.noise))
+            best = majorant_best(dag, best,
+                                 majorant_mul(dag, ratio, growth_upper(growth, means.items[i])));
+    }
+    return best;
+}
+
+static Majorant of_mean(Growth *growth, Expr body)
+{
+    Dag *dag = growth->dag;
+    if (!cell_may_average(growth->cell))
+        return (Majorant){0};
+    Majorant whole = averaged(growth, growth_upper(growth, body));
+    ExprList means = comparisons_positive_means(growth->sources.general);
+    if (means.count == 0 || majorant_is_constant(whole))
+        return whole;
+    ExprList terms = terms_of(dag, expand_within(dag, body, EXPANSION_LIMIT));
+    Majorant total = majorant_constant(dag, expr_integer(dag, 0));
+    for (size_t i = 0; i < terms.count && majorant_exists(total); i++)
+        total = majorant_add(dag, total, of_weighted_mean(growth, terms.items[i], means));
+    return majorant_best(dag, whole, total);
 }
 
 /* For a sum of n positive terms, log t <= log(sum) <= log n + the largest log t. */

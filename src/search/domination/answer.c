@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { RESCALINGS = 4, RESCALING_FACTOR = 8 };
+enum { RESCALINGS = 6 };
 
 Budget budget_borrow(Budget *whole, int percent)
 {
@@ -58,22 +58,23 @@ static Answer rescaled(const Problem *problem, const Proof *proof, Expr factor)
     return (Answer){.proof = scaled, .constants = check_problem(problem, scaled, NULL)};
 }
 
-/* The calculus is sharpest where the gauge is 1, and the reader cares most where the terms are
- * about as large as the constant. Each trial costs at most `cost`. */
+/* The calculus is sharpest where the gauge is 1. Steps in the scale grow while they help, and then
+ * turn back and shrink. Each trial costs at most `cost`. */
 static Answer best_scale(const Problem *problem, Answer answer, int64_t cost, Budget *budget)
 {
     Dag *dag = problem->scope.dag;
     size_t count = problem->terms.count;
-    Expr factor = expr_fraction(dag, 1, RESCALING_FACTOR);
-    for (int trial = 0; trial < RESCALINGS && budget_spend(budget, cost); trial++) {
-        Answer other = rescaled(problem, answer.proof, factor);
+    slong octaves = -3;
+    for (int trial = 0; trial < RESCALINGS && octaves != 0 && budget_spend(budget, cost); trial++) {
+        Answer other =
+            rescaled(problem, answer.proof, expr_power_si(dag, expr_integer(dag, 2), octaves));
         if (other.constants &&
-            constants_score(other.constants, count) < constants_score(answer.constants, count))
+            constants_score(other.constants, count) < constants_score(answer.constants, count)) {
             answer = other;
-        else if (trial == 0)
-            factor = expr_power_si(dag, factor, -1);
-        else
-            break;
+            octaves *= 2;
+        } else {
+            octaves = trial == 0 ? -octaves : octaves / -4;
+        }
     }
     return answer;
 }
@@ -91,7 +92,7 @@ Answer find_by_growth(const Problem *problem, Budget *budget)
         budget_return(budget, &part);
         Answer answer = {.proof = proof, .constants = check_problem(problem, proof, NULL)};
         if (answer.constants)
-            return count > 1 ? best_scale(problem, answer, (granted - part.work) / 2, budget)
+            return count > 1 ? best_scale(problem, answer, (granted - part.work) / 4, budget)
                              : answer;
     }
     return (Answer){0};

@@ -2,6 +2,7 @@
 #include "search/domination/relations.h"
 
 #include "algebra/normal.h"
+#include "expr/transform.h"
 #include "proof/domination/constant.h"
 #include "proof/domination/terms.h"
 #include "search/domination/answer.h"

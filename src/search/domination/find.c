@@ -130,6 +130,14 @@ static const Expr *rough_constants(Ledger *ledger, const Statement *statement)
     return is_rough ? constants : NULL;
 }
 
+/* The worse the constants, the more work they are worth. */
+static Answer polish(const Problem *problem, const Expr *rough, slong digits, Budget *budget)
+{
+    double score = constants_score(rough, problem->terms.count);
+    budget->work = (int64_t)((double)budget->work * CLAMP(score / 5, 0.5, 3));
+    return find_by_guessing(problem, rough, digits, budget);
+}
+
 static bool is_plain_bound(const Problem *problem)
 {
     return problem->terms.count == 1 && expr_is_rational(problem->terms.items[0]);
@@ -147,7 +155,7 @@ static bool find_for_goal(Recorder *recorder, const Statement *statement, const 
     slong digits = statement->least ? DIGITS_KEPT : DIGITS_SHORT;
     Answer answer = {0};
     if (recorder->stage == STAGE_POLISH)
-        answer = find_by_guessing(&problem, rough_constants(ledger, statement), digits, budget);
+        answer = polish(&problem, rough_constants(ledger, statement), digits, budget);
     else if (is_plain_bound(&problem))
         answer = find_by_growth(&problem, budget); /* the general prover has had its turn */
     else

@@ -4,8 +4,9 @@
 #include "algebra/normal.h"
 #include "expr/transform.h"
 #include "proof/domination/terms.h"
+#include "search/inequality/shape.h"
 
-enum { FORM_LIMIT = 48 };
+enum { FORM_LIMIT = 48, TERM_LIMIT = 300 };
 
 /* The affine forms in several parameters that the gradient is a nonlinear function of. */
 static ExprList affine_forms(Dag *dag, ExprList gradient)
@@ -32,33 +33,32 @@ static void add_gathered_terms(GPtrArray *terms, const CaseSearch *search, ExprL
 {
     Dag *dag = search->dag;
     ExprList x = search->problem->scope.model->parameters;
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    g_autoptr(GPtrArray) linear = g_ptr_array_new();
+    const Scope *scope = cell_scope(search->calculus.cell);
+    ExprList names =
+        scope_fresh_variables(scope, expr_norm(dag, gradient.items, gradient.count), forms.count);
+    g_auto(Groups) groups = groups_new();
     for (size_t i = 0; i < gradient.count; i++) {
-        ExprList parts = terms_of(dag, gradient.items[i]);
+        Expr named = expr_substitute(dag, gradient.items[i], forms, names);
+        ExprList parts = terms_of(dag, expand_within(dag, named, TERM_LIMIT));
         for (size_t k = 0; k < parts.count; k++) {
             Expr weight = expr_rational(dag, expr_factors(dag, parts.items[k]).constant);
-            Expr key = expr_div(dag, parts.items[k], weight);
-            guint place = keys->len;
-            if (!g_ptr_array_find(keys, key, &place)) {
-                g_ptr_array_add(keys, (gpointer)key);
-                g_ptr_array_add(linear, (gpointer)expr_integer(dag, 0));
-            }
-            linear->pdata[place] =
-                (gpointer)expr_add(dag, linear->pdata[place], expr_mul(dag, weight, x.items[i]));
+            if (!expr_is_zero(weight))
+                groups_add(&groups, expr_div(dag, parts.items[k], weight),
+                           expr_mul(dag, weight, x.items[i]));
         }
     }
     LOCAL_FMPQ(slope);
-    for (guint k = 0; k < keys->len; k++) {
-        ExprList parts = terms_of(dag, linear->pdata[k]);
+    for (guint k = 0; k < groups.keys->len; k++) {
+        Expr key = expr_substitute(dag, groups.keys->pdata[k], names, forms);
+        Expr linear = groups_sum(dag, &groups, k);
+        ExprList parts = terms_of(dag, linear);
         for (size_t j = 0; j < forms.count; j++) {
-            Expr offset = affine_offset(slope, dag, linear->pdata[k], forms.items[j]);
+            Expr offset = affine_offset(slope, dag, linear, forms.items[j]);
             if (offset)
                 parts = EXPR_LIST(dag, expr_scale(dag, slope, forms.items[j]), offset);
         }
         for (size_t j = 0; j < parts.count; j++)
-            g_ptr_array_add(terms,
-                            (gpointer)expr_neg(dag, expr_mul(dag, keys->pdata[k], parts.items[j])));
+            g_ptr_array_add(terms, (gpointer)expr_neg(dag, expr_mul(dag, key, parts.items[j])));
     }
 }
 
@@ -145,10 +145,10 @@ void offer_radial(CaseSearch *search)
 {
     Radial radial = radial_of(search);
     size_t count = radial.wholes.count;
-    for (size_t i = 0; i < count; i++)
+    if (count > 1)
+        offer_radial_in_forms(search, radial.gradient);
+    for (size_t i = 0; i < count && !is_settled(search); i++)
         offer_identity(search, (ExprList){radial.wholes.items + i, 1}, radial.sums[i]);
     if (count > 1 && !is_settled(search))
         offer_coercive(search, radial.wholes, expr_sum(search->dag, radial.sums, NULL, count));
-    if (count > 1 && !is_settled(search))
-        offer_radial_in_forms(search, radial.gradient);
 }
