@@ -1,1 +1,1 @@
-test_sources += files('normal.c')
+test_sources += files('normal.c', 'simplex.c')

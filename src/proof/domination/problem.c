@@ -83,7 +83,7 @@ GrowthCase growth_case_new(const Problem *problem, const Scope *scope, ExprList 
     for (size_t i = 1; i < parts.count; i++)
         growth_assume(growth, parts.items[i],
                       majorant_linear(dag, expr_integer(dag, 0), expr_integer(dag, 1)));
-    return (GrowthCase){cell, general, growth};
+    return (GrowthCase){cell, general, growth, problem_unit(problem) < problem->terms.count};
 }
 
 void growth_case_clear(GrowthCase *growth_case)
@@ -93,13 +93,38 @@ void growth_case_clear(GrowthCase *growth_case)
     cell_free(growth_case->cell);
 }
 
+static Expr gauge_of(Dag *dag, ExprList parts)
+{
+    return expr_sum(dag, parts.items + 1, NULL, parts.count - 1);
+}
+
 Majorant growth_case_bound(const GrowthCase *growth_case)
 {
     Dag *dag = cell_scope(growth_case->cell)->dag;
     if (cell_is_empty(growth_case->cell))
         return majorant_constant(dag, expr_integer(dag, 0));
-    return majorant_linearise(
-        dag, growth_upper(growth_case->growth, cell_parts(growth_case->cell).items[0]));
+    ExprList parts = cell_parts(growth_case->cell);
+    Majorant bound = majorant_linearise(dag, growth_upper(growth_case->growth, parts.items[0]));
+    if (growth_case->has_unit || !majorant_exists(bound) || expr_is_zero(bound.constant))
+        return bound;
+
+    /* a <= (a/w) W where W >= w > 0. */
+    const Interval *range = cell_range(growth_case->cell, gauge_of(dag, parts));
+    Expr least = constant_from_arf(dag, range->lo, ROUND_DOWN);
+    if (least->signs != SIGNS_POSITIVE)
+        return (Majorant){0};
+    return majorant_linear(dag, expr_integer(dag, 0),
+                           expr_add(dag, bound.slope, expr_div(dag, bound.constant, least)));
+}
+
+Problem growth_case_problem(const GrowthCase *growth_case)
+{
+    const Scope *scope = cell_scope(growth_case->cell);
+    Dag *dag = scope->dag;
+    ExprList parts = cell_parts(growth_case->cell);
+    Expr term = growth_case->has_unit ? expr_integer(dag, 1) : gauge_of(dag, parts);
+    return (Problem){cell_derived(growth_case->cell), *scope, parts.items[0], EXPR_LIST(dag, term),
+                     NULL};
 }
 
 Expr relation_sum(Dag *dag, ExprList terms)
@@ -137,20 +162,40 @@ static bool relation_holds(Cell *cell, const Proof *relation)
            check_sign(scope, sum, SIGNS_NONNEGATIVE, relation->premises[0], NULL);
 }
 
+static Majorant bound_by_relations(const Check *check, const GrowthCase *calculus,
+                                   const Proof *proof, bool explained)
+{
+    Dag *dag = check->dag;
+    for (size_t i = 0; i < proof->premise_count; i++) {
+        if (!relation_holds(calculus->cell, proof->premises[i]))
+            return (Majorant){0};
+        Lesson lesson = growth_learn(calculus->growth, proof->premises[i]->hints);
+        if (lesson.term && explained)
+            explain(check, dag_printf(dag, "Comparing terms, %s ≤ %s.", expr_text(dag, lesson.term),
+                                      majorant_text(dag, lesson.bound)));
+    }
+    return growth_case_bound(calculus);
+}
+
+static Majorant bound_by_prover(const GrowthCase *calculus, const Proof *proof)
+{
+    Problem problem = growth_case_problem(calculus);
+    Dag *dag = problem.scope.dag;
+    const Expr *constant = check_problem(&problem, proof, NULL);
+    if (!constant)
+        return (Majorant){0};
+    return calculus->has_unit ? majorant_constant(dag, *constant)
+                              : majorant_linear(dag, expr_integer(dag, 0), *constant);
+}
+
 static Majorant check_case(Check *check, const Scope *scope, const Proof *proof, const char *where)
 {
     Dag *dag = check->dag;
     g_auto(GrowthCase) calculus =
         growth_case_new(check->problem, scope, check->parts, &check->budget);
-    for (size_t i = 0; i < proof->premise_count; i++) {
-        if (!relation_holds(calculus.cell, proof->premises[i]))
-            return (Majorant){0};
-        Lesson lesson = growth_learn(calculus.growth, proof->premises[i]->hints);
-        if (lesson.term && check->account && !*where)
-            explain(check, dag_printf(dag, "Comparing terms, %s ≤ %s.", expr_text(dag, lesson.term),
-                                      majorant_text(dag, lesson.bound)));
-    }
-    Majorant bound = growth_case_bound(&calculus);
+    Majorant bound = g_strcmp0(proof->rule, PROOF_CASE) == 0
+                         ? bound_by_relations(check, &calculus, proof, check->account && !*where)
+                         : bound_by_prover(&calculus, proof);
     if (majorant_exists(bound) && check->account && !cell_is_empty(calculus.cell))
         explain(check, dag_printf(dag, "%s%s the left side is at most %s.", *where ? "Where" : "So",
                                   where, majorant_text(dag, bound)));
@@ -161,7 +206,8 @@ static Majorant check_cases(Check *check, const Scope *scope, const Proof *proof
                             size_t depth)
 {
     Dag *dag = check->dag;
-    if (proof && g_strcmp0(proof->rule, PROOF_CASE) == 0)
+    if (has_form(proof, PROOF_CONSTANTS, 1, 1) ||
+        (proof && g_strcmp0(proof->rule, PROOF_CASE) == 0))
         return check_case(check, scope, proof, where);
     size_t signs = 0;
     if (!has_form(proof, PROOF_SPLIT, 2, 2) || depth > SPLIT_DEPTH_LIMIT ||
@@ -213,7 +259,7 @@ static const Expr *check_growth(const Problem *problem, const Proof *proof, Conc
     if (check.parts.count == 0)
         return NULL;
     if (account) {
-        Expr gauge = expr_sum(dag, check.parts.items + 1, NULL, check.parts.count - 1);
+        Expr gauge = gauge_of(dag, check.parts);
         explain(&check, dag_printf(dag, "Let W = %s, which is ≥ 0.", expr_text(dag, gauge)));
     }
     Scope scope = problem_scope(problem);

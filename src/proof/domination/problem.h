@@ -16,7 +16,8 @@ typedef struct {
 /* The scope, with that fact about the gap. */
 Scope problem_scope(const Problem *problem);
 
-/* The forms of a proof. Only the first two stand at its root. */
+/* The forms of a proof. Only the first two stand at its root; PROOF_CONSTANTS may
+ * also settle a case, as an answer to `growth_case_problem`. */
 #define PROOF_CONSTANTS "constants" /* hints: the constants; premise: for `check_sign` */
 #define PROOF_GROWTH "growth"       /* hints: a weight for each term; premise: a case or a split */
 #define PROOF_SPLIT                                                                                \
@@ -44,6 +45,7 @@ typedef struct {
     Cell *cell;
     Comparisons *general;
     Growth *growth;
+    bool has_unit; /* whether the problem has a term that can take up a constant */
 } GrowthCase;
 
 /* lhs, and then weights[i] (terms[i] + s_i) for each weight > 0, where the least s_i >= 0 that
@@ -56,8 +58,11 @@ GrowthCase growth_case_new(const Problem *problem, const Scope *scope, ExprList 
 void growth_case_clear(GrowthCase *growth_case);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GrowthCase, growth_case_clear)
 
-/* The bound a + b W on lhs, if the calculus has one so far. */
+/* The bound a + b W on lhs, if the calculus has one so far; without a unit, a is 0. */
 Majorant growth_case_bound(const GrowthCase *growth_case);
+
+/* lhs <= a on the cell; or without a unit, lhs <= b W. */
+Problem growth_case_problem(const GrowthCase *growth_case);
 
 /* What a relation's premise must show to be >= 0. */
 Expr relation_sum(Dag *dag, ExprList terms);

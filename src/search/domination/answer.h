@@ -7,8 +7,6 @@
 typedef struct {
     const Proof *proof;
     const Expr *constants;
-    ExprList
-        point; /* where the ratio of the sides seems largest, by `problem_variables`; or empty */
 } Answer;
 
 /* By whichever of the searches below suits the stage. `digits` is the precision wanted of the

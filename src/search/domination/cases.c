@@ -2,6 +2,8 @@
 
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "proof/domination/constant.h"
+#include "proof/domination/statement.h"
 #include "search/domination/answer.h"
 #include "search/domination/relations.h"
 
@@ -118,6 +120,20 @@ typedef struct {
     Budget *budget;
 } Tree;
 
+/* On a bounded cell the general prover may see what ranges do not. */
+static const Proof *prove_on_bounded_cell(const GrowthCase *calculus, Budget *budget)
+{
+    Problem problem = growth_case_problem(calculus);
+    ExprList variables = problem_variables(&problem);
+    for (size_t i = 0; i < variables.count; i++)
+        if (!interval_is_finite(cell_range(calculus->cell, variables.items[i])))
+            return NULL;
+    Budget part = budget_borrow(budget, 50);
+    const Proof *proof = find_by_guessing(&problem, NULL, DIGITS_SHORT, &part).proof;
+    budget_return(budget, &part);
+    return proof;
+}
+
 /* Sets `split` if the case cannot be settled as it is. */
 static const Proof *settle(Split *split, const Tree *tree, const Scope *scope)
 {
@@ -130,6 +146,8 @@ static const Proof *settle(Split *split, const Tree *tree, const Scope *scope)
         tree->problem, scope->dag,   growth_case_new(tree->problem, scope, tree->parts, &part),
         &part,         tree->lemmas, relations};
     const Proof *proof = find_case(&search);
+    if (!proof)
+        proof = prove_on_bounded_cell(&search.calculus, &part);
     if (!proof)
         *split = choose_split(search.calculus.cell);
     growth_case_clear(&search.calculus);

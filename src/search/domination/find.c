@@ -138,6 +138,19 @@ static Answer polish(const Problem *problem, const Expr *rough, slong digits, Bu
     return find_by_guessing(problem, rough, digits, budget);
 }
 
+/* Where the ratio of the sides is nearly largest, if there is one constant. */
+static ExprList extreme_point(const Problem *problem, const Statement *statement)
+{
+    Dag *dag = problem->scope.dag;
+    if (problem->terms.count > 1)
+        return (ExprList){0};
+    Scope scope = scope_assume(&problem->scope, problem->terms.items[0], SIGNS_POSITIVE);
+    Budget budget = {stage_work[statement->least ? STAGE_POLISH : STAGE_QUICK], scope.deadline};
+    Expr ratio = expr_div(dag, expr_neg(dag, problem->lhs), problem->terms.items[0]);
+    Minimum minimum = guess_minimum(&scope, ratio, &budget);
+    return isfinite(minimum.value) ? minimum_point(dag, &minimum, 1e-7) : (ExprList){0};
+}
+
 static bool is_plain_bound(const Problem *problem)
 {
     return problem->terms.count == 1 && expr_is_rational(problem->terms.items[0]);
@@ -162,7 +175,7 @@ static bool find_for_goal(Recorder *recorder, const Statement *statement, const 
         answer = find_answer(&problem, recorder->stage, digits, budget);
     if (!answer.proof)
         return false;
-    Proof *proof = proof_new(dag, rule_domination.name, answer.point);
+    Proof *proof = proof_new(dag, rule_domination.name, extreme_point(&problem, statement));
     proof_set_premises(dag, proof, (const Proof *[]){domain, answer.proof}, 2);
     return ledger_submit(ledger, statement, proof);
 }

@@ -80,8 +80,6 @@ static Answer by_ratio(const Guess *guess, slong digits)
     Answer answer = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(trials) && !answer.proof; i++)
         answer = try_constants(guess, trials[i], NULL, 35);
-    if (answer.proof)
-        answer.point = minimum_point(dag, &largest, 1e-7);
     return answer;
 }
 

@@ -6,7 +6,6 @@
 #include "proof/domination/constant.h"
 #include "proof/domination/statement.h"
 #include "proof/inequality/algebraic.h"
-#include "search/inequality/minimum.h"
 
 enum { DECADE_LIMIT = 256, CUBED_ORDER_PER_UNIT = 16, TEST_ALLOWANCE = 60 };
 
@@ -178,15 +177,6 @@ static const Expr *quadratic_constants(Pencil *pencil, const Fractions *fraction
     return constants;
 }
 
-/* Where the ratio of the sides is nearly largest. */
-static ExprList extreme_point(const Problem *problem, Budget *budget)
-{
-    Dag *dag = problem->scope.dag;
-    Expr ratio = expr_div(dag, expr_neg(dag, problem->lhs), problem->terms.items[0]);
-    Minimum minimum = guess_minimum(&problem->scope, ratio, budget);
-    return minimum.point ? minimum_point(dag, &minimum, 1e-7) : (ExprList){0};
-}
-
 Answer find_quadratic(const Problem *problem, slong digits, Budget *budget)
 {
     Dag *dag = problem->scope.dag;
@@ -204,8 +194,5 @@ Answer find_quadratic(const Problem *problem, slong digits, Budget *budget)
     Pencil pencil = {.problem = problem, .dag = dag, .count = count, .budget = budget};
     const Expr *constants =
         fractions ? quadratic_constants(&pencil, fractions, MAX(digits, 3)) : NULL;
-    Answer answer = constants ? prove_constants(problem, constants, budget) : (Answer){0};
-    if (answer.proof && count == 1)
-        answer.point = extreme_point(problem, budget);
-    return answer;
+    return constants ? prove_constants(problem, constants, budget) : (Answer){0};
 }

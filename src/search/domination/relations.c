@@ -4,12 +4,8 @@
 #include "expr/transform.h"
 #include "proof/domination/constant.h"
 #include "proof/domination/terms.h"
-#include "search/domination/answer.h"
-#include "search/inequality/prove.h"
 
-#include <math.h>
-
-enum { ROUNDS = 3, TERM_LIMIT = 600, SHORT_SUM = 4, TERM_WORK = 6, PROVER_WORK = 12000 };
+enum { ROUNDS = 3, TERM_LIMIT = 600, SHORT_SUM = 4, TERM_WORK = 6 };
 
 static void learn(CaseSearch *search, ExprList terms, const Proof *premise)
 {
@@ -229,35 +225,12 @@ static void by_pivots(CaseSearch *search)
     }
 }
 
-/* On a bounded cell the general prover may see what ranges do not. */
-static void by_prover(CaseSearch *search)
-{
-    Dag *dag = search->dag;
-    Cell *cell = search->calculus.cell;
-    Expr lhs = cell_parts(cell).items[0];
-    ExprList variables = expr_free_variables(dag, (ExprList){&lhs, 1});
-    for (size_t i = 0; i < variables.count; i++)
-        if (!interval_is_finite(cell_range(cell, variables.items[i])))
-            return;
-    Budget part = {MIN(search->budget->work, PROVER_WORK), search->budget->deadline};
-    budget_spend(search->budget, part.work);
-    Bound bound = find_bound(cell_scope(cell), lhs, SIDE_UPPER, (double)INFINITY, &part);
-    budget_return(search->budget, &part);
-    if (!bound.value)
-        return;
-    ExprList terms = EXPR_LIST(dag, bound.value, expr_neg(dag, lhs));
-    const Proof *premise =
-        find_sign(cell_scope(cell), relation_sum(dag, terms), SIGNS_NONNEGATIVE, search->budget);
-    if (premise)
-        offer_relation(search, terms, premise);
-}
-
 const Proof *find_case(CaseSearch *search)
 {
     /* Those that tend to give the smallest constants come first. */
     static void (*const sources[])(CaseSearch *) = {
         by_cancelling, by_terms,  offer_radial_gathered, by_gradient, by_affine_sums,
-        offer_radial,  by_pivots, by_expanding,          by_prover,
+        offer_radial,  by_pivots, by_expanding,
     };
     const size_t count = G_N_ELEMENTS(sources);
     size_t fruitless = 0;
