@@ -109,8 +109,8 @@ static const struct {
      "param x\nloss abs(x)^1.75\nalpha 1/2\n"},
     {"A5", "local_constant", "param x\nloss x^4\ngradient sign(x)\n", "param x\nloss x^4\n"},
     {"expected_smoothness", "samplewise",
-     "param x\nrandom Z ~ uniform(1, 2)\nloss (Z*x)^2 + sqrt(2 + sin(Z*x))\n",
-     "param x\nrandom Z ~ uniform(1, 2)\nloss sqrt(2 + sin(Z*x^2))\n"},
+     "param x\nrandom Z ~ uniform(1, 2)\nloss sqrt(1 + (Z*x)^4)\n",
+     "param x\nrandom Z ~ uniform(1, 2)\nloss x^4*Z^2\ngradient x^4\n"},
 };
 
 static const Proof *moved_to(Dag *dag, const Proof *proof)
