@@ -25,7 +25,7 @@ def is_broken(promise, slack=1e-9):
     for precise in (False, True):
         try:
             lhs, rhs, error = promise(precise)
-        except Unreliable:
+        except (Unreliable, OverflowError, ZeroDivisionError):
             if precise:
                 return False
             continue
@@ -140,7 +140,7 @@ def sides(model, name, c, a, b, precise):
     if name == "A3":
         return distance(at.mean, at.gradient), 0, error
     if name in ("A1", "above"):
-        return c.get("F_lb", at.floor), at.F, error
+        return c["F_lb"] if name == "A1" else at.floor(), at.F, error
     if name == "A5":
         alpha, local = real(model.alpha), c["L"]
         return (local * at.G + alpha * (at.grad ** (1 + alpha) / local) ** (1 / alpha),

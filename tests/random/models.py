@@ -88,8 +88,9 @@ class Model:
         moment = second if self.alpha == "1" else sum(w * length(g) ** power for w, _, _, g in draws)
         return SimpleNamespace(
             F=sum(w * f for w, f, _, _ in draws), gradient=gradient, grad=length(gradient), mean=mean,
-            variance=variance, second=second, G=moment, error=0,
-            floor=terms.evaluate(lib, self.claim, values, zero)[0])
+            variance=variance, second=second, G=moment,
+            error=1e-100 * (second + sum(abs(f) for _, f, _, _ in draws)),
+            floor=lambda: terms.evaluate(lib, self.claim, values, zero)[0])
 
     def at(self, point, precise):
         """The quantities at a point, with `error`, a generous estimate of their absolute error."""
