@@ -7,18 +7,16 @@ enum { PRECISION = 64, QUADRATURE_BITS = 4, ENCLOSURE_WORK = 20 };
 
 typedef struct {
     Interval range;
-    Expr source; /* not NULL while `range` is still to be found */
-    ExprList inputs;
-    Interval *box;
-    size_t work;
+    Deferred deferred;
+    bool pending; /* `range` is only what is known without the mean */
 } Atom;
 
 void atom_free(void *data)
 {
     Atom *atom = data;
     interval_clear(&atom->range);
-    if (atom->box)
-        interval_vec_free(atom->box, atom->inputs.count);
+    if (atom->deferred.box)
+        interval_vec_free(atom->deferred.box, atom->deferred.inputs.count);
     g_free(atom);
 }
 
@@ -56,15 +54,17 @@ Expr atom_between(Expander *expander, slong lo, slong hi)
     return atom_new(expander, &range);
 }
 
-Expr atom_deferred(Expander *expander, Expr source, ExprList inputs, Interval *box, size_t work)
+bool has_deferred_atom(Expander *expander, Expr e)
 {
-    Expr symbol = fresh_symbol(expander);
-    Atom *atom = declare(expander, symbol);
-    atom->source = source;
-    atom->inputs = inputs;
-    atom->box = box;
-    atom->work = work;
-    return symbol;
+    if (expander->laws.count == 0 || !expr_has(e, HAS_SYMBOL))
+        return false;
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, NULL);
+    for (guint i = 0; i < nodes->len; i++) {
+        const Atom *atom = g_hash_table_lookup(expander->atoms, nodes->pdata[i]);
+        if (atom && atom->deferred.mean)
+            return true;
+    }
+    return false;
 }
 
 static void enclose_on(Interval *range, Expander *expander, Expr e, ExprList inputs,
@@ -79,17 +79,42 @@ static void enclose_on(Interval *range, Expander *expander, Expr e, ExprList inp
         interval_set_entire(range);
 }
 
-static void atom_range(Interval *range, Expander *expander, Expr symbol)
+Expr atom_deferred(Expander *expander, Deferred deferred)
+{
+    Expr symbol = fresh_symbol(expander);
+    Atom *atom = declare(expander, symbol);
+    atom->deferred = deferred;
+    atom->pending = true;
+    interval_set_entire(&atom->range);
+    return symbol;
+}
+
+static void bound_by_part(Expander *expander, Atom *atom)
+{
+    Deferred *deferred = &atom->deferred;
+    enclose_on(&atom->range, expander, deferred->part, deferred->inputs, deferred->box);
+    if (deferred->mean->signs & SIGNS_POSITIVE)
+        arf_pos_inf(atom->range.hi);
+    else
+        arf_neg_inf(atom->range.lo);
+    deferred->part = NULL;
+}
+
+/* With `roughly`, no whole mean is enclosed for it. */
+static void atom_range(Interval *range, Expander *expander, Expr symbol, bool roughly)
 {
     Atom *atom = g_hash_table_lookup(expander->atoms, symbol);
-    if (!atom || (atom->source && !expander_spend(expander, 0))) {
+    if (!atom) {
         interval_set_entire(range);
         return;
     }
-    if (atom->source) {
-        expander_spend(expander, atom->work);
-        enclose_on(&atom->range, expander, atom->source, atom->inputs, atom->box);
-        atom->source = NULL;
+    Deferred *deferred = &atom->deferred;
+    if (atom->pending && deferred->part)
+        bound_by_part(expander, atom);
+    if (atom->pending && !roughly && deferred->work < QUESTION_WORK / 2 &&
+        expander_spend(expander, deferred->work)) {
+        enclose_on(&atom->range, expander, deferred->mean, deferred->inputs, deferred->box);
+        atom->pending = false;
     }
     interval_set(range, &atom->range);
 }
@@ -103,7 +128,8 @@ static Expr drop_vanishing(ExprMap *map, Expr node, void *context)
     const Atom *atom = g_hash_table_lookup(expander->atoms, node);
     if (!atom)
         return NULL;
-    return !atom->source && interval_signs(&atom->range) == SIGNS_ZERO ? expander->zero : node;
+    return !atom->deferred.mean && interval_signs(&atom->range) == SIGNS_ZERO ? expander->zero
+                                                                              : node;
 }
 
 Expr coefficient_without_vanishing(Expander *expander, Expr coefficient)
@@ -114,14 +140,19 @@ Expr coefficient_without_vanishing(Expander *expander, Expr coefficient)
     return expr_map_apply(map, coefficient);
 }
 
-void coefficient_range(Interval *range, Expander *expander, Expr coefficient)
+static void enclose_coefficient(Interval *range, Expander *expander, Expr coefficient, bool roughly)
 {
     ExprList atoms = expr_free_variables(expander->dag, (ExprList){&coefficient, 1});
     Interval *box = interval_vec_new(atoms.count);
     for (size_t i = 0; i < atoms.count; i++)
-        atom_range(&box[i], expander, atoms.items[i]);
+        atom_range(&box[i], expander, atoms.items[i], roughly);
     enclose_on(range, expander, coefficient, atoms, box);
     interval_vec_free(box, atoms.count);
+}
+
+void coefficient_range(Interval *range, Expander *expander, Expr coefficient)
+{
+    enclose_coefficient(range, expander, coefficient, false);
 }
 
 static const void *compute_signs(Expander *expander, Expr coefficient)
@@ -129,7 +160,9 @@ static const void *compute_signs(Expander *expander, Expr coefficient)
     Signs *signs = EXPANDER_NEW(expander, Signs, 1);
     if (expr_has(coefficient, HAS_SYMBOL)) {
         LOCAL_INTERVAL(range);
-        coefficient_range(&range, expander, coefficient);
+        enclose_coefficient(&range, expander, coefficient, true);
+        if (interval_signs(&range) & SIGNS_ZERO && has_deferred_atom(expander, coefficient))
+            coefficient_range(&range, expander, coefficient);
         *signs = interval_signs(&range);
     } else {
         expander_spend(expander, ENCLOSURE_WORK);

@@ -1,6 +1,6 @@
 #include "series/expander.h"
 
-enum { QUESTION_WORK = 150000, DEPTH_LIMIT = 2500 };
+enum { DEPTH_LIMIT = 2500 };
 
 Expander *expander_new(Dag *dag, Expr t, bool integers)
 {

@@ -56,7 +56,9 @@ typedef struct {
     const Level *level; /* it is slow at every faster one; NULL for a function of atoms alone */
 } Form;
 
-typedef enum { MEMO_FORM, MEMO_ESTIMATE, MEMO_SIGNS, MEMO_COUNT } Memo;
+enum { QUESTION_WORK = 150000 };
+
+typedef enum { MEMO_FORM, MEMO_ESTIMATE, MEMO_SIGNS, MEMO_PEAK, MEMO_COUNT } Memo;
 
 struct Expander {
     Dag *dag;
@@ -85,8 +87,17 @@ const void *expander_recall(Expander *expander, Memo memo, Expr e,
 /* atom.c. An atom is a symbol for a bounded function of t whose limit points lie in a range. */
 Expr atom_new(Expander *expander, const Interval *range);
 Expr atom_between(Expander *expander, slong lo, slong hi);
-/* Its range is that of `source` on `box` (which it takes over), found only once a sign needs it. */
-Expr atom_deferred(Expander *expander, Expr source, ExprList inputs, Interval *box, size_t work);
+
+/* A mean, to be enclosed for `inputs` in `box` only once a sign needs it. */
+typedef struct {
+    Expr mean;
+    Expr part; /* cheap, and between 0 and the mean; or NULL */
+    ExprList inputs;
+    Interval *box; /* the atom takes it over */
+    size_t work;
+} Deferred;
+Expr atom_deferred(Expander *expander, Deferred deferred);
+bool has_deferred_atom(Expander *expander, Expr e); /* even if its range is known by now */
 void atom_free(void *atom);
 Expr coefficient_without_vanishing(Expander *expander, Expr coefficient);
 void coefficient_range(Interval *range, Expander *expander, Expr coefficient);
@@ -109,8 +120,14 @@ Expr resolve_mean(Expander *expander, Expr e);
 
 /* rows.c */
 Expr rows_written_out(Expander *expander, const Law *law, Expr body); /* the mean, as a sum */
-/* The largest value of a polynomial in the columns, and a number between it and all the others. */
-bool rows_maximum(Expr *maximum, Expr *threshold, Expander *expander, Expr polynomial);
+/* The share of some rows in the mean: the first few, and those in `rows`, an array of size_t. */
+Expr rows_part(Expander *expander, const Law *law, Expr body, const GArray *rows);
+
+typedef struct {
+    Expr maximum, threshold; /* the threshold lies between the maximum and every other value */
+    size_t row;
+} Peak;
+const Peak *rows_peak(Expander *expander, Expr polynomial); /* of one in the columns */
 
 /* estimate.c */
 const Estimate *estimate_of(Expander *expander, Expr e);

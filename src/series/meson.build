@@ -9,5 +9,6 @@ trusted_sources += files(
   'rows.c',
   'scale.c',
   'special.c',
+  'split.c',
   'switches.c',
 )

@@ -3,7 +3,15 @@
 #include "expr/transform.h"
 #include "series/expander.h"
 
-enum { DEGREE_LIMIT = 8, POLYNOMIAL_DEPTH_LIMIT = 4, ROWS_PER_WORK = 16 };
+enum { DEGREE_LIMIT = 8, POLYNOMIAL_DEPTH_LIMIT = 4, ROWS_PER_WORK = 16, FIRST_ROWS = 12 };
+
+static Expr share_of_row(Dag *dag, const Law *law, Expr body, size_t row)
+{
+    const Table *table = law->table;
+    Expr value = expr_substitute(dag, body, law->variables, table_row(dag, table, row));
+    return table->weights ? expr_scale(dag, &table->weights[row], value)
+                          : expr_mul(dag, value, expr_fraction(dag, 1, table->rows));
+}
 
 Expr rows_written_out(Expander *expander, const Law *law, Expr body)
 {
@@ -15,9 +23,25 @@ Expr rows_written_out(Expander *expander, const Law *law, Expr body)
 
     g_autofree Expr *terms = g_new(Expr, table->rows);
     for (size_t row = 0; row < table->rows; row++)
-        terms[row] = expr_substitute(dag, body, law->variables, table_row(dag, table, row));
-    Expr sum = expr_sum(dag, terms, table->weights, table->rows);
-    return table->weights ? sum : expr_mul(dag, sum, expr_fraction(dag, 1, table->rows));
+        terms[row] = share_of_row(dag, law, body, row);
+    return expr_sum(dag, terms, NULL, table->rows);
+}
+
+Expr rows_part(Expander *expander, const Law *law, Expr body, const GArray *rows)
+{
+    Dag *dag = expander->dag;
+    Expr sum = expander->zero;
+    size_t first = MIN(FIRST_ROWS, law->table->rows), last = 0;
+    for (size_t row = 0; row < first; row++)
+        sum = expr_add(dag, sum, share_of_row(dag, law, body, row));
+    for (guint i = 0; i < rows->len; i++) { /* in rising order only, so that none counts twice */
+        size_t row = g_array_index(rows, size_t, i);
+        if (row >= first && row > last) {
+            sum = expr_add(dag, sum, share_of_row(dag, law, body, row));
+            last = row;
+        }
+    }
+    return expander_spend(expander, first * law->table->columns) && expr_is_valid(sum) ? sum : NULL;
 }
 
 /* False unless `e` is a polynomial of modest degree in the law's variables. */
@@ -52,28 +76,36 @@ static bool evaluate(fmpq_t value, Expr e, const Law *law, size_t row)
     return true;
 }
 
-bool rows_maximum(Expr *maximum, Expr *threshold, Expander *expander, Expr polynomial)
+static const void *compute_peak(Expander *expander, Expr polynomial)
 {
     const Law *law = laws_table_of(expander->dag, expander->laws, polynomial);
     if (!law || polynomial->depth > POLYNOMIAL_DEPTH_LIMIT ||
         !expander_spend(expander, law->table->rows * (polynomial->count + 1) / ROWS_PER_WORK))
-        return false;
+        return NULL;
     LOCAL_FMPQ(value);
     LOCAL_FMPQ(first);
     LOCAL_FMPQ(second);
     if (!evaluate(first, polynomial, law, 0))
-        return false;
+        return NULL;
+    Peak *peak = EXPANDER_NEW(expander, Peak, 1);
     fmpq_sub_ui(second, first, 1);
     for (size_t row = 1; row < law->table->rows; row++) {
         evaluate(value, polynomial, law, row);
-        if (fmpq_cmp(value, first) > 0)
+        if (fmpq_cmp(value, first) > 0) {
             fmpq_swap(value, first);
+            peak->row = row;
+        }
         if (fmpq_cmp(value, first) < 0 && fmpq_cmp(value, second) > 0)
             fmpq_set(second, value);
     }
     fmpq_add(second, second, first);
     fmpq_div_2exp(second, second, 1);
-    *maximum = expr_rational(expander->dag, first);
-    *threshold = expr_rational(expander->dag, second);
-    return true;
+    peak->maximum = expr_rational(expander->dag, first);
+    peak->threshold = expr_rational(expander->dag, second);
+    return peak;
+}
+
+const Peak *rows_peak(Expander *expander, Expr polynomial)
+{
+    return expander_recall(expander, MEMO_PEAK, polynomial, compute_peak);
 }

@@ -138,9 +138,23 @@ static Expr resolve_eigenvalue(Expander *expander, Expr e)
     return expr_add(dag, e->kind == EXPR_SPECTRAL ? expr_abs(dag, mean) : mean, spread);
 }
 
+/* Then only leading terms are known, and asking for a sign would cost an enclosure. */
+static bool leads_with_mean(Expander *expander, Expr e)
+{
+    for (size_t i = 0; i < e->count; i++) {
+        const Estimate *estimate = estimate_of(expander, e->operands[i]);
+        if (estimate && has_deferred_atom(expander, estimate->coefficient))
+            return true;
+    }
+    return false;
+}
+
 Expr resolve_switch(Expander *expander, Expr e)
 {
     Expr first = e->operands[0];
+    if (e->kind != EXPR_SELECT && e->kind != EXPR_MAX && !expr_is_application(e, PRIMITIVE(RELU)) &&
+        leads_with_mean(expander, e))
+        return resolve_homogeneous(expander, e);
     switch (e->kind) {
     case EXPR_SELECT:
         return resolve_select(expander, e);

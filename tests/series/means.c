@@ -22,6 +22,7 @@ static const Example examples[] = {
     {5000, "x + (x*Z - 1)/(1 + (x*Z - 1)^2)", SIGNS_POSITIVE, "t"},
     {5000, "x^3*relu(Z - 46) - x^2*exp(Z)", SIGNS_POSITIVE, "t^3"},
     {5000, "exp(1 - x*Z)*Z - exp(2.995*x)", SIGNS_NEGATIVE, "exp(3*t)"},
+    {200000, "(exp(x*Z) - Z)^2*Z^2 + 1", SIGNS_POSITIVE, "exp(199699*t/50)"},
     {250, "exp(x*Z) - exp(-x)", SIGNS_POSITIVE, "exp(-0.51*t)"},
     {400, "log(1 + (x*Z)^2) - 5", SIGNS_POSITIVE, "log(t)"},
     {101, "x*(Z + 2.5) - 1/x", SIGNS_NEGATIVE, "1/t"},
@@ -32,7 +33,7 @@ static Laws laws_with_rows(const Model *model, size_t rows)
     if (rows == 0)
         return model->laws;
     Table *table = table_new(model->dag, rows, 1);
-    Numerators *cells = table_start_column(table, 0, 16, (fmpz_t){100});
+    Numerators *cells = table_start_column(table, 0, 32, (fmpz_t){100});
     for (size_t row = 0; row < rows; row++)
         numerators_set(cells, row, (fmpz_t){(slong)row - 300});
     Law *law = DAG_NEW(model->dag, Law, 1);

@@ -39,7 +39,10 @@ bool curve_refutes(const Demand *demand, Expander *expander, ExprList values)
     if (demand->infimum)
         expander_assume(expander, ledger_model(demand->ledger)->f_star, demand->infimum);
     Expr lhs = demand_value_at(demand, demand->lhs, values);
-    for (size_t i = 0; i < demand->terms.count; i++) {
+    for (size_t k = 0; k < demand->terms.count; k++) {
+        /* The last term is mostly the largest, and rules a curve out before any mean is enclosed.
+         */
+        size_t i = expr_has(lhs, HAS_EXPECT) ? demand->terms.count - 1 - k : k;
         Expr term = demand_value_at(demand, demand->terms.items[i], values);
         if (series_is_negligible(expander, term, lhs))
             continue;

@@ -2,7 +2,7 @@
 #include "expr/transform.h"
 #include "search/refutation/hunt.h"
 
-enum { SMALL_ORDER = 8, PARTNER_AXES = 3, LEAST_QUESTION_WORK = 2000 };
+enum { SMALL_ORDER = 8, LARGE_AXES = 3, PARTNER_AXES = 3, LEAST_QUESTION_WORK = 2000 };
 
 typedef struct {
     GHashTable *by_curve[2]; /* for real t, and for whole t */
@@ -47,7 +47,7 @@ static bool succeeds(const Trial *trial, ExprList direction)
     if (!demand || deadline_passed(hunt->budget.deadline))
         return false;
     int64_t before = expander_work(trial->expander);
-    expander_limit_questions(trial->expander, MAX(hunt->budget.work / 4, LEAST_QUESTION_WORK));
+    expander_limit_questions(trial->expander, MAX(hunt->budget.work / 2, LEAST_QUESTION_WORK));
     bool refutes = curve_refutes(demand, trial->expander, trial->values);
     g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&demand->lhs, 1}, NULL);
     hunt_spend_on_series(hunt, nodes->len + expander_work(trial->expander) - before);
@@ -88,6 +88,19 @@ static bool reads_badly(const Trial *trial)
     return coefficient && expr_has(coefficient, HAS_SWITCH);
 }
 
+/* Whether a diagonal entry varies along the curve. A5's matrix is the Hessian times G. */
+static bool varies_on_axis(const Trial *trial, Expr eigenvalue, size_t axis)
+{
+    const Demand *demand = trial->hunt->demand;
+    const Expr *matrix = demand->statement->kind == STATEMENT_A5
+                             ? derived_hessian(ledger_derived(demand->ledger))->values.items
+                             : eigenvalue->operands;
+    budget_spend(&trial->hunt->budget, (int64_t)demand->variables.count);
+    return expr_has(expr_substitute(trial->hunt->dag, matrix[axis * (eigenvalue->index + 1)],
+                                    demand->variables, trial->values),
+                    HAS_SYMBOL);
+}
+
 /* A large matrix is read in a few directions only. The norm of a small one is taken whole, which
  * settles it; but its top eigenvalue may be lost among larger entries. */
 static void try_directions(const Trial *trial, size_t axis)
@@ -99,11 +112,13 @@ static void try_directions(const Trial *trial, size_t axis)
         if (order <= 2 || (refutes ? !reads_badly(trial) : eigenvalue->kind == EXPR_SPECTRAL))
             return;
     }
-    for (size_t i = 0; i < order; i++) {
-        bool chosen = order <= SMALL_ORDER || i == 0 || (axis + i) % order == order - 1 ||
-                      (axis + i) % order == 0;
-        if (chosen && succeeds_on_axis(trial, order, (axis + i) % order))
+    for (size_t i = 0, tries = 0; i < order && (order <= SMALL_ORDER || tries < LARGE_AXES); i++) {
+        size_t next = (axis + i) % order;
+        if (i > 0 && order > SMALL_ORDER && !varies_on_axis(trial, eigenvalue, next))
+            continue;
+        if (succeeds_on_axis(trial, order, next))
             return;
+        tries++;
     }
     if (eigenvalue->kind == EXPR_LAMBDA_MAX)
         succeeds_along_tangent(trial, order);

@@ -2,7 +2,7 @@
 #include "search/refutation/hunt.h"
 #include "search/strategy.h"
 
-enum { QUICK_WORK = 3000, THOROUGH_WORK = 100000, SMALL_DIMENSION = 12 };
+enum { QUICK_WORK = 3000, THOROUGH_WORK = 100000, SMALL_DIMENSION = 12, LARGE_DIMENSION = 40 };
 
 static bool has_positive_term(const Demand *demand)
 {
@@ -30,9 +30,9 @@ void hunt_demand(Hunt *hunt)
 {
     const Demand *demand = hunt->demand;
     if (!has_positive_term(demand)) {
-        hunt_with_share(hunt, hunt_points, demand->terms.count ? 0.2 : 0.65);
+        hunt_with_share(hunt, hunt_points, demand->terms.count ? 0.1 : 0.65);
         if (hunt->thorough && demand->terms.count > 0 && !demand->partner_count && !hunt->proof)
-            hunt_with_share(hunt, hunt_roots, 0.5);
+            hunt_with_share(hunt, hunt_roots, 0.7);
     }
     if (hunt->proof || (!hunt->thorough && demand->terms.count == 0))
         return;
@@ -59,8 +59,10 @@ static bool is_worth_hunting(Ledger *ledger, const Statement *statement, bool pa
         return true;
     if (statement->kind == STATEMENT_HOLDER)
         return false; /* it follows `lipschitz` */
-    if (model->parameters.count > SMALL_DIMENSION && (convex || !thorough))
-        return convex && pairs && thorough;
+    if (model->parameters.count > LARGE_DIMENSION && !thorough)
+        return false;
+    if (model->parameters.count > SMALL_DIMENSION && convex)
+        return pairs && thorough;
     const Quantity *hessian = derived_hessian(ledger_derived(ledger));
     return !pairs || hessian->obstacle || (convex && hessian->off_switches);
 }

@@ -4,16 +4,20 @@
 #include "expr/transform.h"
 #include "search/refutation/sampler.h"
 
-enum { PRECISION = 128, DIGITS_LIMIT = 400, EXPONENT_LIMIT = 20000, CHECK_WORK = 4 };
-enum { QUICK_POINTS = 3 };
+enum { PRECISION = 128, DIGITS_LIMIT = 400, EXPONENT_LIMIT = 20000 };
+enum { LEAST_CHECK_WORK = 100, CHECK_WORK_LIMIT = 8000000 };
+enum { QUICK_POINTS = 3, LONG_CHORD = 100 };
 
 static size_t value_count(const Hunt *hunt) { return hunt->demand->variables.count; }
 
 static void check(Hunt *hunt, const Expr *values)
 {
     ExprList point = expr_list(hunt->dag, values, value_count(hunt));
-    budget_spend(&hunt->budget,
-                 CHECK_WORK * evaluation_work(hunt->model, (ExprList){&hunt->demand->lhs, 1}));
+    Expr lhs = expr_substitute(hunt->dag, hunt->demand->lhs, hunt->demand->variables, point);
+    int64_t work = evaluation_work(hunt->model, (ExprList){&lhs, 1});
+    if (work > CHECK_WORK_LIMIT)
+        return;
+    budget_spend(&hunt->budget, LEAST_CHECK_WORK + 2 * work);
     if (point_refutes(hunt->demand, point)) {
         hunt->values = point;
         hunt->proof = point_proof(hunt->demand, point);
@@ -42,18 +46,24 @@ void try_point(Hunt *hunt, const Expr *values)
     if (hunt_is_over(hunt) || !hunt_is_new(hunt, values, value_count(hunt)))
         return;
     Interval *point = interval_vec_new(value_count(hunt));
-    bool slow = expr_has(hunt->demand->lhs, HAS_EXPECT);
-    if (enclose_point(point, hunt, values, PRECISION) && !(slow && dismiss_point(hunt, point))) {
-        Sample sample = hunt_sample(hunt, point);
-        bool rational = is_rational(values, value_count(hunt));
-        remember_point(hunt, point, sample.excess);
-        if (sample.outlook == OUTLOOK_FAILS && !rational)
-            try_short_points(hunt, point);
-        if (!hunt->proof && (rational || !hunt->rational_only) &&
-            (sample.outlook == OUTLOOK_FAILS ||
-             (sample.outlook == OUTLOOK_CLOSE && deserves_exact_look(hunt))))
-            check(hunt, values);
+    const Demand *demand = hunt->demand;
+    bool rational = is_rational(values, value_count(hunt)),
+         slow = expr_has(demand->lhs, HAS_EXPECT);
+    if (!enclose_point(point, hunt, values, PRECISION) || (slow && dismiss_point(hunt, point))) {
+        interval_vec_free(point, value_count(hunt));
+        return;
     }
+    /* With the point put in, a mean over data may need only a few columns. */
+    Sample sample =
+        slow && rational ? (Sample){.outlook = OUTLOOK_CLOSE} : hunt_sample(hunt, point);
+    if (!slow)
+        remember_point(hunt, point, sample.excess);
+    if (sample.outlook == OUTLOOK_FAILS && !rational)
+        try_short_points(hunt, point);
+    if (!hunt->proof && (rational || !hunt->rational_only) &&
+        (sample.outlook == OUTLOOK_FAILS ||
+         (sample.outlook == OUTLOOK_CLOSE && (slow || deserves_exact_look(hunt)))))
+        check(hunt, values);
     interval_vec_free(point, value_count(hunt));
 }
 
@@ -151,6 +161,12 @@ static void try_on_ray(Hunt *hunt, Expr *ray, size_t axis)
         ulong denominator;
     } reaches[] = {{1, 1}, {3, 1}, {1, 2}, {2, 1}, {20, 1}};
     ExprList t = {&hunt->model->t, 1};
+    if (hunt->demand->partner_count) { /* a long chord shows growth that is slower than linear */
+        Expr far = expr_integer(hunt->dag, LONG_CHORD), *values = hunt_homes(hunt);
+        for (size_t i = 0; i < hunt->count; i++)
+            values[hunt->count + i] = expr_substitute(hunt->dag, ray[i], t, (ExprList){&far, 1});
+        try_point(hunt, values);
+    }
     for (size_t k = 0; k < (hunt->thorough ? G_N_ELEMENTS(reaches) : QUICK_POINTS); k++) {
         Expr reach = expr_fraction(hunt->dag, reaches[k].numerator, reaches[k].denominator);
         Expr *values = hunt_homes(hunt);
@@ -167,6 +183,7 @@ static void try_rays(Hunt *hunt) { visit_rays(hunt, try_on_ray); }
 
 static void try_ends(Hunt *hunt)
 {
+    try_point(hunt, hunt_homes(hunt));
     for (size_t axis = 0; axis <= hunt->count; axis++) {
         for (int upper = 0; upper < 2; upper++) {
             Expr *values = hunt_homes(hunt);
@@ -174,7 +191,7 @@ static void try_ends(Hunt *hunt)
                 Expr end = upper ? hunt->spans[i].hi : hunt->spans[i].lo;
                 values[i] = end && (i == axis || axis == hunt->count) ? end : values[i];
             }
-            try_place(hunt, values, axis % hunt->count);
+            try_point(hunt, values);
         }
     }
 }
@@ -188,9 +205,9 @@ static void try_landmarks(Hunt *hunt)
 
 void hunt_points(Hunt *hunt)
 {
-    try_place(hunt, hunt_homes(hunt), 0);
-    try_ends(hunt);
-    hunt_with_share(hunt, try_rays, hunt->thorough ? 0.2 : 0.6);
+    if (!hunt->demand->partner_count)
+        try_ends(hunt);
+    hunt_with_share(hunt, try_rays, hunt->thorough ? 0.4 : 0.6);
     hunt_with_share(hunt, try_landmarks, hunt->thorough ? 0.3 : 0.6);
     if (!hunt_is_over(hunt))
         hunt_by_sweeping(hunt);

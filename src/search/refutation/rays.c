@@ -75,6 +75,10 @@ static void visit_pairs(const Walk *walk)
 void visit_rays(Hunt *hunt, Visit *visit)
 {
     const Walk walk = {hunt, visit};
+    size_t last = hunt->count - 1;
+    visit_singles(&walk, 1, MOVE_UP, MOVE_STAY);
+    if (last >= FEW_AXES) /* parameters come in blocks, and the last block may be another layer */
+        visit_pattern(&walk, last, MOVE_UP, last, MOVE_UP, MOVE_STAY);
     visit_singles(&walk, FEW_AXES, MOVE_UP, MOVE_STAY);
     visit_singles(&walk, FEW_AXES, MOVE_DOWN, MOVE_STAY);
     if (hunt->count == 1)
@@ -86,8 +90,6 @@ void visit_rays(Hunt *hunt, Visit *visit)
     if (!hunt->thorough)
         return;
 
-    size_t last = hunt->count - 1;
-    visit_pattern(&walk, last, MOVE_UP, last, MOVE_UP, MOVE_STAY);
     visit_scattered(&walk);
     visit_singles(&walk, hunt->count, MOVE_UP, MOVE_STAY);
     visit_singles(&walk, hunt->count, MOVE_DOWN, MOVE_STAY);

@@ -7,7 +7,7 @@
 #include "search/refutation/scout.h"
 
 enum { STARTS = 12, ITERATIONS = 60, DIMENSION_LIMIT = 40, SEED = 4 };
-enum { DENOMINATOR_LIMIT = 1000 };
+enum { DESCENT_STEPS = 60, DENOMINATOR_LIMIT = 1000 };
 
 typedef struct {
     Hunt *hunt;
@@ -146,6 +146,33 @@ static void try_root(Hunt *hunt, const double *x, const bool *solved)
     }
 }
 
+/* Gradient descent with Barzilai and Borwein's steps. Newton's method strays where F is not convex,
+ * and the terms of most conditions vanish at a minimum of F. */
+static void slide_down(double *x, Hunt *hunt)
+{
+    const Quantity *gradient = derived_gradient(ledger_derived(hunt->demand->ledger));
+    size_t count = hunt->model->parameters.count;
+    if (gradient->obstacle)
+        return;
+    g_autoptr(Scout) scout = scout_new(hunt, hunt->model->parameters, gradient->values);
+    double slope[DIMENSION_LIMIT], last[DIMENSION_LIMIT] = {0}, rate = 0.1;
+    for (int k = 0; k < DESCENT_STEPS && scout_run(scout, hunt, slope, x); k++) {
+        double change = 0, turn = 0, size = 0;
+        for (size_t j = 0; j < count; j++) {
+            change += (slope[j] - last[j]) * (slope[j] - last[j]);
+            turn += rate * last[j] * (last[j] - slope[j]);
+            size += slope[j] * slope[j];
+        }
+        if (!(size > 1e-10 && size < 1e100))
+            return;
+        rate = fmin(turn > 0 ? turn / change : 2 * rate, 1 / sqrt(size));
+        for (size_t j = 0; j < count; j++) {
+            x[j] -= rate * slope[j];
+            last[j] = slope[j];
+        }
+    }
+}
+
 static void search_from_starts(const Newton *newton)
 {
     Hunt *hunt = newton->hunt;
@@ -157,9 +184,13 @@ static void search_from_starts(const Newton *newton)
             x[j] = hunt_double(hunt, hunt->spans[j].home, 0);
             x[j] += start ? ldexp(g_rand_int_range(random, -16, 17), start % 4 - 4) : 0;
         }
+        if (start % STARTS == 0)
+            slide_down(x, hunt);
         if (!converge(x, solved, newton))
             continue;
         Interval *point = point_of_doubles(x, hunt->count);
+        hunt->budget.work =
+            MAX(hunt->budget.work, 2); /* a root must not be lost for want of a look */
         if (hunt_sample(hunt, point).ratio > 10)
             try_root(hunt, x, solved);
         interval_vec_free(point, hunt->count);

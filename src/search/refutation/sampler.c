@@ -13,7 +13,7 @@ enum {
     QUADRATURE_NODES = 1000,
     QUADRATURE_BITS = 12
 };
-enum { NODES_PER_WORK = 2, MANTISSA_RANGE = 900 };
+enum { SAMPLE_WORK_LIMIT = 2000000, NODES_PER_WORK = 2, MANTISSA_RANGE = 900 };
 
 struct Sampler {
     Encloser *encloser;
@@ -152,7 +152,7 @@ Sample hunt_sample(Hunt *hunt, const Interval *point)
     slong prec = precision_for(point, demand->variables.count);
     if (expr_has(demand->lhs, HAS_EXPECT))
         prec = MIN(prec, 2 * BASE_PRECISION);
-    if (hunt_is_over(hunt))
+    if (hunt_is_over(hunt) || sampler->work > SAMPLE_WORK_LIMIT)
         return outside;
     budget_spend(&hunt->budget, sampler->work * (1 + prec / 256));
     if (!sampler->encloser) {

@@ -2,7 +2,7 @@
 
 #include "enclose/approx.h"
 
-enum { INSTRUCTIONS_PER_WORK = 150 };
+enum { INSTRUCTIONS_PER_WORK = 150, WORK_LIMIT = 2000000 };
 
 struct Scout {
     FastTape *tape;
@@ -28,8 +28,9 @@ void scout_free(Scout *scout)
 
 bool scout_run(Scout *scout, Hunt *hunt, double *outputs, const double *point)
 {
-    if (!budget_spend(&hunt->budget, scout->work))
+    if (hunt_is_over(hunt) || scout->work > (hunt->thorough ? WORK_LIMIT : hunt->budget.work))
         return false;
+    budget_spend(&hunt->budget, scout->work);
     approximator_run(scout->approximator, outputs, point);
     return true;
 }
