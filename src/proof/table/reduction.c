@@ -2,6 +2,7 @@
 
 #include "algebra/normal.h"
 #include "expr/transform.h"
+#include "law/gaussian.h"
 #include "proof/table/invariance.h"
 #include "proof/table/parts.h"
 
@@ -55,6 +56,7 @@ Reduction *reduction_new(Dag *dag, const Maximand *maximand)
         .permutations = g_array_new(FALSE, FALSE, sizeof(int)),
         .proofs = g_ptr_array_new(),
     };
+    reduction->invariant = gaussian_reduce(dag, problem.laws, reduction->invariant);
     drop_unused(reduction);
     return reduction;
 }
