@@ -132,9 +132,8 @@ Signs series_signs(Expander *expander, Expr e)
     return eventual_signs(expander, e);
 }
 
-bool series_is_negligible(Expander *expander, Expr small, Expr large)
+static bool is_negligible(Expander *expander, Expr small, Expr large)
 {
-    begin_question(expander);
     const Estimate *denominator = estimate_of(expander, large);
     const Estimate *numerator = denominator ? estimate_of(expander, small) : NULL;
     if (!numerator)
@@ -144,6 +143,21 @@ bool series_is_negligible(Expander *expander, Expr small, Expr large)
     if (order != SIGNS_NEGATIVE && !(order == SIGNS_ZERO && expr_is_zero(numerator->coefficient)))
         return false;
     return estimate_is_sharp(expander, denominator);
+}
+
+bool series_is_negligible(Expander *expander, Expr small, Expr large)
+{
+    begin_question(expander);
+    if (is_negligible(expander, small, large))
+        return true;
+    if (!expr_has(small, HAS_EXPECT) || expr_has(large, HAS_EXPECT))
+        return false;
+
+    /* An enclosure of a mean cannot show that it tends to 0, though it can suggest so. */
+    const Estimate *estimate = estimate_of(expander, small);
+    return estimate && estimate_is_bounded(expander, estimate) &&
+           !estimate_is_sharp(expander, estimate) &&
+           is_negligible(expander, with_rows_written_out(expander, small), large);
 }
 
 bool series_domain_holds(Expander *expander, Domain domain)

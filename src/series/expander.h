@@ -117,6 +117,7 @@ const Form *form_of(Expander *expander, Expr e);
 Expr resolve_switch(Expander *expander, Expr e);
 Expr resolve_primitive(Expander *expander, Expr e);
 Expr resolve_mean(Expander *expander, Expr e);
+Expr with_rows_written_out(Expander *expander, Expr e); /* for each table that is small enough */
 
 /* rows.c */
 Expr rows_written_out(Expander *expander, const Law *law, Expr body); /* the mean, as a sum */

@@ -6,7 +6,7 @@
 #include "law/rows.h"
 #include "series/split.h"
 
-enum { MARGIN_BITS = 128, PRECISION = 64, QUADRATURE_WORK = 4000 };
+enum { MARGIN_BITS = 128, FADING_DEPTH = 4, PRECISION = 64, QUADRATURE_WORK = 4000 };
 enum { NODES_PER_WORK = 8, FEW_ROWS = 200, MANY_ROWS = 1000, ROWS_LIMIT = 4000 };
 
 /* Sets a range that holds `function` for all large t. */
@@ -109,6 +109,65 @@ static Expr bounded_mean(Splitter *splitter, Expr rest, const Law *table)
     return interval_is_finite(&range) ? atom : NULL;
 }
 
+/* Whether `e` stands for a function whose size tends to 0 (negative) or to infinity (positive). */
+static Signs stand_in_growth(Splitter *splitter, Expr e)
+{
+    guint index;
+    if (!g_ptr_array_find(splitter->stand_ins, e, &index))
+        return SIGNS_ANY;
+    const Estimate *estimate = estimate_of(splitter->expander, splitter->functions->pdata[index]);
+    return estimate_is_sharp(splitter->expander, estimate)
+               ? scales_compare(splitter->expander, estimate->scale, NULL)
+               : SIGNS_ANY;
+}
+
+/* Whether `e` tends to a linear form that is almost surely not 0: its last variable has a density.
+ */
+static bool avoids_zero(Splitter *splitter, Expr e)
+{
+    Expander *expander = splitter->expander;
+    ExprParts terms = expr_terms(splitter->dag, e);
+    const Law *last = NULL;
+    for (size_t i = 0; i < terms.count; i++) {
+        Expr term = terms.items[i];
+        if (stand_in_growth(splitter, term) == SIGNS_NEGATIVE)
+            continue;
+        const Law *law = term->kind == EXPR_VARIABLE && term->role == ROLE_RANDOM
+                             ? laws_find(expander->laws, term, NULL)
+                             : NULL;
+        if (!law)
+            return false;
+        last = !last || law > last ? law : last;
+    }
+    return last && last->kind == LAW_NAMED && !last->distribution->discrete;
+}
+
+/* Whether `e` is a derivative of the sigmoid whose argument almost surely grows without bound. */
+static bool is_fading_bell(Splitter *splitter, Expr e)
+{
+    if (e->kind != EXPR_APPLY || e->primitive->logistic < 2)
+        return false;
+    ExprParts factors = expr_factors(splitter->dag, e->operands[0]);
+    if (factors.count != 2 || !fmpq_is_one(&factors.weights[0]) ||
+        !fmpq_is_one(&factors.weights[1]))
+        return false;
+    size_t large = stand_in_growth(splitter, factors.items[1]) == SIGNS_POSITIVE;
+    return stand_in_growth(splitter, factors.items[large]) == SIGNS_POSITIVE &&
+           avoids_zero(splitter, factors.items[1 - large]);
+}
+
+/* Whether a dominated rest tends to 0 almost surely; then so does its mean. */
+static bool fades(Splitter *splitter, Expr e, int depth)
+{
+    if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
+        return is_fading_bell(splitter, e);
+    size_t fading = 0;
+    for (size_t i = 0; depth > 0 && i < e->count; i++)
+        fading += (e->kind == EXPR_SUM || fmpq_sgn(&e->weights[i]) > 0) &&
+                  fades(splitter, e->operands[i], depth - 1);
+    return e->kind == EXPR_SUM ? fading == e->count && fmpq_is_zero(e->value) : fading > 0;
+}
+
 static Expr mean_by_enclosure(Expander *expander, Expr body, const Law *table, bool cautious)
 {
     g_autoptr(GHashTable) splits = g_hash_table_new(NULL, NULL);
@@ -118,6 +177,9 @@ static Expr mean_by_enclosure(Expander *expander, Expr body, const Law *table, b
     Splitter splitter = {expander, expander->dag,       splits, functions, stand_ins,
                          peaks,    .cautious = cautious};
     const Split *parts = split_integrand(&splitter, body);
+    if (parts && !splitter.doubtful && fades(&splitter, parts->rest, FADING_DEPTH) &&
+        is_dominated(expander, parts->rest))
+        return expr_mul(expander->dag, parts->scale, atom_between(expander, 0, 0));
     Expr mean = parts ? bounded_mean(&splitter, parts->rest, table) : NULL;
     if (mean)
         return expr_mul(expander->dag, parts->scale, mean);
@@ -133,4 +195,23 @@ Expr resolve_mean(Expander *expander, Expr e)
         return mean;
     Expr sum = rows_written_out(expander, table, e->operands[0]);
     return sum && form_of(expander, sum) ? sum : mean;
+}
+
+static Expr write_out(ExprMap *map, Expr node, void *context)
+{
+    (void)map;
+    Expander *expander = context;
+    if (node->kind != EXPR_EXPECT)
+        return expr_has(node, HAS_EXPECT) ? NULL : node;
+    const Law *law = laws_table_of(expander->dag, expander->laws, node->operands[0]);
+    Expr sum = law && law->table->rows <= ROWS_LIMIT
+                   ? rows_written_out(expander, law, node->operands[0])
+                   : NULL;
+    return sum ? sum : node;
+}
+
+Expr with_rows_written_out(Expander *expander, Expr e)
+{
+    g_autoptr(ExprMap) map = expr_map_new(expander->dag, write_out, expander);
+    return expr_map_apply(map, e);
 }

@@ -57,7 +57,34 @@ START_TEST(finds_the_order_of_a_mean)
 }
 END_TEST
 
+START_TEST(shows_that_a_mean_vanishes_only_if_it_does)
+{
+    static const struct {
+        size_t rows;
+        const char *body;
+        bool vanishes;
+    } means[] = {
+        {0, "Z^2*sigmoid(x*Z + 1)*sigmoid(-x*Z - 1)", true},
+        {0, "Z^2*sigmoid(x*Z)", false},
+        {0, "sigmoid(x*relu(Z))*sigmoid(-x*relu(Z))", false},
+        {400, "Z^2*sigmoid(x*Z)*sigmoid(-x*Z)", true},
+        {400, "sigmoid(x*Z)*sigmoid(-x*Z)", false},
+    };
+    const Model *model = test_model("param x\nrandom Z ~ normal(0, 1)\nloss x");
+    for (size_t i = 0; i < G_N_ELEMENTS(means); i++) {
+        Expr body = expr_replace(model->dag, test_expr(model, means[i].body),
+                                 model->parameters.items[0], model->t);
+        g_autoptr(Expander) expander = expander_new(model->dag, model->t, false);
+        expander_set_laws(expander, laws_with_rows(model, means[i].rows), NULL);
+        ck_assert_msg(series_is_negligible(expander, expr_expect(model->dag, body),
+                                           expr_integer(model->dag, 1)) == means[i].vanishes,
+                      "%s", means[i].body);
+    }
+}
+END_TEST
+
 TEST_SUITE(series_means)
 {
+    tcase_add_test(tests, shows_that_a_mean_vanishes_only_if_it_does);
     tcase_add_loop_test(tests, finds_the_order_of_a_mean, 0, G_N_ELEMENTS(examples));
 }

@@ -52,26 +52,45 @@ static void require_region(Demand *demand, Region region)
 
 static void interval_free(void *interval) { interval_vec_free(interval, 1); }
 
-/* If inf F is not finite, a statement about it is false anyway. It is at most F at the centre. */
+/* Lowers `hi` to F at the centre, moved by `step` along the axes first, first + stride, ... */
+static void lower_to_value(arf_t hi, const Model *model, Expr objective, size_t first,
+                           size_t stride, slong step)
+{
+    Dag *dag = model->dag;
+    size_t count = model->parameters.count;
+    g_autofree Expr *point = g_memdup2(model->center.items, count * sizeof(Expr));
+    for (size_t i = first; i < count; i += stride)
+        point[i] = expr_add(dag, point[i], expr_integer(dag, step));
+    LOCAL_INTERVAL(value);
+    Expr e = expr_substitute(dag, objective, model->parameters, (ExprList){point, count});
+    if (enclose_range(&value, dag, model->laws, e, PRECISION) >= REGULARITY_DEFINED)
+        arf_min(hi, hi, value.hi);
+}
+
+/* If inf F is not finite, a statement about it is false anyway. It is at most any value of F. */
 static const Interval *enclose_infimum(Ledger *ledger)
 {
     const Model *model = ledger_model(ledger);
     const Conclusion *a1 = ledger_conclusion(ledger, &model->statements[STATEMENT_A1]);
-    if (a1->verdict == VERDICT_PROVED && a1->best)
-        return a1->best;
-
     Interval *range = dag_adopt(model->dag, interval_vec_new(1), interval_free);
-    const Quantity *objective = derived_objective(ledger_derived(ledger));
-    if (!quantity_is_global(objective) ||
-        enclose_range(range, model->dag, model->laws,
-                      expr_substitute(model->dag, objective->values.items[0], model->parameters,
-                                      model->center),
-                      PRECISION) < REGULARITY_DEFINED)
-        arf_pos_inf(range->hi);
-    arf_neg_inf(range->lo);
+    interval_set_entire(range);
     Expr lower_bound = ledger_constant(ledger, STATEMENT_A1, "F_lb");
-    if (lower_bound)
+    if (lower_bound && a1->best)
+        interval_set(range, a1->best);
+    else if (lower_bound)
         arf_set_fmpq(range->lo, lower_bound->value, PRECISION, ARF_RND_FLOOR);
+
+    const Quantity *quantity = derived_objective(ledger_derived(ledger));
+    if (!quantity_is_global(quantity) || arf_is_finite(range->hi))
+        return range;
+    Expr objective = quantity->values.items[0];
+    size_t count = model->parameters.count;
+    lower_to_value(range->hi, model, objective, 0, 1, 0);
+    for (slong step = -1; step <= 1 && !expr_has(objective, HAS_EXPECT); step += 2) {
+        lower_to_value(range->hi, model, objective, 0, 1, step);
+        for (size_t axis = 0; axis < count; axis++)
+            lower_to_value(range->hi, model, objective, axis, count, step);
+    }
     return range;
 }
 

@@ -47,7 +47,9 @@ static bool succeeds(const Trial *trial, ExprList direction)
     if (!demand || deadline_passed(hunt->budget.deadline))
         return false;
     int64_t before = expander_work(trial->expander);
-    expander_limit_questions(trial->expander, MAX(hunt->budget.work / 2, LEAST_QUESTION_WORK));
+    bool favoured = hunt->thorough && hunt->curves_tried <= 1 + hunt->model->curve_count;
+    expander_limit_questions(
+        trial->expander, favoured ? INT64_MAX : MAX(hunt->budget.work / 2, LEAST_QUESTION_WORK));
     bool refutes = curve_refutes(demand, trial->expander, trial->values);
     g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&demand->lhs, 1}, NULL);
     hunt_spend_on_series(hunt, nodes->len + expander_work(trial->expander) - before);
