@@ -58,7 +58,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Transported, transported_clear)
 static Expr random_seam(Calculus *calculus, Smoothness smoothness)
 {
     for (size_t i = 0; i < smoothness.seam_count; i++) {
-        if (!calculus_is_finitely_valued(calculus, smoothness.seams[i].value))
+        if (!is_locally_finite(calculus, smoothness.seams[i].value))
             return smoothness.seams[i].value;
     }
     return NULL;

@@ -119,7 +119,7 @@ static Expr eventual_integrand(Calculus *calculus, Expr integrand, Expr z, ExprL
         }
         integrand = pieces_take(dag, integrand, tests.items[0], sign);
     }
-    return expr_has(integrand, HAS_SINGULARITY) ? NULL : integrand;
+    return expr_has(integrand, HAS_SWITCH | HAS_SINGULARITY) ? NULL : integrand;
 }
 
 /* E h is E(eventual) plus the sum over the first outcomes of mass (h - eventual). */

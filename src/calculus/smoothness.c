@@ -326,12 +326,18 @@ static Smoothness with_seams_closed(Analyst *analyst, Expr e, Smoothness open)
     return result;
 }
 
+static Smoothness remember(Analyst *analyst, Expr e, Smoothness result)
+{
+    g_hash_table_insert(analyst->results, (gpointer)e, g_memdup2(&result, sizeof result));
+    return result;
+}
+
 static Smoothness analyse(Analyst *analyst, Expr e)
 {
     if (e->kind == EXPR_EXPECT)
         return smoothness_of_mean(analyst, e->operands[0], smoothness_of(analyst, e->operands[0]));
-    return with_seams_closed(
-        analyst, e, e->kind == EXPR_SELECT ? of_select(analyst, e) : of_operation(analyst, e));
+    Smoothness open = e->kind == EXPR_SELECT ? of_select(analyst, e) : of_operation(analyst, e);
+    return with_seams_closed(analyst, e, remember(analyst, e, open)); /* a lemma may ask about e */
 }
 
 Smoothness smoothness_of(Analyst *analyst, Expr e)
@@ -342,9 +348,5 @@ Smoothness smoothness_of(Analyst *analyst, Expr e)
     if (!varies(e) || !expr_has(e, HAS_SWITCH | HAS_SINGULARITY | HAS_EXPECT))
         return smoothness_plain(dag, e);
     const Smoothness *found = g_hash_table_lookup(analyst->results, e);
-    if (found)
-        return *found;
-    Smoothness result = analyse(analyst, e);
-    g_hash_table_insert(analyst->results, (gpointer)e, g_memdup2(&result, sizeof result));
-    return result;
+    return found ? *found : remember(analyst, e, analyse(analyst, e));
 }

@@ -68,5 +68,8 @@ Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner
 /* Whether `e` is zero only on a closed null set, whatever the outcome. */
 bool is_thin(Calculus *calculus, Expr e);
 
+/* Whether, near each point, only finitely many outcomes can make `seam` zero. */
+bool is_locally_finite(Calculus *calculus, Expr seam);
+
 /* The variables of `e` that are not random. */
 ExprList moving_variables(Dag *dag, Expr e);

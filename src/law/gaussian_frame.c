@@ -102,7 +102,8 @@ typedef struct {
     Frame *frame;
     ExprMap *inside;
     bool gathers; /* the first pass only builds the basis */
-    bool failed;
+    bool names_length;
+ bool failed;
 } Rewriter;
 
 static bool is_zero_vector(ExprList vector)
@@ -206,6 +207,27 @@ ExprList frame_unit(const Frame *frame, Expr residual)
     return expr_gradient(frame->dag, residual, frame->residuals);
 }
 
+static Expr squared_length(const Frame *frame)
+{
+    return dot(frame->dag, frame->residuals, frame->residuals);
+}
+
+static Expr length_symbol(Dag *dag) { return expr_variable(dag, ROLE_SYMBOL, 0, "squared length", SIGNS_ANY); }
+
+/* For a sum with the terms c |U|^2: the same with a symbol for |U|^2. Else NULL. */
+static Expr with_length_symbol(const Frame *frame, Expr sum)
+{
+    Dag *dag = frame->dag;
+    Expr first = expr_power_si(dag, frame->residuals.items[0], 2);
+    for (size_t i = 0; sum->count >= frame->residuals.count && i < sum->count; i++) {
+        if (sum->operands[i] != first)
+            continue;
+        Expr rest = expr_sub(dag, sum, expr_scale(dag, sum->weights + i, squared_length(frame)));
+        return has_residual(frame, rest) ? NULL : expr_add(dag, rest, expr_scale(dag, sum->weights + i, length_symbol(dag)));
+    }
+    return NULL;
+}
+
 static Expr rewrite_outside(ExprMap *map, Expr node, void *context)
 {
     Rewriter *rewriter = context;
@@ -219,7 +241,7 @@ static Expr rewrite_outside(ExprMap *map, Expr node, void *context)
                                                           : expr_add(frame->dag, along, node);
     }
     if (node->kind == EXPR_SUM || node->kind == EXPR_VARIABLE)
-        return NULL;
+ return node->kind == EXPR_SUM && rewriter->names_length ? with_length_symbol(frame, node) : NULL;
     if (node->kind != EXPR_PRODUCT)
         return expr_map_apply(rewriter->inside, node);
     g_autofree Expr *bases = g_new(Expr, node->count);
@@ -237,13 +259,26 @@ static Expr rewrite_outside(ExprMap *map, Expr node, void *context)
     return expr_rebuild(frame->dag, node, bases);
 }
 
-static Expr rewritten(Frame *frame, Expr integrand, bool gathers)
+static Expr rewritten(Rewriter rewriter, Expr integrand)
 {
-    Rewriter rewriter = {frame, NULL, gathers, false};
-    g_autoptr(ExprMap) inside = rewriter.inside =
+ Frame *frame = rewriter.frame;
+g_autoptr(ExprMap) inside = rewriter.inside =
         expr_map_new(frame->dag, rewrite_inside, &rewriter);
     g_autoptr(ExprMap) outside = expr_map_new(frame->dag, rewrite_outside, &rewriter);
     return expr_map_apply(outside, integrand);
+}
+
+/* Where |U|^2 enters linearly and beside no residual, the directions that no form sees add their
+ * number to it. */
+static Expr with_unseen_directions(Frame *frame, Expr integrand)
+{
+    Dag *dag = frame->dag;
+    Expr symbol = length_symbol(dag), named = rewritten((Rewriter){.frame = frame, .names_length = true}, integrand);
+    Expr factor = expr_derivative(dag, named, symbol);
+    if (!expr_is_valid(factor) || has_residual(frame, factor) || expr_depends_on(factor, symbol))
+        return rewritten((Rewriter){.frame = frame}, integrand);
+    ExprList seen = {frame->carriers.items, MIN(frame->basis->len + frame->form_count, frame->carriers.count)};
+    return expr_replace(dag, named, symbol, expr_add(dag, dot(dag, seen, seen), expr_integer(dag, (slong)(frame->carriers.count - seen.count))));
 }
 
 bool frame_of(Frame *frame, Dag *dag, Laws laws, Expr integrand)
@@ -254,10 +289,10 @@ bool frame_of(Frame *frame, Dag *dag, Laws laws, Expr integrand)
         return false;
     frame->basis =
         dag_adopt(dag, g_array_new(false, false, sizeof(ExprList)), (GDestroyNotify)g_array_unref);
-    rewritten(frame, integrand, true);
+    rewritten((Rewriter){.frame = frame, .gathers = true}, integrand);
     if (frame->basis->len >= frame->carriers.count)
         return false;
-    frame->integrand = rewritten(frame, integrand, false);
+    frame->integrand = with_unseen_directions(frame, integrand);
     return expr_is_valid(frame->integrand) &&
            frame->basis->len + frame->form_count < frame->carriers.count;
 }

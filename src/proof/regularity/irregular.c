@@ -6,6 +6,40 @@
 #include "proof/regularity/regularity.h"
 #include "series/series.h"
 
+static bool guards_operands(Expr e)
+{
+    return !expr_has(e, HAS_PENDING) || e->kind == EXPR_SELECT || e->kind == EXPR_AT;
+}
+
+/* Whether a user's statement evaluates the derivative of F in this parameter, or with NULL in any,
+ * at every point of its region. */
+static bool differentiates_objective(const Model *model, const Statement *statement, Expr parameter)
+{
+    for (size_t side = 0; side < 2; side++) {
+        g_autoptr(GPtrArray) nodes = expr_nodes(side ? statement->rhs : statement->lhs, guards_operands);
+        for (guint i = 0; i < nodes->len; i++) {
+            Expr node = nodes->pdata[i];
+            if (node->kind == EXPR_DERIVATIVE && node->operands[0] == expr_expect(model->dag, model->loss) &&
+                (!parameter || node->operands[1] == parameter))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a corner on this line is one of a derivative that the user's statement needs. */
+static bool is_in_reach(Calculus *calculus, const Model *model, const Statement *statement, ExprList point, ExprList direction)
+{
+    Expr moved = NULL;
+    for (size_t i = 0; i < direction.count; i++) {
+        if (moved && !expr_is_zero(direction.items[i]))
+            return false;
+        moved = expr_is_zero(direction.items[i]) ? moved : model->parameters.items[i];
+    }
+    Domain region = domain_substitute(model->dag, region_domain(model, statement->region), model->parameters, point);
+    return moved && differentiates_objective(model, statement, moved) && domain_follows(calculus, NULL, region);
+}
+
 Kink refuting_kink(Expr *alpha, const Model *model, const Statement *statement)
 {
     static const Kink least[STATEMENT_CLAIM + 1] = {
@@ -22,7 +56,9 @@ Kink refuting_kink(Expr *alpha, const Model *model, const Statement *statement)
     bool is_lipschitz =
         statement->kind == STATEMENT_LIPSCHITZ || statement->kind == STATEMENT_L0_L1;
     *alpha = is_lipschitz ? expr_integer(model->dag, 1) : model->alpha;
-    return least[statement->kind];
+    if (statement->kind >= STATEMENT_CONDITION && differentiates_objective(model, statement, NULL))
+ return KINK_CORNER;
+ return least[statement->kind];
 }
 
 static bool read_line(ExprList *point, ExprList *direction, Ledger *ledger, const Proof *proof)
@@ -55,7 +91,9 @@ static bool check_kink_rule(Conclusion *conclusion, Ledger *ledger, const Statem
     Kink least = refuting_kink(&alpha, ledger_model(ledger), statement);
     if (least == KINK_NONE || !read_line(&point, &direction, ledger, proof))
         return false;
-    Kink kink = check_kink(ledger_derived(ledger), point, direction, alpha);
+    if (statement->kind >= STATEMENT_CONDITION && !is_in_reach(derived_calculus(ledger_derived(ledger)), ledger_model(ledger), statement, point, direction))
+ return false;
+ Kink kink = check_kink(ledger_derived(ledger), point, direction, alpha);
     if (kink < least)
         return false;
     g_autoptr(GString) reason = g_string_new(findings[kink][0]);

@@ -98,6 +98,18 @@ START_TEST(claim_about_what_is_not_finite)
 }
 END_TEST
 
+START_TEST(claim_about_the_gradient_at_a_corner)
+{
+    const char *text = "param x, y\nloss abs(x) + y^2\n"
+                       "claim everywhere: grad(F)[1] <= 1\n"
+                       "claim other: grad(F)[2] == 2*y\n"
+                       "claim beyond: grad(F)[1] == 1 for x in [1, 2]";
+    ck_assert_int_eq(search_case(text, "everywhere")->verdict, VERDICT_REFUTED);
+    ck_assert_int_eq(search_case(text, "other")->verdict, VERDICT_UNKNOWN);
+    ck_assert_int_eq(search_case(text, "beyond")->verdict, VERDICT_UNKNOWN);
+}
+END_TEST
+
 START_TEST(kink_is_found_only_inside_the_ball)
 {
     const Model *model = test_model("param w[2]\nloss relu(5 - 3*w[1] - 4*w[2])");
@@ -129,6 +141,7 @@ TEST_SUITE(regularity_search)
     tcase_add_loop_test(tests, assumptions_are_settled, 0, G_N_ELEMENTS(models));
     tcase_add_test(tests, smaller_alpha_is_suggested);
     tcase_add_loop_test(tests, claim_about_what_is_not_finite, 0, G_N_ELEMENTS(claims));
-    tcase_add_test(tests, kink_is_found_only_inside_the_ball);
+    tcase_add_test(tests, claim_about_the_gradient_at_a_corner);
+ tcase_add_test(tests, kink_is_found_only_inside_the_ball);
     tcase_add_test(tests, kink_of_one_row_is_found);
 }
