@@ -129,11 +129,14 @@ static bool nodes_have_every_moment(Dag *dag, Gauge *gauge, Expr integrand)
 
 bool is_locally_finite(Calculus *calculus, Expr seam)
 {
-    for (const Law *law = calculus->laws.items; law < calculus->laws.items + calculus->laws.count; law++) {
+    for (const Law *law = calculus->laws.items; law < calculus->laws.items + calculus->laws.count;
+         law++) {
         Expr c[2];
-        if (law->kind == LAW_NAMED && law->distribution->discrete && calculus_uses(calculus, seam, law) &&
-            !expr_has(seam, HAS_SINGULARITY) && terms_polynomial(c, calculus->dag, seam, law->variables.items[0], 1) &&
-            expr_is_rational(c[1]) && !expr_is_zero(c[1]) && calculus_is_finitely_valued(calculus, c[0]))
+        if (law->kind == LAW_NAMED && law->distribution->discrete &&
+            calculus_uses(calculus, seam, law) && !expr_has(seam, HAS_SINGULARITY) &&
+            terms_polynomial(c, calculus->dag, seam, law->variables.items[0], 1) &&
+            expr_is_rational(c[1]) && !expr_is_zero(c[1]) &&
+            calculus_is_finitely_valued(calculus, c[0]))
             return true;
     }
     return calculus_is_finitely_valued(calculus, seam);
@@ -160,7 +163,7 @@ Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner
     for (size_t i = 0; i < inner.seam_count; i++) {
         Expr seam = inner.seams[i].value;
         if (is_locally_finite(calculus, seam))
- continue;
+            continue;
         result = smoothness_without_seam(dag, result, seam);
         if (!inner.seams[i].unbounded && is_smoothed(analyst, gauge, seam, integrand))
             continue;

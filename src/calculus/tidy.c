@@ -104,8 +104,8 @@ static Expr with_factor_out(Dag *dag, Expr e)
     if (e->kind != EXPR_SUM || e->count < 2 || !fmpq_is_zero(e->value))
         return e;
     g_autofree Expr *rest = g_new(Expr, e->count);
- Expr common = divide_out(rest, dag, (ExprList){e->operands, e->count});
-return expr_mul(dag, common, expr_rebuild(dag, e, rest));
+    Expr common = divide_out(rest, dag, (ExprList){e->operands, e->count});
+    return expr_mul(dag, common, expr_rebuild(dag, e, rest));
 }
 
 /* The items with their factors out, if that shows one which all share. */
@@ -122,10 +122,10 @@ Expr norm_power(Dag *dag, ExprList items, Expr power)
 {
     items = items.count > 1 ? showing_common_factor(dag, items) : items;
     g_autofree Expr *rest = g_new(Expr, items.count + 1);
- Expr common = divide_out(rest, dag, items);
- for (size_t i = 0; i < items.count; i++)
- rest[i] = up_to_sign(dag, rest[i]);
-if (power == expr_integer(dag, 2))
+    Expr common = divide_out(rest, dag, items);
+    for (size_t i = 0; i < items.count; i++)
+        rest[i] = up_to_sign(dag, rest[i]);
+    if (power == expr_integer(dag, 2))
         return expr_mul(dag, expr_power_si(dag, common, 2), expr_dot(dag, rest, rest, items.count));
     return expr_mul(dag, expr_power(dag, expr_abs(dag, up_to_sign(dag, common)), power->value),
                     expr_power(dag, expr_norm(dag, rest, items.count), power->value));

@@ -103,7 +103,7 @@ typedef struct {
     ExprMap *inside;
     bool gathers; /* the first pass only builds the basis */
     bool names_length;
- bool failed;
+    bool failed;
 } Rewriter;
 
 static bool is_zero_vector(ExprList vector)
@@ -212,7 +212,10 @@ static Expr squared_length(const Frame *frame)
     return dot(frame->dag, frame->residuals, frame->residuals);
 }
 
-static Expr length_symbol(Dag *dag) { return expr_variable(dag, ROLE_SYMBOL, 0, "squared length", SIGNS_ANY); }
+static Expr length_symbol(Dag *dag)
+{
+    return expr_variable(dag, ROLE_SYMBOL, 0, "squared length", SIGNS_ANY);
+}
 
 /* For a sum with the terms c |U|^2: the same with a symbol for |U|^2. Else NULL. */
 static Expr with_length_symbol(const Frame *frame, Expr sum)
@@ -223,7 +226,9 @@ static Expr with_length_symbol(const Frame *frame, Expr sum)
         if (sum->operands[i] != first)
             continue;
         Expr rest = expr_sub(dag, sum, expr_scale(dag, sum->weights + i, squared_length(frame)));
-        return has_residual(frame, rest) ? NULL : expr_add(dag, rest, expr_scale(dag, sum->weights + i, length_symbol(dag)));
+        return has_residual(frame, rest)
+                   ? NULL
+                   : expr_add(dag, rest, expr_scale(dag, sum->weights + i, length_symbol(dag)));
     }
     return NULL;
 }
@@ -241,7 +246,8 @@ static Expr rewrite_outside(ExprMap *map, Expr node, void *context)
                                                           : expr_add(frame->dag, along, node);
     }
     if (node->kind == EXPR_SUM || node->kind == EXPR_VARIABLE)
- return node->kind == EXPR_SUM && rewriter->names_length ? with_length_symbol(frame, node) : NULL;
+        return node->kind == EXPR_SUM && rewriter->names_length ? with_length_symbol(frame, node)
+                                                                : NULL;
     if (node->kind != EXPR_PRODUCT)
         return expr_map_apply(rewriter->inside, node);
     g_autofree Expr *bases = g_new(Expr, node->count);
@@ -261,8 +267,8 @@ static Expr rewrite_outside(ExprMap *map, Expr node, void *context)
 
 static Expr rewritten(Rewriter rewriter, Expr integrand)
 {
- Frame *frame = rewriter.frame;
-g_autoptr(ExprMap) inside = rewriter.inside =
+    Frame *frame = rewriter.frame;
+    g_autoptr(ExprMap) inside = rewriter.inside =
         expr_map_new(frame->dag, rewrite_inside, &rewriter);
     g_autoptr(ExprMap) outside = expr_map_new(frame->dag, rewrite_outside, &rewriter);
     return expr_map_apply(outside, integrand);
@@ -273,12 +279,16 @@ g_autoptr(ExprMap) inside = rewriter.inside =
 static Expr with_unseen_directions(Frame *frame, Expr integrand)
 {
     Dag *dag = frame->dag;
-    Expr symbol = length_symbol(dag), named = rewritten((Rewriter){.frame = frame, .names_length = true}, integrand);
+    Expr symbol = length_symbol(dag),
+         named = rewritten((Rewriter){.frame = frame, .names_length = true}, integrand);
     Expr factor = expr_derivative(dag, named, symbol);
     if (!expr_is_valid(factor) || has_residual(frame, factor) || expr_depends_on(factor, symbol))
         return rewritten((Rewriter){.frame = frame}, integrand);
-    ExprList seen = {frame->carriers.items, MIN(frame->basis->len + frame->form_count, frame->carriers.count)};
-    return expr_replace(dag, named, symbol, expr_add(dag, dot(dag, seen, seen), expr_integer(dag, (slong)(frame->carriers.count - seen.count))));
+    ExprList seen = {frame->carriers.items,
+                     MIN(frame->basis->len + frame->form_count, frame->carriers.count)};
+    return expr_replace(dag, named, symbol,
+                        expr_add(dag, dot(dag, seen, seen),
+                                 expr_integer(dag, (slong)(frame->carriers.count - seen.count))));
 }
 
 bool frame_of(Frame *frame, Dag *dag, Laws laws, Expr integrand)

@@ -65,7 +65,7 @@ static const char *const exponents[][2] = {
     {"if(norm([x, y]) > 0, x*y/(x^2 + y^2), 0)", NULL},
     {"sign(x)*sign(exp(x) - 1)", NULL},
     {"if(x == 0, 0, 1/(1 + 1/x^2))", "1"},
-{"sign(x)*y", NULL},
+    {"sign(x)*y", NULL},
     {"if(x == 0, 0, sin(1/x))", NULL},
     {"if(x == 0, 0, sin(x)/x)", NULL},
     {"if(x > 0, x*y, 0) + if(y > 0, x, 0)", NULL},

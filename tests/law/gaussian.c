@@ -15,7 +15,7 @@ static const struct {
     {"(exp(dot(w, z)) - y)^2*z[2]", 1},
     {"z[3]^2*exp(w[1]*z[1] + w[2]*z[2])*cos(w[3]*z[2] + w[1]*z[4])", 2},
     {"norm(z - 1/2)^2*cos(dot(w, z))*exp(z[2])", 2},
-{"S*z[1]*exp(S*dot(w, z))", 2},
+    {"S*z[1]*exp(S*dot(w, z))", 2},
 };
 
 static size_t most_variables(Dag *dag, Expr e)

@@ -60,8 +60,8 @@ static bool check_kink_between(Conclusion *conclusion, Ledger *ledger, const Sta
     Expr alpha, s = calculus_symbol(calculus, "s", 0, SIGNS_ANY);
     Kink least = refuting_kink(&alpha, ledger_model(ledger), statement);
     const Quantity *objective = derived_objective(ledger_derived(ledger));
-    if (least == KINK_NONE || statement->kind >= STATEMENT_CONDITION || least > KINK_CORNER || !quantity_is_global(objective) ||
-        expr_has(objective->values.items[0], HAS_EXPECT) ||
+    if (least == KINK_NONE || statement->kind >= STATEMENT_CONDITION || least > KINK_CORNER ||
+        !quantity_is_global(objective) || expr_has(objective->values.items[0], HAS_EXPECT) ||
         !are_constants(calculus, proof->hints, 2 * count))
         return false;
     ExprList from = {proof->hints.items, count}, to = {proof->hints.items + count, count};

@@ -274,7 +274,8 @@ static void conclude(Conclusion *conclusion, Ledger *ledger, const Statement *st
         breach->requirement.failure == FAILURE_INFINITE ? "is infinite" : "does not exist";
     const char *reason = breach->requirement.reason;
     refute_at(conclusion,
-              breach->requirement.failure == FAILURE_INFINITE || g_str_has_prefix(reason, breach->referent)
+              breach->requirement.failure == FAILURE_INFINITE ||
+                      g_str_has_prefix(reason, breach->referent)
                   ? reason
                   : dag_printf(dag, "%s %s %s: %s", breach->referent, state, where, reason),
               (ExprList){breach->place.items, count});

@@ -16,10 +16,12 @@ static bool guards_operands(Expr e)
 static bool differentiates_objective(const Model *model, const Statement *statement, Expr parameter)
 {
     for (size_t side = 0; side < 2; side++) {
-        g_autoptr(GPtrArray) nodes = expr_nodes(side ? statement->rhs : statement->lhs, guards_operands);
+        g_autoptr(GPtrArray) nodes =
+            expr_nodes(side ? statement->rhs : statement->lhs, guards_operands);
         for (guint i = 0; i < nodes->len; i++) {
             Expr node = nodes->pdata[i];
-            if (node->kind == EXPR_DERIVATIVE && node->operands[0] == expr_expect(model->dag, model->loss) &&
+            if (node->kind == EXPR_DERIVATIVE &&
+                node->operands[0] == expr_expect(model->dag, model->loss) &&
                 (!parameter || node->operands[1] == parameter))
                 return true;
         }
@@ -28,7 +30,8 @@ static bool differentiates_objective(const Model *model, const Statement *statem
 }
 
 /* Whether a corner on this line is one of a derivative that the user's statement needs. */
-static bool is_in_reach(Calculus *calculus, const Model *model, const Statement *statement, ExprList point, ExprList direction)
+static bool is_in_reach(Calculus *calculus, const Model *model, const Statement *statement,
+                        ExprList point, ExprList direction)
 {
     Expr moved = NULL;
     for (size_t i = 0; i < direction.count; i++) {
@@ -36,8 +39,10 @@ static bool is_in_reach(Calculus *calculus, const Model *model, const Statement 
             return false;
         moved = expr_is_zero(direction.items[i]) ? moved : model->parameters.items[i];
     }
-    Domain region = domain_substitute(model->dag, region_domain(model, statement->region), model->parameters, point);
-    return moved && differentiates_objective(model, statement, moved) && domain_follows(calculus, NULL, region);
+    Domain region = domain_substitute(model->dag, region_domain(model, statement->region),
+                                      model->parameters, point);
+    return moved && differentiates_objective(model, statement, moved) &&
+           domain_follows(calculus, NULL, region);
 }
 
 Kink refuting_kink(Expr *alpha, const Model *model, const Statement *statement)
@@ -57,8 +62,8 @@ Kink refuting_kink(Expr *alpha, const Model *model, const Statement *statement)
         statement->kind == STATEMENT_LIPSCHITZ || statement->kind == STATEMENT_L0_L1;
     *alpha = is_lipschitz ? expr_integer(model->dag, 1) : model->alpha;
     if (statement->kind >= STATEMENT_CONDITION && differentiates_objective(model, statement, NULL))
- return KINK_CORNER;
- return least[statement->kind];
+        return KINK_CORNER;
+    return least[statement->kind];
 }
 
 static bool read_line(ExprList *point, ExprList *direction, Ledger *ledger, const Proof *proof)
@@ -91,9 +96,11 @@ static bool check_kink_rule(Conclusion *conclusion, Ledger *ledger, const Statem
     Kink least = refuting_kink(&alpha, ledger_model(ledger), statement);
     if (least == KINK_NONE || !read_line(&point, &direction, ledger, proof))
         return false;
-    if (statement->kind >= STATEMENT_CONDITION && !is_in_reach(derived_calculus(ledger_derived(ledger)), ledger_model(ledger), statement, point, direction))
- return false;
- Kink kink = check_kink(ledger_derived(ledger), point, direction, alpha);
+    if (statement->kind >= STATEMENT_CONDITION &&
+        !is_in_reach(derived_calculus(ledger_derived(ledger)), ledger_model(ledger), statement,
+                     point, direction))
+        return false;
+    Kink kink = check_kink(ledger_derived(ledger), point, direction, alpha);
     if (kink < least)
         return false;
     g_autoptr(GString) reason = g_string_new(findings[kink][0]);

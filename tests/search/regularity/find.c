@@ -142,6 +142,6 @@ TEST_SUITE(regularity_search)
     tcase_add_test(tests, smaller_alpha_is_suggested);
     tcase_add_loop_test(tests, claim_about_what_is_not_finite, 0, G_N_ELEMENTS(claims));
     tcase_add_test(tests, claim_about_the_gradient_at_a_corner);
- tcase_add_test(tests, kink_is_found_only_inside_the_ball);
+    tcase_add_test(tests, kink_is_found_only_inside_the_ball);
     tcase_add_test(tests, kink_of_one_row_is_found);
 }
