@@ -82,7 +82,7 @@ static const MachineType arb_type = {.lanes = 1,
                                      .floor = -INFINITY,
                                      .negligible = 8,
                                      .kept_width = 0.05,
-                                     .work_limit = 20000000,
+                                     .work_limit = 8000000,
                                      .run = interpret,
                                      .set = set,
                                      .load_row = load_row,
@@ -125,12 +125,12 @@ void arb_machine_prepare(Machine *machine, slong prec, int accuracy)
 {
     ArbMachine *arb = registers_of(machine);
     prec = workspace_at(prec).prec;
-    int bits = accuracy ? accuracy : (int)MIN(25 + prec / 8, QUADRATURE_BITS_LIMIT);
+    int bits = accuracy ? accuracy : (int)MIN(27 + prec / 8, QUADRATURE_BITS_LIMIT);
     if (prec == arb->workspace.prec && bits == machine->accuracy)
         return;
     arb->workspace.prec = prec;
     machine->accuracy = bits;
-    machine->sum_accuracy = accuracy ? accuracy : (int)MIN(prec, SUM_BITS_LIMIT);
+    machine->sum_accuracy = accuracy ? accuracy : (int)MIN(12 + prec / 2, SUM_BITS_LIMIT);
     for (guint i = 0; i < machine->tape->numbers->len; i++)
         load_number(arb, g_array_index(machine->tape->numbers, Number, i));
     machine_run(machine, &machine->tape->constants);

@@ -23,7 +23,7 @@ static void fold_constants(FastTape *fast)
 {
     const Tape *tape = fast->tape;
     Machine *arb = arb_machine_new(tape);
-    arb_machine_prepare(arb, FOLDING_PREC, 0);
+    arb_machine_prepare(arb, FOLDING_PREC, QUADRATURE_BITS + 4);
     for (guint i = 0; i < tape->numbers->len; i++)
         keep_constant(fast, arb, g_array_index(tape->numbers, Number, i).target);
     for (size_t i = 0; i < tape->constants.count; i++)

@@ -231,14 +231,31 @@ static bool needs_bound(const Compiler *compiler, size_t axis, Side side)
     return needed;
 }
 
+/* One end of one axis. */
+typedef struct {
+    Unknowns unknowns;
+    size_t axis;
+    Side side;
+    Value cut;
+    bool is_last; /* among the unbounded axes */
+} LoopEnd;
+
 /* The part beyond the cut has the signs and the defects that the body has there. */
-static Value enclose_end(Compiler *compiler, size_t axis, Expr body, Expr bound)
+static Value enclose_end(Compiler *compiler, LoopEnd *end, Expr body, Expr size)
 {
     Values *values = compiler->values;
+    const Dimension *dimension = &compiler->integral->dimensions[end->axis];
+    Expr bound = bound_on_end(&end->unknowns, dimension, end->side, end->cut, size, end->is_last);
     Value either = value_of(values, OP_HULL, value_fraction(values, -1, 1), values->one);
-    Value size = value_mul(values, density_of(compiler, axis), lower(compiler->frame, bound));
+    Value part = value_mul(values, either, lower(compiler->frame, bound));
+    Expr sharper = end->axis + 1 == compiler->loop->axis_count
+                       ? value_on_end(&end->unknowns, dimension, end->side, end->cut, body)
+                       : NULL;
+    if (sharper)
+        part = value_of(values, OP_INTERSECT, part, lower(compiler->frame, sharper));
     Value cone = value_mul(values, lower(compiler->frame, body), value_half_line(values));
-    return value_of(values, OP_INTERSECT, cone, value_mul(values, either, size));
+    return value_of(values, OP_INTERSECT, cone,
+                    value_mul(values, density_of(compiler, end->axis), part));
 }
 
 /* From the last axis to the first, `sizes` bound the bodies' means over all later ones. */
@@ -246,26 +263,23 @@ static void compile_ends(Compiler *compiler)
 {
     Loop *loop = compiler->loop;
     const Integral *integral = compiler->integral;
-    Value cut = value_leaf(compiler->values, ON_LOOP);
-    loop->cut = value_pin(compiler->values, cut);
-    Unknowns unknowns = {.frame = compiler->frame};
+    LoopEnd end = {
+        {.frame = compiler->frame}, .cut = value_leaf(compiler->values, ON_LOOP), .is_last = true};
+    loop->cut = value_pin(compiler->values, end.cut);
     g_autofree Expr *sizes = g_memdup2(integral->bodies.items, loop->count * sizeof(Expr));
     g_autofree Value *roots = g_new(Value, loop->count);
-    bool is_last = true;
-    for (size_t axis = loop->axis_count; axis-- > 0;) {
-        const Dimension *dimension = &integral->dimensions[axis];
-        for (Side side = SIDE_LOW; side <= SIDE_HIGH; side++) {
-            if (!needs_bound(compiler, axis, side))
+    for (end.axis = loop->axis_count; end.axis-- > 0;) {
+        const Dimension *dimension = &integral->dimensions[end.axis];
+        for (end.side = SIDE_LOW; end.side <= SIDE_HIGH; end.side++) {
+            if (!needs_bound(compiler, end.axis, end.side))
                 continue;
             for (size_t k = 0; k < loop->count; k++)
-                roots[k] =
-                    enclose_end(compiler, axis, integral->bodies.items[k],
-                                bound_on_end(&unknowns, dimension, side, cut, sizes[k], is_last));
-            loop->axes[axis].ends[side] = schedule(compiler, roots, loop->count);
+                roots[k] = enclose_end(compiler, &end, integral->bodies.items[k], sizes[k]);
+            loop->axes[end.axis].ends[end.side] = schedule(compiler, roots, loop->count);
         }
-        for (size_t k = 0; axis > 0 && k < loop->count; k++)
-            sizes[k] = bound_on_whole(&unknowns, dimension, sizes[k]);
-        is_last &= isfinite(dimension->hi) != 0;
+        for (size_t k = 0; end.axis > 0 && k < loop->count; k++)
+            sizes[k] = bound_on_whole(&end.unknowns, dimension, sizes[k]);
+        end.is_last &= isfinite(dimension->hi) != 0;
     }
 }
 

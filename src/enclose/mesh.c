@@ -1,11 +1,15 @@
-/* The cell with the largest error is split first. Sizes are binary logarithms, and only steer. */
+/* The cell with the largest error is split first. Sizes are binary logarithms, and only steer.
+ *
+ * Each total in each lane is a separate account. A cell settles an account by adding its enclosure,
+ * and its parts then leave that account alone: splitting for one cannot spoil another. */
 #include "enclose/mesh.h"
 #include "enclose/cell.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    DEPTH_LIMIT_IF_UNBOUNDED = 64,
+    DEPTH_LIMIT_IF_UNBOUNDED = 48,
     STORED_VALUES_LIMIT = 200000,
     WORK_BETWEEN_POLLS = 20000,
 };
@@ -15,8 +19,9 @@ typedef struct {
     int depth;
     size_t serial;
     double priority;
-    Register values; /* one register for each total */
-    double errors[]; /* for each total and lane: the width, or -inf if splitting would not help */
+    Register values;  /* one register for each total */
+    uint8_t *pending; /* for each total, the lanes that it has to settle; stored after `errors` */
+    double errors[];  /* for each account: the width, or -inf if splitting would not help */
 } OpenCell;
 
 typedef struct {
@@ -25,13 +30,15 @@ typedef struct {
     CellRule rule;
     size_t lanes;
     int accuracy;
-    double *tolerances; /* for each total and lane: the error that a cell may keep; only rises */
+    double *tolerances; /* for each account: the error that a cell may keep; it only rises */
+    uint8_t *pending;   /* what new cells inherit */
     GTree *open;
     GPtrArray *spare;
-    size_t entries, serial;
+    size_t allocated, serial;
 } Mesh;
 
-static int compare_entries(gconstpointer first, gconstpointer second)
+/* The newest of equals comes first, so an end that stays unbounded is soon given up. */
+static int compare_cells(gconstpointer first, gconstpointer second)
 {
     const OpenCell *a = first, *b = second;
     if (a->priority != b->priority)
@@ -43,22 +50,23 @@ static OpenCell *open_cell_new(Mesh *mesh)
 {
     if (mesh->spare->len > 0)
         return g_ptr_array_steal_index(mesh->spare, mesh->spare->len - 1);
-    size_t count = mesh->loop->count;
-    OpenCell *entry = g_malloc(sizeof *entry + count * mesh->lanes * sizeof(double));
-    entry->values = mesh->rule.end + (Register)(mesh->entries++ * count);
-    machine_reserve(mesh->machine, entry->values + count);
-    return entry;
+    size_t count = mesh->loop->count, accounts = count * mesh->lanes;
+    OpenCell *open = g_malloc0(sizeof *open + accounts * sizeof(double) + count);
+    open->pending = (uint8_t *)(open->errors + accounts);
+    open->values = mesh->rule.end + (Register)(mesh->allocated++ * count);
+    machine_reserve(mesh->machine, open->values + count);
+    return open;
 }
 
-/* By how much the worst error exceeds its tolerance; its place goes to `worst`. */
-static double excess_of(const Mesh *mesh, const OpenCell *entry, size_t *worst)
+/* By how much the worst error exceeds its tolerance; its account goes to `worst`. */
+static double excess_of(const Mesh *mesh, const OpenCell *open, size_t *worst)
 {
     double excess = 0;
     for (size_t i = 0; i < mesh->loop->count * mesh->lanes; i++) {
-        double error = entry->errors[i], tolerance = mesh->tolerances[i];
+        double error = open->errors[i], tolerance = mesh->tolerances[i];
         if (error <= tolerance)
             continue;
-        double over = isinf(tolerance) ? fmax(error + 1e9, 1) : error - tolerance;
+        double over = isinf(tolerance) ? MAX(error + 1e9, 1) : error - tolerance;
         if (over > excess) {
             excess = over;
             *worst = i;
@@ -67,57 +75,95 @@ static double excess_of(const Mesh *mesh, const OpenCell *entry, size_t *worst)
     return excess;
 }
 
-/* An error far below the width that a finished cell keeps is not worth reducing. */
-static void finish(Mesh *mesh, OpenCell *entry)
+/* From then on, an error far below the width that this adds is not worth reducing. */
+static void settle_lanes(Mesh *mesh, OpenCell *open, Register total, unsigned lanes)
 {
-    const Register *totals = mesh->loop->accumulate.outputs;
-    for (Register k = 0; k < mesh->loop->count; k++) {
-        machine_do(mesh->machine, OP_ADD, totals[k], totals[k], entry->values + k, 0);
-        Sizes sizes;
-        mesh->machine->type->measure(mesh->machine, &sizes, entry->values + k);
-        double *tolerances = mesh->tolerances + k * mesh->lanes;
-        for (size_t lane = 0; lane < mesh->lanes; lane++)
-            tolerances[lane] =
-                MAX(tolerances[lane], sizes.width[lane] - mesh->machine->type->negligible);
+    Machine *machine = mesh->machine;
+    Register sum = mesh->loop->accumulate.outputs[total], value = open->values + total;
+    Sizes sizes;
+    machine->type->measure(machine, &sizes, value);
+    for (size_t lane = 0; lane < mesh->lanes; lane++) {
+        size_t account = total * mesh->lanes + lane;
+        if (lanes >> lane & 1) {
+            double negligible = sizes.width[lane] - machine->type->negligible;
+            mesh->tolerances[account] = MAX(mesh->tolerances[account], negligible);
+            open->errors[account] = -INFINITY;
+        }
     }
-    g_ptr_array_add(mesh->spare, entry);
+    if (lanes + 1 != 1U << mesh->lanes) {
+        Register chosen = mesh->rule.temporary;
+        machine->defects[chosen] = defects_at(lanes, REGULARITY_NOWHERE);
+        machine_do(machine, OP_UNLESS, chosen, chosen, 0, value);
+        machine->defects[chosen] = defects_within(machine->defects[value], lanes);
+        value = chosen;
+    }
+    machine_do(machine, OP_ADD, sum, sum, value, 0);
+    open->pending[total] &= (uint8_t)~lanes;
 }
 
-static void measure_errors(Mesh *mesh, OpenCell *entry, CellWidth kind)
+/* Settles the accounts whose errors are tolerable, and those whose errors are at least `hopeless`,
+ * which may be NaN. */
+static void settle(Mesh *mesh, OpenCell *open, double hopeless)
+{
+    for (Register total = 0; total < mesh->loop->count; total++) {
+        const double *errors = open->errors + total * mesh->lanes;
+        const double *tolerances = mesh->tolerances + total * mesh->lanes;
+        unsigned lanes = 0;
+        for (size_t lane = 0; lane < mesh->lanes; lane++)
+            lanes |= (unsigned)(errors[lane] <= tolerances[lane] || errors[lane] >= hopeless)
+                     << lane;
+        if (lanes & open->pending[total])
+            settle_lanes(mesh, open, total, lanes & open->pending[total]);
+    }
+}
+
+static void finish(Mesh *mesh, OpenCell *open)
+{
+    settle(mesh, open, -INFINITY);
+    g_ptr_array_add(mesh->spare, open);
+}
+
+static void measure_errors(Mesh *mesh, OpenCell *open, Register total, CellWidth kind)
 {
     const MachineType *type = mesh->machine->type;
-    for (Register k = 0; k < mesh->loop->count; k++) {
-        Sizes whole, caused;
-        type->measure(mesh->machine, &whole, entry->values + k);
-        if (kind == WIDTH_PARTLY_CAUSED)
-            type->measure(mesh->machine, &caused, mesh->rule.sums + k);
-        for (size_t lane = 0; lane < mesh->lanes; lane++) {
-            size_t i = k * mesh->lanes + lane;
-            bool kept = kind == WIDTH_CAUSED ||
-                        (kind == WIDTH_PARTLY_CAUSED &&
-                         whole.width[lane] <= caused.width[lane] + type->kept_width);
-            entry->errors[i] = kept ? -INFINITY : whole.width[lane];
-            mesh->tolerances[i] = MAX(mesh->tolerances[i], whole.distance[lane] - mesh->accuracy);
-        }
+    double *errors = open->errors + total * mesh->lanes;
+    double *tolerances = mesh->tolerances + total * mesh->lanes;
+    Sizes whole, caused;
+    type->measure(mesh->machine, &whole, open->values + total);
+    if (kind == WIDTH_PARTLY_CAUSED)
+        type->measure(mesh->machine, &caused, mesh->rule.sums + total);
+    for (size_t lane = 0; lane < mesh->lanes; lane++) {
+        bool is_pending = open->pending[total] >> lane & 1;
+        bool is_caused = kind == WIDTH_PARTLY_CAUSED
+                             ? whole.width[lane] <= caused.width[lane] + type->kept_width
+                             : kind == WIDTH_CAUSED;
+        errors[lane] = is_pending && !is_caused ? whole.width[lane] : -INFINITY;
+        tolerances[lane] = MAX(tolerances[lane], whole.distance[lane] - mesh->accuracy);
     }
 }
 
 static void add_cell(Mesh *mesh, Cell cell, int depth)
 {
-    OpenCell *entry = open_cell_new(mesh);
-    CellWidth kind = cell_enclose(&mesh->rule, &cell, entry->values);
-    measure_errors(mesh, entry, kind);
+    OpenCell *open = open_cell_new(mesh);
+    memcpy(open->pending, mesh->pending, mesh->loop->count);
+    CellWidth kind = cell_enclose(&mesh->rule, &cell, open->values);
+    for (Register total = 0; total < mesh->loop->count; total++)
+        measure_errors(mesh, open, total, kind);
     size_t worst = 0;
-    entry->priority = excess_of(mesh, entry, &worst);
-    if (entry->priority == 0) {
-        finish(mesh, entry);
+    open->priority = excess_of(mesh, open, &worst);
+    if (depth >= DEPTH_LIMIT_IF_UNBOUNDED && isinf(open->priority)) {
+        settle(mesh, open, INFINITY);
+        open->priority = excess_of(mesh, open, &worst);
+    }
+    if (open->priority == 0) {
+        finish(mesh, open);
         return;
     }
     cell.split = cell_worst_axis(&mesh->rule, &cell, worst / mesh->lanes, worst % mesh->lanes);
-    entry->cell = cell;
-    entry->depth = depth;
-    entry->serial = mesh->serial++;
-    g_tree_insert(mesh->open, entry, entry);
+    open->cell = cell;
+    open->depth = depth;
+    open->serial = mesh->serial++;
+    g_tree_insert(mesh->open, open, open);
 }
 
 /* Adds cells that cover the whole of the axes from `first` on. */
@@ -136,17 +182,17 @@ static void add_whole(Mesh *mesh, Cell cell, size_t first, int depth)
     add_cell(mesh, cell, depth);
 }
 
-/* The newest of equals is taken first, so an end that stays unbounded is soon given up. */
-static void split(Mesh *mesh, OpenCell *entry)
+static void split(Mesh *mesh, OpenCell *open)
 {
     Cell first, second;
-    if ((isinf(entry->priority) && entry->depth >= DEPTH_LIMIT_IF_UNBOUNDED) ||
-        !cell_split(&first, &second, mesh->loop, &entry->cell)) {
-        finish(mesh, entry);
+    if (!cell_split(&first, &second, mesh->loop, &open->cell)) {
+        finish(mesh, open);
         return;
     }
-    int depth = entry->depth + 1;
-    g_ptr_array_add(mesh->spare, entry);
+    settle(mesh, open, NAN);
+    memcpy(mesh->pending, open->pending, mesh->loop->count);
+    int depth = open->depth + 1;
+    g_ptr_array_add(mesh->spare, open);
     add_whole(mesh, first, second.end ? second.split + 1 : mesh->loop->axis_count, depth);
     add_cell(mesh, second, depth);
 }
@@ -154,32 +200,32 @@ static void split(Mesh *mesh, OpenCell *entry)
 static OpenCell *take_first(Mesh *mesh)
 {
     GTreeNode *node = g_tree_node_first(mesh->open);
-    OpenCell *entry = node ? g_tree_node_value(node) : NULL;
-    if (entry)
-        g_tree_remove(mesh->open, entry);
-    return entry;
+    OpenCell *open = node ? g_tree_node_value(node) : NULL;
+    if (open)
+        g_tree_remove(mesh->open, open);
+    return open;
 }
 
 static void refine(Mesh *mesh, int64_t work_limit)
 {
     int64_t polled = 0;
     bool stopped = false;
-    for (OpenCell *entry; (entry = take_first(mesh));) {
+    for (OpenCell *open; (open = take_first(mesh));) {
         if (mesh->rule.work >= polled + WORK_BETWEEN_POLLS) {
             polled = mesh->rule.work;
             stopped |= machine_is_late(mesh->machine);
         }
         stopped |= mesh->rule.work >= work_limit ||
-                   mesh->entries * mesh->loop->count >= STORED_VALUES_LIMIT;
+                   mesh->allocated * mesh->loop->count >= STORED_VALUES_LIMIT;
         size_t worst;
-        double excess = stopped ? 0 : excess_of(mesh, entry, &worst);
+        double excess = stopped ? 0 : excess_of(mesh, open, &worst);
         if (excess == 0) {
-            finish(mesh, entry);
-        } else if (excess < entry->priority - 1) {
-            entry->priority = excess;
-            g_tree_insert(mesh->open, entry, entry);
+            finish(mesh, open);
+        } else if (excess < open->priority - 1) {
+            open->priority = excess;
+            g_tree_insert(mesh->open, open, open);
         } else {
-            split(mesh, entry);
+            split(mesh, open);
         }
     }
 }
@@ -190,7 +236,9 @@ int64_t mesh_integrate(Machine *machine, const Loop *loop, int64_t work_limit)
     g_autofree double *tolerances = g_new(double, loop->count *lanes);
     for (size_t i = 0; i < loop->count * lanes; i++)
         tolerances[i] = machine->type->floor;
-    g_autoptr(GTree) open = g_tree_new(compare_entries);
+    g_autofree uint8_t *pending = g_malloc(loop->count);
+    memset(pending, (1 << lanes) - 1, loop->count);
+    g_autoptr(GTree) open = g_tree_new(compare_cells);
     g_autoptr(GPtrArray) spare = g_ptr_array_new_with_free_func(g_free);
     Mesh mesh = {.machine = machine,
                  .loop = loop,
@@ -198,6 +246,7 @@ int64_t mesh_integrate(Machine *machine, const Loop *loop, int64_t work_limit)
                  .lanes = lanes,
                  .accuracy = loop->continuous_count ? machine->accuracy : machine->sum_accuracy,
                  .tolerances = tolerances,
+                 .pending = pending,
                  .open = open,
                  .spare = spare};
     add_whole(&mesh, (Cell){0}, 0, 0);

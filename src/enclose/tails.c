@@ -11,6 +11,7 @@ typedef struct {
     const Dimension *dimension;
     Expr sign;       /* of the end */
     Expr start;      /* S */
+    Expr factor;     /* with its sign: r is its size */
     Expr r, a, b, c; /* each with unknowns of its own */
 } Ray;
 
@@ -34,11 +35,11 @@ static Expr origin_of(Dag *dag, const Dimension *dimension)
     return expr_from_double(dag, isfinite(dimension->lo) ? dimension->lo : 0);
 }
 
-static Ray ray_towards(Unknowns *unknowns, const Dimension *dimension, Side side, Expr start)
+static Ray ray_towards(Unknowns *unknowns, const Dimension *dimension, Side side)
 {
     Dag *dag = unknowns->frame->values->dag;
-    return (Ray){dag,   unknowns, dimension, expr_integer(dag, side == SIDE_HIGH ? 1 : -1),
-                 start, .r = NULL};
+    return (Ray){dag, unknowns, dimension, expr_integer(dag, side == SIDE_HIGH ? 1 : -1),
+                 .start = expr_integer(dag, 1)};
 }
 
 static Expr beyond_start(const Ray *ray)
@@ -52,6 +53,7 @@ static Expr beyond_start(const Ray *ray)
 static void set_growth(Ray *ray, Expr e, Expr s, GrowthKind kind)
 {
     GrowthForm form = growth_form_of(ray->unknowns, e, s, kind);
+    ray->factor = form.factor;
     ray->r = expr_abs(ray->dag, form.factor);
     ray->a = form.power;
     ray->b = unknowns_renew(ray->unknowns, form.rate);
@@ -75,11 +77,11 @@ static Expr density_at(const Ray *ray, Expr z)
 }
 
 /* The integral of r s^(a - n - 1) from S on. */
-static Expr power_integral(const Ray *ray, Expr n)
+static Expr power_integral(const Ray *ray, Expr r, Expr n)
 {
     Dag *dag = ray->dag;
     Expr margin = expr_sub(dag, n, ray->a);
-    return over_margin(dag, expr_mul(dag, ray->r, expr_pow(dag, ray->start, expr_neg(dag, margin))),
+    return over_margin(dag, expr_mul(dag, r, expr_pow(dag, ray->start, expr_neg(dag, margin))),
                        margin);
 }
 
@@ -95,7 +97,7 @@ static Expr power_tail(const Ray *ray)
         Expr half = expr_mul(dag, expr_fraction(dag, 1, 2), plus(dag, n, 1));
         constant = expr_mul(dag, constant, expr_pow(dag, plus(dag, n, 1), half));
     }
-    return expr_mul(dag, constant, power_integral(ray, n));
+    return expr_mul(dag, constant, power_integral(ray, ray->r, n));
 }
 
 /* A number m for which the integral or sum of the majorant times the density, from z on, is at most
@@ -185,7 +187,7 @@ Expr bound_on_whole(Unknowns *unknowns, const Dimension *dimension, Expr h)
         return expr_replace(dag, h, dimension->variable, anywhere_within(unknowns, dimension));
     Expr bound = expr_integer(dag, 0);
     for (Side side = isfinite(dimension->lo) ? SIDE_HIGH : SIDE_LOW; side <= SIDE_HIGH; side++) {
-        Ray ray = ray_towards(unknowns, dimension, side, expr_integer(dag, 1));
+        Ray ray = ray_towards(unknowns, dimension, side);
         set_growth_outward(&ray, h, (GrowthKind){.degree = 1});
         Expr part = dimension->distribution->tail == TAIL_POWER ? power_tail(&ray)
                     : expr_is_zero(ray.b)                       ? light_whole_by_moment(&ray)
@@ -204,39 +206,66 @@ bool is_singular_end(Dag *dag, const Dimension *dimension, Side side, Expr h)
                ->kind == EXPR_UNDEFINED;
 }
 
-/* With z = end -+ 1/s, it is the integral of |h| p / s^2 from S = 1/|cut - end| on. */
-static Expr singular_end(Unknowns *unknowns, const Dimension *dimension, Side side, Value cut,
-                         Expr h, bool is_last)
+/* Sets the growth of h p for z = end -+ 1/s, from S = 1/|cut - end| on. Then |dz| = ds/s^2. */
+static void set_growth_inward(Ray *ray, Side side, Value cut, Expr h, bool is_last)
 {
-    Values *values = unknowns->frame->values;
-    Dag *dag = values->dag;
+    Values *values = ray->unknowns->frame->values;
+    Dag *dag = ray->dag;
+    const Dimension *dimension = ray->dimension;
     Expr end = expr_from_double(dag, end_of(dimension, side));
     Value distance = side == SIDE_HIGH ? value_sub(values, value_number(values, end), cut)
                                        : value_sub(values, cut, value_number(values, end));
-    Expr start = expr_power_si(dag, unknown_new(unknowns, distance, SIGNS_POSITIVE), -1);
-    Ray ray = ray_towards(unknowns, dimension, side, start);
-    Expr s = beyond_start(&ray), z = expr_sub(dag, end, expr_div(dag, ray.sign, s));
+    ray->start = expr_power_si(dag, unknown_new(ray->unknowns, distance, SIGNS_POSITIVE), -1);
+    Expr s = beyond_start(ray), z = expr_sub(dag, end, expr_div(dag, ray->sign, s));
     Expr integrand =
         expr_replace(dag, expr_mul(dag, h, dimension->density), dimension->variable, z);
-    set_growth(&ray, integrand, s, (GrowthKind){.far = is_last});
-    return power_integral(&ray, expr_integer(dag, 1));
+    set_growth(ray, integrand, s, (GrowthKind){.far = is_last});
+}
+
+/* Starts the ray at `cut`, and returns that as an expression. */
+static Expr start_outward(Ray *ray, Side side, Value cut)
+{
+    Dag *dag = ray->dag;
+    Expr z = unknown_new(ray->unknowns, cut, side == SIDE_HIGH ? SIGNS_POSITIVE : SIGNS_NEGATIVE);
+    ray->start = plus(dag, expr_abs(dag, expr_sub(dag, z, origin_of(dag, ray->dimension))), 1);
+    return z;
 }
 
 Expr bound_on_end(Unknowns *unknowns, const Dimension *dimension, Side side, Value cut, Expr h,
                   bool is_last)
 {
-    if (isfinite(end_of(dimension, side)))
-        return singular_end(unknowns, dimension, side, cut, h, is_last);
-    Values *values = unknowns->frame->values;
-    Dag *dag = values->dag;
-    Expr z = unknown_new(unknowns, cut, side == SIDE_HIGH ? SIGNS_POSITIVE : SIGNS_NEGATIVE);
-    if (dimension->last)
+    Ray ray = ray_towards(unknowns, dimension, side);
+    Dag *dag = ray.dag;
+    if (isfinite(end_of(dimension, side))) {
+        set_growth_inward(&ray, side, cut, h, is_last);
+        return power_integral(&ray, ray.r, expr_integer(dag, 1));
+    }
+    Expr z = start_outward(&ray, side, cut);
+    if (dimension->last) {
+        Expr unbounded = unknown_new(unknowns, value_entire(unknowns->frame->values), SIGNS_ANY);
         return expr_if(dag, expr_sub(dag, z, dimension->last), SIGNS_POSITIVE, expr_integer(dag, 0),
-                       unknown_new(unknowns, value_entire(values), SIGNS_ANY));
-
-    Expr distance = expr_abs(dag, expr_sub(dag, z, origin_of(dag, dimension)));
-    Ray ray = ray_towards(unknowns, dimension, side, plus(dag, distance, 1));
+                       unbounded);
+    }
     Tail tail = dimension->distribution->tail;
     set_growth_outward(&ray, h, (GrowthKind){tail == TAIL_GAUSSIAN ? 2 : 1, is_last});
     return tail == TAIL_POWER ? power_tail(&ray) : light_tail(&ray, z);
+}
+
+/* The integral is the mean of the factor under a positive weight, times the weight's integral. */
+Expr value_on_end(Unknowns *unknowns, const Dimension *dimension, Side side, Value cut, Expr h)
+{
+    Ray ray = ray_towards(unknowns, dimension, side);
+    Dag *dag = ray.dag;
+    bool is_singular = isfinite(end_of(dimension, side));
+    if (is_singular) {
+        set_growth_inward(&ray, side, cut, h, true);
+    } else if (dimension->distribution->tail == TAIL_POWER) {
+        start_outward(&ray, side, cut);
+        set_growth_outward(&ray, expr_mul(dag, h, dimension->density), (GrowthKind){.far = true});
+    } else {
+        return NULL;
+    }
+    slong n = is_singular ? 1 : -1;
+    return fmpq_cmp_si(ray.a->value, n) < 0 ? power_integral(&ray, ray.factor, expr_integer(dag, n))
+                                            : NULL;
 }

@@ -17,3 +17,7 @@ bool is_singular_end(Dag *dag, const Dimension *dimension, Side side, Expr h);
  * of that. `is_last` says that `h` holds no unbounded unknowns. */
 Expr bound_on_end(Unknowns *unknowns, const Dimension *dimension, Side side, Value cut, Expr h,
                   bool is_last);
+
+/* For the last dimension: that part of the mean of h itself, for some values of the unknowns. It is
+ * far sharper where the integrand falls like a power; elsewhere it is NULL. */
+Expr value_on_end(Unknowns *unknowns, const Dimension *dimension, Side side, Value cut, Expr h);

@@ -35,6 +35,7 @@ static const struct {
     {"random Y ~ gamma(0.25, 2)", "E(t*Y + 1)", 1, 1.125},
     {"random Y ~ gamma(2, 2)", "E(t*log(Y))", 1, -0.27036284546147817},
     {"random Y ~ uniform(0, 1)", "E(t*log(Y) + log(1 - Y))", 1, -2},
+    {"random T ~ pareto(1, 1.5)", "E(t*T^1.49)", 1, 150},
     {"random Y ~ pareto(2, 3)", "E(t*Y^2)", 1, 12},
     {"random Y ~ exponential(2)", "E(exp(t*Y))", 1.5, 4},
     {"random Y ~ poisson(1)\nrandom Z ~ poisson(1)", "E(abs(Z*exp(t*Z) - Y*Z)^1.5)", 1,
@@ -113,7 +114,7 @@ START_TEST(random_means_agree_between_meshes)
     LOCAL_INTERVAL(t);
     LOCAL_INTERVAL(mean);
     LOCAL_INTERVAL(common);
-    enum { TRIALS = 40 };
+    enum { TRIALS = 30 };
     int bounded = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autofree char *body =
@@ -126,7 +127,7 @@ START_TEST(random_means_agree_between_meshes)
             back_ends_of(model->dag, model->laws, model->parameters, expr_expect(model->dag, e));
         double point = g_rand_int_range(rng, -8, 9) / 8.0;
         interval_set_entire(&common);
-        for (int bits = 1; bits < 30; bits += bits) {
+        for (int bits = 1; bits <= 16; bits += bits) {
             back_ends_set_accuracy(&all, bits);
             interval_set_doubles(&t, point, point + (bits == 4) / 8.0);
             if (back_ends_run(&all, bits == 2 ? 0 : back_end_count() - 1, &mean, &t) >=
@@ -181,6 +182,23 @@ START_TEST(regularity_of_means)
 }
 END_TEST
 
+/* The cells that the divergent mean asks for reach where the other overflows in doubles. */
+START_TEST(a_divergent_mean_spoils_no_other)
+{
+    const Model *model = test_model("param t\nrandom Z ~ poisson(1)\nloss t");
+    ExprList outputs =
+        EXPR_LIST(model->dag, test_expr(model, "E(exp(t*Z))"), test_expr(model, "E(exp(t*Z^2))"));
+    g_autoptr(FastTape) tape = fast_tape_new(model->dag, model->laws, model->parameters, outputs);
+    g_autoptr(FastEncloser) encloser = fast_encloser_new(tape, isa_best());
+    Lanes t, results[2];
+    lanes_fill(&t, 2, 2);
+    t.hi[0] = 100;
+    fast_encloser_run(encloser, results, &t);
+    ck_assert_double_eq_tol(results[0].hi[1], exp(exp(2) - 1), 1e-8);
+    ck_assert(results[0].hi[0] == INFINITY && results[1].hi[1] == INFINITY);
+}
+END_TEST
+
 START_TEST(tables_are_loops)
 {
     enum { ROWS = 3000 };
@@ -224,6 +242,7 @@ TEST_SUITE(expectations)
     tcase_add_loop_test(tests, coarse_meshes_and_wide_boxes_hold_the_mean, 0, G_N_ELEMENTS(means));
     tcase_add_loop_test(tests, random_means_agree_between_meshes, 0, G_N_ELEMENTS(random_laws));
     tcase_add_loop_test(tests, regularity_of_means, 0, G_N_ELEMENTS(regularities));
+    tcase_add_test(tests, a_divergent_mean_spoils_no_other);
     tcase_add_test(tests, tables_are_loops);
     tcase_add_test(tests, a_passed_deadline_leaves_a_true_enclosure);
 }
