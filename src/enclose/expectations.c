@@ -161,8 +161,13 @@ static void lower_members(Frame *outside, const GPtrArray *laws, ExprList member
         bodies[i] = members.items[i]->operands[0];
     Integral integral = integral_of(outside->values->dag, laws, (ExprList){bodies, members.count});
     lower_integral(means, outside, &integral);
-    for (size_t i = 0; i < members.count; i++)
+    /* A mesh that stops early may say less than the range of the body. */
+    g_auto(Frame) inside = frame_inside(outside);
+    for (size_t i = 0; i < members.count; i++) {
+        if (integral.dimension_count > 0)
+            means[i] = value_of(outside->values, OP_INTERSECT, means[i], lower(&inside, bodies[i]));
         frame_bind(outside, members.items[i], means[i]);
+    }
 }
 
 /* The reduced form has switches of its own, so the regularity is taken from the body's range. */

@@ -13,7 +13,7 @@ typedef struct {
     Integral integral;
     GPtrArray *from, *to;
     double rows, largest_rows;
-    size_t continuous_count;
+
 } Arrangement;
 
 static ExprList substituted(const Arrangement *arrangement, ExprList list)
@@ -43,12 +43,11 @@ static bool any_variable(ExprList list)
 static bool add_dimension(Arrangement *arrangement, Dimension dimension, bool is_independent)
 {
     Integral *integral = &arrangement->integral;
-    if (integral->dimension_count == AXES_LIMIT ||
-        (!dimension.discrete && arrangement->continuous_count == CONTINUOUS_AXES_LIMIT)) {
+    if (integral->dimension_count == AXES_LIMIT) {
         integral->has_ranging = true;
         return is_independent;
     }
-    arrangement->continuous_count += !dimension.discrete;
+
     integral->dimensions[integral->dimension_count++] = dimension;
     return true;
 }

@@ -3,8 +3,6 @@
 #include "enclose/tape.h"
 #include "law/distribution.h"
 
-enum { CONTINUOUS_AXES_LIMIT = 4 };
-
 /* A continuous variable in its standard form, a count, or the number of a finite law's outcome. */
 typedef struct {
     Expr variable;

@@ -10,7 +10,8 @@ typedef struct {
 typedef struct {
     Values *values;
     Level level;
-    Use *uses; /* by value */
+    Use *uses;   /* by value */
+    Value first; /* the least that is needed */
     GArray *spare;
 } Schedule;
 
@@ -31,8 +32,10 @@ static const Value *operands_of(const Instruction *instruction, size_t *count)
 static void add_readers(Schedule *schedule, const Value *read, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (is_computed_here(schedule, read[i]))
+        if (is_computed_here(schedule, read[i])) {
             schedule->uses[read[i]].readers++;
+            schedule->first = MIN(schedule->first, read[i]);
+        }
     }
 }
 
@@ -60,14 +63,14 @@ static GArray *needed_instructions(Schedule *schedule, const Value *roots, size_
 {
     Value end = schedule->values->infos->len;
     add_readers(schedule, roots, root_count);
-    for (Value x = end; x-- > 0;) {
+    for (Value x = end; x-- > schedule->first;) {
         size_t count;
         const Value *operands = operands_of(&value_info(schedule->values, x)->instruction, &count);
         if (schedule->uses[x].readers)
             add_readers(schedule, operands, count);
     }
     GArray *needed = g_array_new(FALSE, FALSE, sizeof(Instruction));
-    for (Value x = end; x-- > 0;) {
+    for (Value x = end; x-- > schedule->first;) {
         if (schedule->uses[x].readers && !schedule->uses[x].fused) {
             Instruction instruction = with_fused_product(schedule, x);
             g_array_append_val(needed, instruction);
@@ -123,7 +126,11 @@ Block values_schedule(Values *values, const Value *roots, size_t count, Level le
 {
     g_autofree Use *uses = g_new0(Use, values->infos->len);
     g_autoptr(GArray) spare = g_array_new(FALSE, FALSE, sizeof(Register));
-    Schedule schedule = {.values = values, .level = level, .uses = uses, .spare = spare};
+    Schedule schedule = {.values = values,
+                         .level = level,
+                         .uses = uses,
+                         .first = values->infos->len,
+                         .spare = spare};
     g_autoptr(GArray) needed = needed_instructions(&schedule, roots, count);
 
     Instruction *instructions = TAPE_NEW(values->tape, Instruction, needed->len);

@@ -45,10 +45,15 @@ SPAN_INLINE void workspace_clear(Workspace *workspace)
 #define LOCAL_WORKSPACE(name, prec)                                                                \
     __attribute__((cleanup(workspace_clear))) Workspace name = workspace_at(prec)
 
+SPAN_INLINE bool arf_has_memory(const arf_t x)
+{
+    return ARF_HAS_PTR(x) || COEFF_IS_MPZ(ARF_EXP(x));
+}
+
 /* Takes over `value`, which the caller must not clear. */
 SPAN_INLINE End end_adopt(Workspace *workspace, const arf_t value)
 {
-    if (ARF_HAS_PTR(value) || COEFF_IS_MPZ(ARF_EXP(value))) {
+    if (arf_has_memory(value)) {
         if (workspace->count == workspace->capacity) {
             workspace->capacity = 2 * workspace->capacity + 16;
             workspace->owned = g_renew(arf_struct, workspace->owned, workspace->capacity);
@@ -86,7 +91,10 @@ SPAN_INLINE Mask mask_of_bits(unsigned bits) { return -(int)(bits & 1); }
 
 SPAN_INLINE End end_neg(End a)
 {
-    arf_neg(&a.value, &a.value);
+    if (arf_is_special(&a.value))
+        arf_neg(&a.value, &a.value);
+    else
+        ARF_NEG(&a.value);
     return a;
 }
 

@@ -13,6 +13,11 @@ SPAN_INLINE Span span_of_interval(Workspace *workspace, const Interval *x)
 /* `x` may be a shallow copy of `z`. */
 SPAN_INLINE void interval_set_span(Interval *z, Span x)
 {
+    if (!arf_has_memory(z->lo) && !arf_has_memory(z->hi)) {
+        arf_set(z->lo, &x.lo.value);
+        arf_set(z->hi, &x.hi.value);
+        return;
+    }
     LOCAL_ARF(hi);
     arf_set(hi, &x.hi.value);
     LOCAL_ARF(lo);

@@ -100,16 +100,20 @@ SPAN_INLINE Span span_mul_end(End a, Span y)
                   end_mul_any(a, end_select(flips, y.lo, y.hi), UP)};
 }
 
-SPAN_INLINE Span span_mul(Span x, Span y)
-{
-    return span_hull(span_mul_end(x.lo, y), span_mul_end(x.hi, y));
-}
-
 /* c x, for c.lo >= 0 and c.hi > 0. An infinite end meets only a factor that is not zero. */
 SPAN_INLINE Span span_scale(Span c, Span x)
 {
     return (Span){end_mul(x.lo, end_select(end_negative(x.lo), c.hi, c.lo), DOWN),
                   end_mul(x.hi, end_select(end_positive(x.hi), c.hi, c.lo), UP)};
+}
+
+/* With a single lane, a branch is cheaper than the products that it saves. */
+SPAN_INLINE Span span_mul(Span x, Span y)
+{
+    if (WIDTH == 1 && mask_bits(end_negative(x.lo) ^ end_positive(x.hi)))
+        return mask_bits(end_positive(x.hi)) ? span_scale(x, y)
+                                             : span_scale(span_neg(x), span_neg(y));
+    return span_hull(span_mul_end(x.lo, y), span_mul_end(x.hi, y));
 }
 
 SPAN_INLINE Span span_square(Span x)
