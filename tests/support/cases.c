@@ -2,6 +2,7 @@
 
 #include "support/suite.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 const Model *test_model(const char *text)
@@ -39,4 +40,19 @@ const Conclusion *test_conclusion(const char *text, const char *name)
 {
     const Model *model = test_model(text);
     return ledger_conclusion(test_decide(model, name)->ledger, model_statement(model, name));
+}
+
+static void remove_file(void *path)
+{
+    g_remove(path);
+    g_free(path);
+}
+
+const char *test_file(const char *contents)
+{
+    char *path = NULL;
+    g_close(g_file_open_tmp("verify-XXXXXX", &path, NULL), NULL);
+    ck_assert(g_file_set_contents(path, contents, -1, NULL));
+    suite_free_later(path, remove_file);
+    return path;
 }

@@ -14,3 +14,6 @@ const Result *test_decide(const Model *model, const char *only);
 
 /* The conclusion about one statement of a case. */
 const Conclusion *test_conclusion(const char *text, const char *name);
+
+/* The path of a temporary file with these contents. */
+const char *test_file(const char *contents);
