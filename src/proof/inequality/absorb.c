@@ -118,8 +118,8 @@ static bool find_share(fmpq_t share, const Monomial *m, const Monomial *part)
     return !fmpq_is_zero(share) && interval_signs(&part->scale) == SIGNS_POSITIVE;
 }
 
-/* Replaces part^share in m by a number in `value`. */
-static void take_share(Monomial *m, const Monomial *part, const fmpq_t share, const Interval *value)
+/* Divides m by part^share. */
+static void take_share(Monomial *m, const Monomial *part, const fmpq_t share)
 {
     for (guint i = 0; i < part->powers->len; i++) {
         const Power *divisor = power_at(part, i);
@@ -128,8 +128,7 @@ static void take_share(Monomial *m, const Monomial *part, const fmpq_t share, co
     }
     LOCAL_INTERVAL(factor);
     interval_pow(&factor, &part->scale, share, PREC);
-    interval_div(&factor, value, &factor, PREC);
-    interval_mul(&m->scale, &m->scale, &factor, PREC);
+    interval_div(&m->scale, &m->scale, &factor, PREC);
 }
 
 static bool has_terms_of_one_sign(Ranger *ranger, Expr sum)
@@ -165,16 +164,34 @@ static void bound_ratio(Interval *ratio, const Monomial *m, Expr whole, Expr ter
         arf_zero(ratio->lo);
 }
 
-/* t^s / D^s is the s-th power of a ratio in [0, 1]. */
+/* Multiplies `z` by s^(sign s). */
+static void multiply_by_self_power(Interval *z, const fmpq_t s, int sign)
+{
+    LOCAL_INTERVAL(power);
+    LOCAL_FMPQ(exponent);
+    fmpq_mul_si(exponent, s, sign);
+    interval_set_fmpq(&power, s, PREC);
+    interval_pow(&power, &power, exponent, PREC);
+    interval_mul(z, z, &power, PREC);
+}
+
+/* t^s / D^s is the s-th power of a ratio in [0, 1]. The ratios of a sum add up to at most 1, so by
+ * AM-GM the product of these powers is at most that of the (s / S)^s, where S is the sum of the s.
+ */
 static bool absorb_in_denominator(Monomial *m, Power *denominator)
 {
     Expr whole = denominator->base;
-    bool is_sum = whole->kind == EXPR_SUM, absorbed = false;
+    bool is_sum = whole->kind == EXPR_SUM;
     if (is_sum ? !has_terms_of_one_sign(m->ranger, whole) : whole->kind != EXPR_NORM)
         return false;
     LOCAL_FMPQ(share);
     LOCAL_FMPQ(available);
+    LOCAL_FMPQ(total);
     LOCAL_INTERVAL(ratio);
+    LOCAL_INTERVAL(powers);
+    LOCAL_INTERVAL(ceiling);
+    interval_set_si(&powers, 1);
+    interval_set_si(&ceiling, 1);
     for (size_t i = 0; i < whole->count && fmpq_sgn(&denominator->exponent) < 0; i++) {
         if (!expr_has(whole->operands[i], HAS_VARIABLE))
             continue;
@@ -188,11 +205,19 @@ static bool absorb_in_denominator(Monomial *m, Power *denominator)
             fmpq_set(share, available);
         bound_ratio(&ratio, m, whole, term);
         interval_pow(&ratio, &ratio, share, PREC);
-        take_share(m, &part, share, &ratio);
+        interval_mul(&powers, &powers, &ratio, PREC);
+        multiply_by_self_power(&ceiling, share, 1);
+        take_share(m, &part, share);
         fmpq_add(&denominator->exponent, &denominator->exponent, share);
-        absorbed = true;
+        fmpq_add(total, total, share);
     }
-    return absorbed;
+    if (fmpq_is_zero(total))
+        return false;
+    multiply_by_self_power(&ceiling, total, -1);
+    if (is_sum && arf_cmp(powers.lo, ceiling.hi) <= 0)
+        arf_min(powers.hi, powers.hi, ceiling.hi);
+    interval_mul(&m->scale, &m->scale, &powers, PREC);
+    return true;
 }
 
 /* s, if the power is at most c^exponent exp(-|s|) with c = 1, or c = 2 for the fourth derivative of
@@ -234,7 +259,8 @@ static bool absorb_in_decay(Monomial *m, Power *decaying)
     interval_pow(&peak, &peak, share, PREC);
     interval_mul(&peak, &peak, &s, PREC);
     arf_zero(peak.lo);
-    take_share(m, &part, share, &peak);
+    take_share(m, &part, share);
+    interval_mul(&m->scale, &m->scale, &peak, PREC);
     if (!decaying->exponential && decaying->base->primitive == PRIMITIVE(SIGMOID_4))
         scale_by_power(m, expr_integer(m->dag, 2), false, &decaying->exponent);
     fmpq_zero(&decaying->exponent);

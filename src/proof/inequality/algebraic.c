@@ -2,6 +2,7 @@
 #include "proof/inequality/algebraic.h"
 
 #include "algebra/normal.h"
+#include "expr/primitive.h"
 #include "expr/print.h"
 #include "expr/transform.h"
 #include "proof/inequality/defined.h"
@@ -139,6 +140,26 @@ bool step_square(Step *step)
     step_require(step, step->scope, a, SIGNS_NONNEGATIVE);
     step_require(step, step->scope,
                  expr_sub(dag, expr_power_si(dag, a, 2), expr_power_si(dag, b, 2)),
+                 step->task.signs);
+    return true;
+}
+
+/* Hint: a term w log(a) of e = w log(a) + r. Then e has the sign of w (a - exp(-r / w)). */
+bool step_logarithm(Step *step)
+{
+    Dag *dag = step->dag;
+    if (step->hints.count != 1 || !require_defined(step, step->hints.items[0]))
+        return false;
+    ExprParts term = expr_terms(dag, step->hints.items[0]);
+    if (term.count != 1 || !fmpq_is_zero(term.constant) ||
+        !expr_is_application(term.items[0], PRIMITIVE(LOG)))
+        return false;
+    Expr weight = expr_rational(dag, term.weights);
+    Expr level = expr_exp(dag, expr_div(dag, expr_sub(dag, step->hints.items[0], step->e), weight));
+    Expr a = term.items[0]->operands[0];
+    STEP_EXPLAIN(step, "Take exponentials, and compare %s with %s.", expr_text(dag, a),
+                 expr_text(dag, level));
+    step_require(step, step->scope, expr_mul(dag, weight, expr_sub(dag, a, level)),
                  step->task.signs);
     return true;
 }

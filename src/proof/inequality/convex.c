@@ -1,6 +1,7 @@
 /* Steps that show convexity. */
 #include "proof/inequality/convex.h"
 
+#include "algebra/normal.h"
 #include "expr/primitive.h"
 #include "expr/print.h"
 #include "expr/transform.h"
@@ -196,7 +197,9 @@ bool step_convex_sum(Step *step)
         require_convex(step, 1, step->hints.items[i]);
     }
     Expr parts = expr_sum(step->dag, step->hints.items, NULL, step->hints.count);
-    return require_convex(step, 1, expr_sub(step->dag, step->e, parts));
+    Expr rest = expr_sub(step->dag, step->e, parts);
+    return is_affine_in(rest, step->task.convex_in) || algebra_is_zero(step->dag, rest) ||
+           require_convex(step, 1, rest);
 }
 
 /* e is continuous on the box, and inside it smooth, with a positive semidefinite Hessian. A side of

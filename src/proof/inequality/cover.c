@@ -35,6 +35,7 @@ static void add_gradient(Cover *cover)
             return;
     }
     cover->gradient = encloser_new(scope->dag, scope->model->laws, cover->variables, gradient);
+    encloser_set_deadline(cover->gradient, scope->deadline);
 }
 
 Cover *cover_new(const Task *task, slong precision)
@@ -55,6 +56,8 @@ Cover *cover_new(const Task *task, slong precision)
         .precision = precision,
     };
     interval_init(&cover->value);
+    arf_init(cover->floor);
+    encloser_set_deadline(cover->function, task->scope.deadline);
     for (size_t i = 0; i < variables.count; i++)
         interval_set(cover->root + i, &ranger_extent(cover->ranger, variables.items[i])->interval);
     add_conditions(cover);
@@ -70,6 +73,7 @@ void cover_free(Cover *cover)
     interval_vec_free(cover->slopes, cover->variables.count);
     interval_vec_free(cover->point, cover->variables.count);
     interval_clear(&cover->value);
+    arf_clear(cover->floor);
     ranger_free(cover->ranger);
     encloser_free(cover->function);
     encloser_free(cover->gradient);
@@ -92,8 +96,9 @@ static bool misses_scope(Cover *cover, const Interval *box)
     return misses;
 }
 
-static bool is_enough(const Cover *cover, const Interval *range)
+static bool is_enough(Cover *cover, const Interval *range)
 {
+    arf_max(cover->floor, cover->floor, range->lo);
     return signs_within(interval_signs(range), cover->task.signs);
 }
 
@@ -147,6 +152,7 @@ static bool settles_by_slopes(Cover *cover, const Interval *box)
 bool cover_settles(Cover *cover, const Interval *box)
 {
     cover->has_slopes = false;
+    arf_neg_inf(cover->floor);
     if (misses_scope(cover, box))
         return true;
     LOCAL_INTERVAL(range);
@@ -160,7 +166,8 @@ bool cover_settles(Cover *cover, const Interval *box)
     if (!is_rough)
         return false;
     ranger_set_box(cover->ranger, cover->variables, box);
-    return signs_within(ranger_extent(cover->ranger, cover->task.e)->signs, cover->task.signs);
+    const Extent *extent = ranger_extent(cover->ranger, cover->task.e);
+    return is_enough(cover, &extent->interval) || signs_within(extent->signs, cover->task.signs);
 }
 
 /* About log2 of the size, from 0 up. */

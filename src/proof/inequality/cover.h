@@ -19,6 +19,7 @@ typedef struct {
     Interval *slopes; /* the gradient on it */
     Interval *point;  /* a point of it where e is low, and the value there */
     Interval value;
+    arf_t floor; /* a lower bound on e */
 
     Ranger *ranger;
     Encloser *function, *gradient, *conditions;

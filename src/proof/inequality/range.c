@@ -5,7 +5,7 @@
 #include "expr/transform.h"
 #include "proof/inequality/absorb.h"
 
-enum { PREC = RANGE_PRECISION, DISTRIBUTION_LIMIT = 200 };
+enum { PREC = RANGE_PRECISION, DISTRIBUTION_LIMIT = 300 };
 
 struct Ranger {
     Scope scope;
@@ -82,6 +82,8 @@ static bool is_unattained(const Extent *x, Side side)
     return x->open[side] || arf_is_inf(interval_end(&x->interval, side));
 }
 
+static bool is_entire(const Interval *x) { return arf_is_inf(x->lo) && arf_is_inf(x->hi); }
+
 static void bound_sum(Extent *z, Ranger *ranger, Expr sum)
 {
     LOCAL_INTERVAL(term);
@@ -96,6 +98,30 @@ static void bound_sum(Extent *z, Ranger *ranger, Expr sum)
         z->signs = signs_add(z->signs, signs_multiply(signs_of(sign), x->signs));
         z->open[SIDE_LOWER] |= x->open[sign < 0];
         z->open[SIDE_UPPER] |= x->open[sign > 0];
+    }
+}
+
+/* Where terms grow in both directions, a term t that is not 0 may outgrow the others: the sum is t
+ * times the sum of the ratios to t. */
+static void narrow_by_ratios(Extent *z, Ranger *ranger, Expr sum)
+{
+    Dag *dag = ranger->scope.dag;
+    LOCAL_INTERVAL(total);
+    for (size_t i = 0; i < sum->count && is_entire(&z->interval); i++) {
+        const Extent *leader = ranger_extent(ranger, sum->operands[i]);
+        if (leader->signs & SIGNS_ZERO || interval_is_finite(&leader->interval))
+            continue;
+        Expr inverse = expr_power_si(dag, sum->operands[i], -1);
+        interval_set(&total, interval_of(ranger, expr_scale(dag, sum->value, inverse)));
+        for (size_t j = 0; j < sum->count; j++) {
+            if (--ranger->distributions_left < 0)
+                return;
+            Expr ratio =
+                expr_scale(dag, sum->weights + j, expr_mul(dag, sum->operands[j], inverse));
+            interval_add(&total, &total, interval_of(ranger, ratio), PREC);
+        }
+        interval_mul(&total, &total, &leader->interval, PREC);
+        narrow(z, &total);
     }
 }
 
@@ -248,6 +274,7 @@ static void bound_mean(Extent *z, Ranger *ranger, Expr mean)
         range = dag_adopt(scope->dag, interval_vec_new(1), free_interval);
         g_autoptr(Encloser) encloser =
             encloser_new(scope->dag, scope->model->laws, variables, (ExprList){&mean, 1});
+        encloser_set_deadline(encloser, scope->deadline);
         encloser_run(encloser, range, box, PREC);
         g_hash_table_insert(scope->means, g_strdup(key->str), range);
     }
@@ -283,6 +310,8 @@ static void bound_node(Extent *z, Ranger *ranger, Expr e)
         break;
     case EXPR_SUM:
         bound_sum(z, ranger, e);
+        if (e->count > 1)
+            narrow_by_ratios(z, ranger, e);
         break;
     case EXPR_PRODUCT:
         bound_product(z, ranger, e);

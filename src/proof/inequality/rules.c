@@ -131,19 +131,15 @@ ExprList goal_variables(const Model *model, const Goal *goal)
 
 /* lhs / term, if its value at the point is a lower bound on the constant: the term is positive
  * there, and the formulas are right. Else NULL. */
-static Expr ratio_at(const Setting *setting, const Goal *goal, ExprList variables, ExprList point)
+static Expr ratio_at(const Scope *scope, const Goal *goal, Expr lhs, ExprList variables,
+                     ExprList point)
 {
-    const Scope *scope = &setting->scope;
     Expr term = goal->terms.items[0];
-    if (point.count != variables.count)
-        return NULL;
-    Scope there = scope_assume(scope, term, SIGNS_POSITIVE);
-    for (size_t i = 0; goal->off_switches && i < goal->switches.count; i++)
-        there = scope_assume(&there, goal->switches.items[i].value, goal->switches.items[i].signs);
+    Scope there = scope_off_switches(scope, goal);
+    there = scope_assume(&there, term, SIGNS_POSITIVE);
     LOCAL_INTERVAL(one);
-    bool is_right = !goal->off_switches || goal->switches.count;
-    return is_right && attained_value(&one, &there, expr_integer(scope->dag, 1), variables, point)
-               ? expr_div(scope->dag, goal->lhs, term)
+    return attained_value(&one, &there, expr_integer(scope->dag, 1), variables, point)
+               ? expr_div(scope->dag, lhs, term)
                : NULL;
 }
 
@@ -169,15 +165,16 @@ static bool check_constant(Conclusion *conclusion, Ledger *ledger, const Stateme
     bool may_raise = goal->relation != SIGNS_ZERO && signs_within(term->signs, SIGNS_NONNEGATIVE);
     if ((rounded != bound && !may_raise) || scope_signs(&setting.scope, bound) & SIGNS_NEGATIVE)
         return false;
-    Task task = task_sign(&setting.scope, expr_sub(dag, goal->lhs, expr_mul(dag, bound, term)),
-                          goal->relation);
+    Expr lhs = bounded_side(ledger, statement, goal);
+    Task task =
+        task_sign(&setting.scope, expr_sub(dag, lhs, expr_mul(dag, bound, term)), goal->relation);
     if (!check_pair(conclusion, &setting, &task, proof->premises))
         return false;
     conclusion_add_constant(conclusion, dag, goal->names[0], rounded);
     ExprList variables = goal_variables(setting.scope.model, goal);
     ExprList point = {proof->hints.items + 2, proof->hints.count - 2};
     set_best(conclusion, &setting.scope, bound, SIDE_UPPER,
-             ratio_at(&setting, goal, variables, point), variables, point);
+             ratio_at(&setting.scope, goal, lhs, variables, point), variables, point);
     return conclude(conclusion, dag, bounded_quantities[statement->kind], proof);
 }
 

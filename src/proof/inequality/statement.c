@@ -101,3 +101,23 @@ bool setting_of_goal(Setting *setting, Ledger *ledger, const Statement *statemen
     return !mentions_infimum(goal, setting->scope.model->f_star) ||
            add_infimum(&setting->scope, ledger);
 }
+
+Expr bounded_side(Ledger *ledger, const Statement *statement, const Goal *goal)
+{
+    if (statement->kind != STATEMENT_LIPSCHITZ ||
+        ledger_verdict(ledger, STATEMENT_CONVEX) != VERDICT_PROVED)
+        return goal->lhs;
+    return expr_lambda_max(ledger_dag(ledger),
+                           derived_hessian(ledger_derived(ledger))->values.items,
+                           ledger_model(ledger)->parameters.count);
+}
+
+Scope scope_off_switches(const Scope *scope, const Goal *goal)
+{
+    Scope part = *scope;
+    if (goal->off_switches && goal->switches.count == 0)
+        return scope_assume(scope, expr_integer(scope->dag, 0), SIGNS_NONZERO);
+    for (size_t i = 0; goal->off_switches && i < goal->switches.count; i++)
+        part = scope_assume(&part, goal->switches.items[i].value, goal->switches.items[i].signs);
+    return part;
+}

@@ -14,6 +14,12 @@ typedef struct {
 bool setting_of_goal(Setting *setting, Ledger *ledger, const Statement *statement,
                      const Goal *goal);
 
+/* The goal's lhs; for `lipschitz` of a convex F, just the top eigenvalue of the Hessian. */
+Expr bounded_side(Ledger *ledger, const Statement *statement, const Goal *goal);
+
+/* The part of the scope in which the goal's formulas are right. */
+Scope scope_off_switches(const Scope *scope, const Goal *goal);
+
 /* For F itself, on all of space. */
 bool setting_of_objective(Setting *setting, Ledger *ledger);
 

@@ -35,6 +35,7 @@ static const struct {
     {"cases", step_cases, FOR_ANY_SIGNS, "cases"},
     {"outcomes", step_outcomes, FOR_ANY_SIGNS, "each outcome in turn"},
     {"square", step_square, FOR_ONE_SIDE, "squaring"},
+    {"logarithm", step_logarithm, FOR_ANY_SIGNS, "taking exponentials"},
     {"factor", step_factor, FOR_ANY_SIGNS, "factoring"},
     {"fraction", step_fraction, FOR_ANY_SIGNS, "clearing denominators"},
     {"zero", step_zero, FOR_ANY_SIGNS, "exact algebra"},

@@ -39,24 +39,34 @@ static Expr within_limit(const Ladder *ladder, Expr value)
                : value;
 }
 
+static bool is_better(const Ladder *ladder, Expr value)
+{
+    return !ladder->best.value || fmpq_cmp(value->value, ladder->best.value->value) > 0;
+}
+
+static bool adopt(Ladder *ladder, Bound bound)
+{
+    if (!bound.proof || !is_better(ladder, bound.value))
+        return false;
+    ladder->best = bound;
+    ladder->floor = fmpq_get_d(bound.value->value);
+    return true;
+}
+
 static bool try_value(Ladder *ladder, Expr value, int64_t work)
 {
     Search *search = ladder->search;
     value = within_limit(ladder, value);
-    if (!expr_is_rational(value) || !is_reportable(ladder->ratio, value) || search_is_spent(search) ||
-        (ladder->best.value && fmpq_cmp(value->value, ladder->best.value->value) <= 0))
+    if (!expr_is_rational(value) || !is_reportable(ladder->ratio, value) ||
+        search_is_spent(search) || !is_better(ladder, value))
         return false;
     int64_t held_back = search_reserve(search, work), before = search->budget->work;
     Task task = task_for(ladder, value);
     const Proof *proof = prove(search, &task);
     int64_t cost = before - search->budget->work;
     search_release(search, held_back);
-    if (!proof)
-        return false;
-    ladder->best = (Bound){value, proof};
-    ladder->floor = fmpq_get_d(value->value);
-    ladder->last_cost = cost;
-    return true;
+    ladder->last_cost = proof ? cost : ladder->last_cost;
+    return adopt(ladder, (Bound){value, proof});
 }
 
 /* A short number about `gap` below the guess, as a share of its size. */
@@ -94,10 +104,7 @@ static void try_range(Ladder *ladder)
             continue;
         Task task = task_for(ladder, value);
         const Proof *proof = remember(ladder->search, &task, by_range(ladder->search, &task));
-        if (proof) {
-            ladder->best = (Bound){value, proof};
-            ladder->floor = fmpq_get_d(value->value);
-        }
+        adopt(ladder, (Bound){value, proof});
     }
 }
 
@@ -117,20 +124,50 @@ static void refine(Ladder *ladder, double failed_gap, bool is_eager)
     }
 }
 
-static void climb(Ladder *ladder, double tolerance, bool is_line)
+/* Whether boxes improve on the bound. */
+static bool try_boxes(Ladder *ladder, double gap)
 {
     Search *search = ladder->search;
-    bool is_eager = isfinite(tolerance);
-    double tight = is_eager ? tolerance / 2 : 0.01;
+    const Ratio *ratio = ladder->ratio;
+    double distance = gap * ladder->scale;
+    if (!expr_is_one(ratio->weight) || ratio->signs != SIGNS_NONNEGATIVE || search->no_covers)
+        return false;
+    Expr target = short_below(search->dag, ladder->ceiling - distance / 3, distance * 2 / 3);
+    int64_t held_back = search_reserve(search, share(ladder, 85));
+    Bound bound = bound_by_cover(search, &ratio->scope, ratio->e, within_limit(ladder, target));
+    search_release(search, held_back);
+    return adopt(ladder, bound);
+}
+
+/* Boxes in several variables cost the same whether they fail or not, so they wait for `try_boxes`.
+ */
+static bool try_sharp(Ladder *ladder, double gap, bool is_eager, bool is_line)
+{
+    Search *search = ladder->search;
     Expr simple = simplest_near(search->dag, ladder->ceiling, 1e-10 * ladder->scale);
     bool is_simple = expr_is_rational(simple) && fmpq_height_bits(simple->value) <= SIMPLE_BITS;
-    if (is_simple && (simple == ladder->best.value || try_value(ladder, simple, share(ladder, 25))))
-        return;
-    if (gap_left(ladder) <= 2 * tight)
-        return;
-    if ((is_eager || is_line) && try_gap(ladder, tight, share(ladder, is_line ? 70 : 40)))
-        return;
+    bool no_covers = search->no_covers;
+    search->no_covers = true;
+    bool is_done =
+        (is_simple &&
+         (simple == ladder->best.value || try_value(ladder, simple, share(ladder, 15)))) ||
+        gap_left(ladder) <= 2 * gap ||
+        ((is_eager || is_line) && try_gap(ladder, gap, share(ladder, is_line ? 70 : 35)));
+    search->no_covers = no_covers;
+    return is_done;
+}
+
+static void close_in(Ladder *ladder, double tolerance, bool is_line)
+{
     static const double loose[] = {2, 100, 1e5};
+    bool is_eager = isfinite(tolerance);
+    double tight = is_eager ? tolerance / 2 : 0.01;
+    if (try_sharp(ladder, tight, is_eager, is_line))
+        return;
+    if (is_eager && !is_line &&
+        (try_boxes(ladder, tight) ? gap_left(ladder) < 0.1
+                                  : try_gap(ladder, 1.01 * tight, share(ladder, 60))))
+        return;
     for (size_t i = 0; i < G_N_ELEMENTS(loose) && !ladder->best.value; i++)
         try_gap(ladder, loose[i], share(ladder, 50));
     if (ladder->best.value)
@@ -177,7 +214,7 @@ Bound prove_ratio(Search *search, const Ratio *ratio, double tolerance)
     ladder.ceiling = minimum.value;
     ladder.scale =
         fabs(minimum.value) > 1e-9 * minimum.typical ? fabs(minimum.value) : minimum.typical;
-    climb(&ladder, tolerance, minimum.variables.count <= 1);
+    close_in(&ladder, tolerance, minimum.variables.count <= 1);
     return ladder.best;
 }
 

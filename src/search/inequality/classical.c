@@ -19,24 +19,34 @@ static bool is_tied(const Scope *scope, Expr x)
     return false;
 }
 
-/* What is affine in a bounded variable is least at one of its ends. */
+/* What is affine in a variable is least at an end of its range. A half-line comes first, as it
+ * does not double the work. */
 const Proof *by_ends(Search *search, const Task *task)
 {
-    ExprList variables = variables_of(search->dag, task->e);
-    Expr chosen = NULL;
+    Dag *dag = search->dag;
+    ExprList variables = variables_of(dag, task->e);
+    Expr bounded = NULL;
     size_t count = 0;
     for (size_t i = 0; i < variables.count && task->scope.facts; i++) {
         Expr x = variables.items[i];
         End ends[2];
         scope_ends(ends, &task->scope, x);
-        if (ends[0].value && ends[1].value && is_movable(x) && !is_tied(&task->scope, x) &&
-            is_affine_in(task->e, (ExprList){&x, 1})) {
-            chosen = x;
-            count++;
-        }
+        bool is_closed = (ends[0].value || ends[1].value) &&
+                         (task->signs & SIGNS_ZERO || !(ends[0].open || ends[1].open));
+        if (!is_closed || x->signs != SIGNS_ANY || !is_movable(x) || is_tied(&task->scope, x) ||
+            !is_affine_in(task->e, (ExprList){&x, 1}))
+            continue;
+        if (!ends[0].value || !ends[1].value)
+            return decisively(search,
+                              ATTEMPT(search, task, "monotone", x,
+                                      expr_integer(dag, ends[0].value ? SIDE_LOWER : SIDE_UPPER),
+                                      expr_integer(dag, 0)));
+        bounded = x;
+        count++;
     }
-    return chosen && count <= CORNER_DIMENSION_LIMIT ? ATTEMPT(search, task, "concave", chosen)
-                                                     : NULL;
+    return bounded && count <= CORNER_DIMENSION_LIMIT
+               ? decisively(search, ATTEMPT(search, task, "concave", bounded))
+               : NULL;
 }
 
 const Proof *by_monotonicity(Search *search, const Task *task)
@@ -153,6 +163,54 @@ const Proof *by_means(Search *search, const Task *task)
             proof = by_means_of(search, task, node);
     }
     return proof;
+}
+
+/* Sets column j to the exponents of the monomial, and 1. */
+static void set_exponents(fmpq_mat_t system, slong j, Dag *dag, Expr monomial, ExprList variables)
+{
+    ExprParts factors = expr_factors(dag, monomial);
+    for (size_t i = 0; i < variables.count; i++) {
+        for (size_t k = 0; k < factors.count; k++) {
+            if (factors.items[k] == variables.items[i])
+                fmpq_set(fmpq_mat_entry(system, (slong)i, j), factors.weights + k);
+        }
+    }
+    fmpq_one(fmpq_mat_entry(system, (slong)variables.count, j));
+}
+
+/* A polynomial with one term that may be negative, whose exponents are a mean of the others'. */
+const Proof *by_circuit(Search *search, const Task *task)
+{
+    Dag *dag = search->dag;
+    ExprList summands = summands_of(dag, task->e), variables = variables_of(dag, task->e);
+    if (summands.count > variables.count + 2 || !is_polynomial(task->e))
+        return NULL;
+    g_autoptr(GPtrArray) positive = g_ptr_array_new(), hints = g_ptr_array_new();
+    for (size_t i = 0; i < summands.count; i++)
+        array_push(scope_signs(&task->scope, summands.items[i]) & SIGNS_NEGATIVE ? hints : positive,
+                   summands.items[i]);
+    if (hints->len != 1)
+        return NULL;
+    slong columns = positive->len;
+    fmpq_mat_t system;
+    fmpq_mat_init(system, (slong)variables.count + 1, columns + 1);
+    for (slong j = 0; j <= columns; j++)
+        set_exponents(system, j, dag, j < columns ? positive->pdata[j] : hints->pdata[0],
+                      variables);
+    hints->pdata[0] = (gpointer)expr_neg(dag, hints->pdata[0]);
+    bool is_solved = fmpq_mat_rref(system, system) == columns;
+    LOCAL_FMPQ(unit);
+    for (slong j = 0; is_solved && j < columns; j++)
+        fmpq_gcd(unit, unit, fmpq_mat_entry(system, j, columns));
+    for (slong j = 0; is_solved && j < columns; j++) {
+        Expr weight = expr_rational(dag, fmpq_mat_entry(system, j, columns));
+        if (expr_is_zero(weight))
+            continue;
+        array_push(hints, positive->pdata[j]);
+        array_push(hints, expr_div(dag, weight, expr_rational(dag, unit)));
+    }
+    fmpq_mat_clear(system);
+    return attempt(search, task, "means", list_of_array(dag, hints));
 }
 
 /* A convex function whose minimum is at a simple point. */

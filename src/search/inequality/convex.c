@@ -77,6 +77,13 @@ static const Proof *by_smooth_group(Search *search, const Task *task)
     return by_groups(search, task, true);
 }
 
+static const Proof *by_distributing(Search *search, const Task *task)
+{
+    ExprList terms = distributed(search->dag, task->e);
+    bool is_new = expr_sum(search->dag, terms.items, NULL, terms.count) != task->e;
+    return is_new && !is_polynomial(task->e) ? attempt(search, task, "convex sum", terms) : NULL;
+}
+
 static const Proof *by_hessian(Search *search, const Task *task)
 {
     int64_t order = (int64_t)task->convex_in.count;
@@ -133,6 +140,7 @@ const Proof *by_convexity_rules(Search *search, const Task *task)
     const Proof *proof = on_share(search, task, by_composition, 60);
     proof = proof ? proof : on_share(search, task, by_ridge, 70);
     proof = proof ? proof : on_share(search, task, by_breakpoints, 70);
+    proof = proof ? proof : on_share(search, task, by_distributing, 30);
     proof = proof ? proof : on_share(search, task, by_ridge_groups, 40);
     proof = proof ? proof : on_share(search, task, by_hessian, 80);
     return proof ? proof : on_share(search, task, by_smooth_group, 100);

@@ -1,12 +1,12 @@
-/* Branch and bound, and what it takes to reach infinity or a point of equality with it. */
+/* Branch and bound: depth first to decide a task, and best first to find a bound. */
 #include "proof/inequality/cover.h"
 
-#include "algebra/normal.h"
 #include "expr/transform.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -95,8 +95,7 @@ static bool build(Builder *builder, Interval *box, int depth)
     return holds;
 }
 
-/* Whether ranges settle the task wherever one variable is far out. */
-static bool has_tame_tails(Search *search, const Task *task, ExprList variables)
+bool has_tame_tails(Search *search, const Task *task, ExprList variables)
 {
     g_autoptr(Ranger) ranger = ranger_new(&task->scope);
     LOCAL_INTERVAL(slab);
@@ -113,10 +112,22 @@ static bool has_tame_tails(Search *search, const Task *task, ExprList variables)
     return true;
 }
 
-static bool suits_cover(const Search *search, ExprList variables)
+bool suits_cover(const Search *search, ExprList variables)
 {
     return variables.count == 1 ||
            (variables.count > 1 && variables.count <= DIMENSION_LIMIT && !search->no_covers);
+}
+
+static int64_t box_cost(const Task *task, ExprList variables)
+{
+    return evaluation_cost(&task->scope, task->e) * (int64_t)(4 + variables.count);
+}
+
+static const Proof *cover_proof(Dag *dag, const GByteArray *tree, slong precision)
+{
+    Proof *proof = proof_new(dag, "cover", EXPR_LIST(dag, expr_integer(dag, precision)));
+    proof_set_bytes(dag, proof, tree->data, tree->len);
+    return proof;
 }
 
 const Proof *by_cover(Search *search, const Task *task)
@@ -126,104 +137,127 @@ const Proof *by_cover(Search *search, const Task *task)
     if (!suits_cover(search, variables) ||
         (variables.count > 2 && !has_tame_tails(search, task, variables)))
         return NULL;
-    int64_t cost = evaluation_cost(&task->scope, task->e) * (int64_t)(4 + variables.count);
+    int64_t cost = box_cost(task, variables);
     for (slong precision = RANGE_PRECISION; precision <= FINE_PRECISION; precision *= 4) {
         g_autoptr(Cover) cover = cover_new(task, precision);
         g_autoptr(GByteArray) tree = g_byte_array_new();
         Builder builder = {search, cover, tree, .cost = cost * precision / RANGE_PRECISION};
-        if (build(&builder, cover->root, 0)) {
-            Proof *proof = proof_new(dag, "cover", EXPR_LIST(dag, expr_integer(dag, precision)));
-            proof_set_bytes(dag, proof, tree->data, tree->len);
-            return proof;
-        }
+        if (build(&builder, cover->root, 0))
+            return cover_proof(dag, tree, precision);
         if (!builder.lacks_precision)
             break;
     }
     return NULL;
 }
 
-static Expr squared_distance(Dag *dag, ExprList variables, ExprList centre)
+typedef struct Node {
+    struct Node *halves[2]; /* NULL for a leaf */
+    Interval *box;
+    size_t dimension, side; /* to be cut */
+    double floor;           /* of the task's expression; INFINITY if the box is settled */
+    int depth, splits[DIMENSION_LIMIT];
+} Node;
+
+static void node_free(Node *node)
 {
-    g_autofree Expr *offsets = g_new(Expr, variables.count);
-    for (size_t i = 0; i < variables.count; i++)
-        offsets[i] = expr_sub(dag, variables.items[i], centre.items[i]);
-    return expr_dot(dag, offsets, offsets, variables.count);
+    if (!node)
+        return;
+    node_free(node->halves[0]);
+    node_free(node->halves[1]);
+    interval_vec_free(node->box, node->dimension);
+    g_free(node);
 }
 
-/* The case `room` < 0 is proved already, and the other goes to the tactic. */
-static const Proof *then_inside(Search *search, const Task *task, Expr room, Tactic *tactic)
+static int by_floor(gconstpointer a, gconstpointer b, gpointer unused)
 {
-    Dag *dag = search->dag;
-    ExprList hints = EXPR_LIST(dag, room, expr_integer(dag, SIGNS_NEGATIVE),
-                               expr_integer(dag, SIGNS_NONNEGATIVE));
-    return attempt_then(search, task, "cases", hints, tactic);
+    (void)unused;
+    double x = ((const Node *)a)->floor, y = ((const Node *)b)->floor;
+    return x != y ? (x > y) - (x < y) : ((const Node *)b)->depth - ((const Node *)a)->depth;
 }
 
-static const Proof *on_bounded_scope(Search *search, const Task *task)
+/* The root if there is no parent, and else its lower or upper half. */
+static Node *node_new(Builder *builder, const Node *parent, Side half)
 {
-    const Proof *proof = on_share(search, task, around_zero, 70);
-    return proof ? proof : by_cover(search, task);
-}
-
-/* From e >= k + m |x - c|^2, which other tactics can show, e is positive outside a ball. */
-const Proof *by_ball_and_outside(Search *search, const Task *task)
-{
-    Dag *dag = search->dag;
-    ExprList variables = variables_of(dag, task->e);
-    if (variables.count < 2 || !suits_cover(search, variables) || expr_has(task->e, HAS_RANDOM) ||
-        has_tame_tails(search, task, variables))
-        return NULL;
-    Minimum minimum = search_minimum(search, &task->scope, task->e);
-    if (minimum.value < 0 || !isfinite(minimum.value))
-        return NULL;
-    Expr distance = squared_distance(dag, variables, minimum_point(dag, &minimum, 0.3));
-    for (ulong flatness = 4; flatness <= 1024; flatness *= 16) {
-        Expr slope = expr_fraction(dag, 1, flatness);
-        Expr flattened = expr_sub(dag, task->e, expr_mul(dag, slope, distance));
-        int64_t held_back = search_reserve(search, search->budget->work / 4);
-        search->no_covers = true;
-        Expr k = prove_bound(search, &task->scope, flattened, SIDE_LOWER, INFINITY).value;
-        search->no_covers = false;
-        search_release(search, held_back);
-        if (!k)
-            continue;
-        Expr reach = short_below(dag, fmpq_get_d(k->value) * (double)flatness - 0.01, 0.1);
-        Expr room = expr_neg(dag, expr_add(dag, reach, distance));
-        Expr above = expr_sub(dag, flattened, k);
-        Task known = *task, outside = *task;
-        known.scope = scope_assume(&task->scope, above, SIGNS_NONNEGATIVE);
-        outside.scope = scope_assume(&known.scope, room, SIGNS_NEGATIVE);
-        remember(search, &outside, ATTEMPT(search, &outside, "sum", above));
-        if (!remember(search, &known, then_inside(search, &known, room, on_bounded_scope)))
-            return NULL;
-        return ATTEMPT(search, task, "lemma", above, expr_integer(dag, SIGNS_NONNEGATIVE));
+    Cover *cover = builder->cover;
+    Node *node = g_new0(Node, 1);
+    node->dimension = cover->variables.count;
+    node->box = interval_vec_new(node->dimension);
+    for (size_t i = 0; i < node->dimension; i++) {
+        interval_set(node->box + i, (parent ? parent->box : cover->root) + i);
+        builder->splits[i] = node->splits[i] = parent ? parent->splits[i] + (i == parent->side) : 0;
     }
-    return NULL;
+    if (parent) {
+        Interval *side = node->box + parent->side;
+        cover_cut(half == SIDE_LOWER ? side->hi : side->lo, parent->box + parent->side);
+        node->depth = parent->depth + 1;
+    }
+    node->floor =
+        cover_settles(cover, node->box) ? (double)INFINITY : arf_get_d(cover->floor, ARF_RND_FLOOR);
+    node->side = choose_side(builder, node->box, node->depth);
+    return node;
 }
 
-/* Where e touches 0, it is convex on a small ball, and boxes cover the rest. */
-const Proof *around_zero(Search *search, const Task *task)
+static void write_tree(GByteArray *tree, const Node *node, double floor)
+{
+    uint8_t code = node->floor > floor ? 0 : (uint8_t)(node->side + 1);
+    g_byte_array_append(tree, &code, 1);
+    for (int i = 0; code && i < 2; i++)
+        write_tree(tree, node->halves[i], floor);
+}
+
+/* Cuts the lowest box for as long as that may help, and returns its floor. */
+static double raise_floor(Builder *builder, Node *root)
+{
+    g_autoptr(GSequence) open = g_sequence_new(NULL);
+    for (Node *node = root;;) {
+        bool is_stuck = node->splits[node->side] >= SPLITS_PER_SIDE ||
+                        node->depth >= COVER_DEPTH_LIMIT || is_out_of_reach(node->box + node->side);
+        if (node->floor >= 0 || is_stuck || !search_spend(builder->search, 2 * builder->cost))
+            return node->floor;
+        for (Side half = SIDE_LOWER; half <= SIDE_UPPER; half++) {
+            node->halves[half] = node_new(builder, node, half);
+            g_sequence_insert_sorted(open, node->halves[half], by_floor, NULL);
+        }
+        node = g_sequence_get(g_sequence_get_begin_iter(open));
+        g_sequence_remove(g_sequence_get_begin_iter(open));
+    }
+}
+
+/* The closed form of an eigenvalue of order two has a gradient. */
+static Task with_formula(Dag *dag, const Task *task)
+{
+    Expr node = eigenvalue_in(task->e);
+    g_autoptr(GArray) premises =
+        node ? step_premises(task, &(Proof){.rule = "order two", .hints = EXPR_LIST(dag, node)},
+                             NULL)
+             : NULL;
+    return premises ? g_array_index(premises, Task, 0) : *task;
+}
+
+Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target)
 {
     Dag *dag = search->dag;
-    ExprList variables = variables_of(dag, task->e);
-    if (variables.count < 2 || !suits_cover(search, variables) || task->signs == SIGNS_POSITIVE ||
-        !has_tame_tails(search, task, variables))
-        return NULL;
-    Minimum minimum = search_minimum(search, &task->scope, task->e);
-    ExprList zero = minimum_point(dag, &minimum, 1e-5);
-    if (!(fabs(minimum.value) <= 1e-12 * minimum.typical) ||
-        !algebra_is_zero(dag, expr_substitute(dag, task->e, variables, zero)))
-        return NULL;
-    Expr distance = squared_distance(dag, variables, zero);
-    for (ulong smallness = 4; smallness <= 4096; smallness *= 8) {
-        Expr beyond = expr_sub(dag, distance, expr_fraction(dag, 1, smallness));
-        Task near = *task;
-        near.scope = scope_assume(&task->scope, beyond, SIGNS_NEGATIVE);
-        int64_t held_back = search_reserve(search, search->budget->work / 6);
-        const Proof *proof = remember(search, &near, attempt(search, &near, "tangent", zero));
-        search_release(search, held_back);
-        if (proof)
-            return then_inside(search, task, beyond, on_bounded_scope);
+    Task aim = task_sign(scope, expr_sub(dag, e, target), SIGNS_NONNEGATIVE);
+    aim = with_formula(dag, &aim);
+    ExprList variables = variables_of(dag, aim.e);
+    if (!suits_cover(search, variables) || 20 * box_cost(&aim, variables) > search->budget->work)
+        return (Bound){0};
+    g_autoptr(Cover) cover = cover_new(&aim, RANGE_PRECISION);
+    Builder builder = {search, cover, .cost = box_cost(&aim, variables)};
+    Node *root = node_new(&builder, NULL, SIDE_LOWER);
+    double floor = raise_floor(&builder, root), level = fmpq_get_d(target->value);
+    double slack = -floor / 16 + 1e-12 * fabs(level);
+    Bound bound = {floor >= 0 ? target : short_below(dag, level + floor - slack, slack), NULL};
+    if (expr_is_rational(bound.value)) {
+        g_autoptr(GByteArray) tree = g_byte_array_new();
+        write_tree(tree, root, floor >= 0 ? -DBL_MIN : floor - slack / 2);
+        Task task = task_sign(scope, expr_sub(dag, e, bound.value), SIGNS_NONNEGATIVE);
+        Proof *formula = proof_new(dag, "order two", EXPR_LIST(dag, eigenvalue_in(e)));
+        bound.proof = cover_proof(dag, tree, RANGE_PRECISION);
+        proof_set_premises(dag, formula, &bound.proof, 1);
+        bound.proof =
+            remember(search, &task, with_formula(dag, &task).e == task.e ? bound.proof : formula);
     }
-    return NULL;
+    node_free(root);
+    return bound;
 }

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { EXACT_SOLVE_LIMIT = 40, EXACT_SIZE_LIMIT = 60, SIMPLE_BITS = 12 };
+enum { EXACT_SOLVE_LIMIT = 40, EXACT_SIZE_LIMIT = 60, SIMPLE_BITS = 12, NUDGES = 4 };
 
 static const double FAR = 12;
 
@@ -90,49 +90,78 @@ static bool is_simple(ExprList point)
     return true;
 }
 
-/* The point, a little nearer to the middle of the scope, so that rounding leaves it inside. */
-static ExprList drawn_in(const Scope *scope, ExprList variables, ExprList point)
+/* A point very near the minimum. Try k + 1 moves further than try k, in turn along the way to the
+ * middle of the scope, and up and down, to leave a boundary or a switch. */
+static ExprList nudged(const Scope *scope, const Minimum *minimum, int k)
 {
-    ExprList middle = completed(scope, variables, NO_HINTS, NO_HINTS);
-    Expr *inner = DAG_NEW(scope->dag, Expr, point.count);
-    for (size_t i = 0; i < point.count; i++) {
-        double x = approximate(scope, point.items[i]),
-               pull = 1e-9 * (approximate(scope, middle.items[i]) - x);
-        inner[i] = simplest_near(scope->dag, x + pull, fabs(pull) / 8);
+    ExprList middle = completed(scope, minimum->variables, NO_HINTS, NO_HINTS);
+    Expr *point = DAG_NEW(scope->dag, Expr, middle.count);
+    for (size_t i = 0; i < middle.count; i++) {
+        double x = minimum->point[i], size = 1e-10 * fmax(1, fabs(x)) * (1 + 0.37 * (double)i);
+        double pulls[NUDGES] = {0, 1e-9 * (approximate(scope, middle.items[i]) - x), size, -size};
+        point[i] = simplest_near(scope->dag, x + pulls[k], k ? fabs(pulls[k]) / 8 : size / 100);
+        if (!expr_is_valid(point[i]))
+            return NO_HINTS;
     }
-    return (ExprList){inner, point.count};
+    return (ExprList){point, middle.count};
 }
 
-Valley find_valley(Search *search, const Ratio *ratio, ExprList variables)
+/* The point with 1 or -1 in place of its largest coordinate, and 0 elsewhere. */
+static ExprList nearest_axis(Dag *dag, const Minimum *minimum)
 {
-    Dag *dag = search->dag;
-    const Scope *scope = &ratio->scope;
-    Expr e = expr_div(dag, ratio->e, ratio->weight);
-    Minimum minimum = ratio_minimum(search, ratio);
-    ExprList simple = minimum_point(dag, &minimum, 1e-5),
-             fine = minimum_point(dag, &minimum, 1e-11);
+    size_t count = minimum->variables.count, largest = 0;
+    Expr *point = DAG_NEW(dag, Expr, count);
+    for (size_t i = 0; i < count; i++)
+        largest = fabs(minimum->point[i]) > fabs(minimum->point[largest]) ? i : largest;
+    for (size_t i = 0; i < count; i++)
+        point[i] = expr_integer(dag, i != largest ? 0 : minimum->point[i] > 0 ? 1 : -1);
+    return (ExprList){point, count};
+}
+
+/* The point at which the exact value of e may well be the infimum; or none. */
+static Valley exact_valley(const Scope *scope, Expr e, const Minimum *minimum, ExprList variables)
+{
+    Dag *dag = scope->dag;
+    ExprList ray = expr_has(e, HAS_EXPECT) ? NO_HINTS : ray_through(scope, minimum);
+    ExprList simple = minimum_point(dag, minimum, 1e-5);
     ExprList guesses[] = {
-        scope->facts ? NO_HINTS : stationary_point(dag, e, minimum.variables),
-        is_simple(simple) && !ray_through(scope, &minimum).count ? simple : NO_HINTS,
-        expr_has(e, HAS_EXPECT) ? NO_HINTS : ray_through(scope, &minimum),
+        scope->facts ? NO_HINTS : stationary_point(dag, e, minimum->variables),
+        ray,
         is_simple(simple) ? simple : NO_HINTS,
+        minimum_point(dag, minimum, 0.5),
+        nearest_axis(dag, minimum),
     };
-    double margin = 1e-10 * fmax(fabs(minimum.value), 1e-3 * minimum.typical);
+    double margin = 1e-10 * fmax(fabs(minimum->value), 1e-3 * minimum->typical);
     LOCAL_INTERVAL(value);
-    for (size_t i = 0; i < G_N_ELEMENTS(guesses); i++) {
-        if (guesses[i].count != minimum.variables.count)
+    for (size_t i = 0; i < (expr_has(e, HAS_EXPECT) ? 3 : G_N_ELEMENTS(guesses)); i++) {
+        if (guesses[i].count != minimum->variables.count)
             continue;
-        ExprList point = completed(scope, variables, minimum.variables, guesses[i]);
+        ExprList point = completed(scope, variables, minimum->variables, guesses[i]);
         Expr exact = attained_value(&value, scope, e, variables, point);
-        if (exact && arf_get_d(value.lo, ARF_RND_FLOOR) <= minimum.value + margin)
+        if (exact && arf_get_d(value.lo, ARF_RND_FLOOR) <= minimum->value + margin)
             return (Valley){point, is_small(exact, EXACT_SIZE_LIMIT) || exact == e ? exact : NULL};
     }
-    ExprList point = completed(scope, variables, minimum.variables, fine);
-    if (scope->facts && !attained_value(&value, scope, e, variables, point))
-        point = drawn_in(scope, variables, point);
-    for (size_t i = 0; i < point.count; i++) {
-        if (!expr_is_valid(point.items[i]))
-            return (Valley){0};
+    return (Valley){0};
+}
+
+Valley find_valley(Search *search, const Ratio *ratio, const Scope *scope, ExprList variables)
+{
+    Expr e = expr_div(search->dag, ratio->e, ratio->weight);
+    Minimum minimum = ratio_minimum(search, ratio);
+    Valley valley = exact_valley(scope, e, &minimum, variables);
+    LOCAL_INTERVAL(value);
+    double lowest = INFINITY;
+    for (int k = 0; k < (scope->facts ? NUDGES : 1) && (lowest < INFINITY || !valley.point.count);
+         k++) {
+        ExprList near = nudged(scope, &minimum, k);
+        ExprList point = completed(scope, variables, near.count ? minimum.variables : near, near);
+        if (attained_value(&value, scope, e, variables, point) &&
+            arf_get_d(value.hi, ARF_RND_CEIL) < lowest) {
+            lowest = arf_get_d(value.hi, ARF_RND_CEIL);
+            valley.point = point;
+        }
+        if (lowest <= minimum.value + 1e-8 * fabs(minimum.value))
+            break;
     }
-    return (Valley){point, NULL};
+    return valley;
 }

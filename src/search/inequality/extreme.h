@@ -8,4 +8,5 @@ typedef struct {
     Expr value;     /* the constant that the ratio has there, if it may well be the infimum */
 } Valley;
 
-Valley find_valley(Search *search, const Ratio *ratio, ExprList variables);
+/* The point lies in `scope`, which is that of the ratio without a thin set. */
+Valley find_valley(Search *search, const Ratio *ratio, const Scope *scope, ExprList variables);

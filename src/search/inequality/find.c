@@ -10,7 +10,12 @@
 
 #include <math.h>
 
-enum { WORK_POLISH = 120000, WORK_NOTE = 15000, NOTE_DIMENSION_LIMIT = 6 };
+enum {
+    WORK_POLISH = 120000,
+    WORK_NOTE = 15000,
+    NOTE_DIMENSION_LIMIT = 6,
+    TABLE_HESSIAN_LIMIT = 24
+};
 
 typedef struct {
     Ledger *ledger;
@@ -53,6 +58,16 @@ static void find_claim(const Job *job, const Goal *goals, size_t count)
     submit(job, "claim", NO_HINTS, premises, 2 * count);
 }
 
+/* On data, each entry of the Hessian is a pass over the rows. */
+static bool suits_hessian(const Job *job)
+{
+    const Model *model = ledger_model(job->ledger);
+    bool has_table = false;
+    for (size_t i = 0; i < model->laws.count; i++)
+        has_table = has_table || model->laws.items[i].kind == LAW_TABLE;
+    return !has_table || model->parameters.count <= TABLE_HESSIAN_LIMIT;
+}
+
 static void find_convexity(const Job *job)
 {
     static const ObjectiveForm forms[] = {OBJECTIVE_AS_MEAN, OBJECTIVE_CLOSED,
@@ -61,9 +76,9 @@ static void find_convexity(const Job *job)
     for (size_t i = 0; i < G_N_ELEMENTS(forms) && !search_is_spent(search); i++) {
         Task task;
         Setting setting;
-        bool is_needless =
-            forms[i] == OBJECTIVE_BY_HESSIAN &&
-            (job->stage == STAGE_QUICK || derived_objective(ledger_derived(job->ledger))->smooth);
+        bool is_needless = forms[i] == OBJECTIVE_BY_HESSIAN &&
+                           (job->stage == STAGE_QUICK || !suits_hessian(job) ||
+                            derived_objective(ledger_derived(job->ledger))->smooth);
         if (is_needless || !convexity_task(&task, &setting, job->ledger, forms[i]))
             continue;
         const Proof *premises[] = {domain_proof(job, &setting), NULL};
@@ -161,7 +176,8 @@ static void find_lower_bound(const Job *job)
         }
         return;
     }
-    Valley valley = find_valley(job->search, &closed, setting.scope.model->parameters);
+    Valley valley =
+        find_valley(job->search, &closed, &closed.scope, setting.scope.model->parameters);
     bool may_be_least_loss = valley.value && expr_is_rational(valley.value) && mean.e != closed.e;
     if ((may_be_least_loss && submit_bound(job, domain, bound_by_loss(job, &mean, valley.value),
                                            as_mean, valley.point)) ||
@@ -173,11 +189,11 @@ static void find_lower_bound(const Job *job)
     submit_bound(job, domain, bound_by_loss(job, &mean, NULL), as_mean, valley.point);
 }
 
-static Ratio goal_ratio(const Scope *scope, const Goal *goal)
+static Ratio goal_ratio(const Job *job, const Scope *scope, const Goal *goal)
 {
     Dag *dag = scope->dag;
-    return (Ratio){*scope, expr_neg(dag, goal->lhs), goal->terms.items[0],
-                   signs_negate(goal->relation), expr_integer(dag, 0)};
+    return (Ratio){*scope, expr_neg(dag, bounded_side(job->ledger, job->statement, goal)),
+                   goal->terms.items[0], signs_negate(goal->relation), expr_integer(dag, 0)};
 }
 
 static void find_constant(const Job *job, const Goal *goal)
@@ -188,12 +204,14 @@ static void find_constant(const Job *job, const Goal *goal)
                               : NULL;
     if (!domain)
         return;
-    Ratio ratio = goal_ratio(&setting.scope, goal);
+    Ratio ratio = goal_ratio(job, &setting.scope, goal);
     if (job->stage != STAGE_POLISH) {
         submit_bound(job, domain, prove_ratio(job->search, &ratio, INFINITY), NULL, NO_HINTS);
         return;
     }
-    Valley valley = find_valley(job->search, &ratio, goal_variables(setting.scope.model, goal));
+    Scope right = scope_off_switches(&ratio.scope, goal);
+    Valley valley =
+        find_valley(job->search, &ratio, &right, goal_variables(setting.scope.model, goal));
     if (!submit_bound(job, domain, exact_bound(job, &ratio, valley), NULL, valley.point))
         submit_bound(job, domain, prove_ratio(job->search, &ratio, job->tolerance), NULL,
                      valley.point);
@@ -251,8 +269,9 @@ static bool is_sharp(const Conclusion *conclusion, double tolerance)
 
 static void find_by_goals(const Job *job)
 {
-    size_t count;
-    const Goal *goals = goals_of(job->ledger, job->statement, &count);
+    size_t count = 0;
+    bool is_too_large = job->statement->kind == STATEMENT_LIPSCHITZ && !suits_hessian(job);
+    const Goal *goals = is_too_large ? NULL : goals_of(job->ledger, job->statement, &count);
     if (count == 0 || goals->obstacle || goals->terms.count > 1)
         return;
     if (goals->terms.count == 1 && count == 1)

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { DERIVATIVE_LIMIT = 12, CUTS = 9, FAR_BITS = 512, ZERO_BITS = 24 };
+enum { DERIVATIVE_LIMIT = 12, CUTS = 9, TAYLOR_CUTS = 5, FAR_BITS = 512, ZERO_BITS = 24 };
 
 typedef struct {
     Search *search;
@@ -92,13 +92,17 @@ static bool is_tame_beyond(const Line *line, Expr e, Side side, slong bits)
     return signs_within(ranger_extent(ranger, e)->signs, line->task->signs);
 }
 
+static bool is_tame(const Line *line, Expr e, Side side)
+{
+    return is_tame_beyond(line, e, side, 5) || is_tame_beyond(line, e, side, FAR_BITS);
+}
+
 /* Whether boxes cannot reach this end. */
 static bool is_hard(const Line *line, Side side)
 {
     if (line->ends[side].value)
         return is_delicate(line, line->ends[side].value);
-    return !is_tame_beyond(line, line->task->e, side, 5) &&
-           !is_tame_beyond(line, line->task->e, side, FAR_BITS);
+    return !is_tame(line, line->task->e, side);
 }
 
 static ExprList monotone_hints(const Line *line, Side from)
@@ -156,23 +160,12 @@ static Expr cut_towards(const Line *line, Side side, int k)
     return expr_add(scope->dag, end.value, expr_from_double(scope->dag, step));
 }
 
-/* e as its largest term at an infinite end, times the sum of the ratios; or NULL. */
-static Expr over_largest_term(const Line *line, Side side)
+/* e with its products multiplied out, if ranges then settle the tail; else NULL. */
+static Expr tamer_form(const Line *line, Side side)
 {
-    Dag *dag = line->search->dag;
-    ExprList terms = distributed(dag, line->task->e);
-    g_autofree Expr *ratios = g_new(Expr, terms.count + 1);
-    for (size_t i = 0; i < terms.count && terms.count > 1; i++) {
-        if (!(terms.items[i]->signs & SIGNS_POSITIVE) || search_is_spent(line->search) ||
-            !is_tame_beyond(line, terms.items[i], side, 5))
-            continue;
-        for (size_t j = 0; j < terms.count; j++)
-            ratios[j] = expr_div(dag, terms.items[j], terms.items[i]);
-        Expr product = expr_mul(dag, terms.items[i], expr_sum(dag, ratios, NULL, terms.count));
-        if (is_tame_beyond(line, product, side, 5) || is_tame_beyond(line, product, side, FAR_BITS))
-            return product;
-    }
-    return NULL;
+    ExprList terms = distributed(line->search->dag, line->task->e);
+    Expr sum = expr_sum(line->search->dag, terms.items, NULL, terms.count);
+    return sum != line->task->e && is_tame(line, sum, side) ? sum : NULL;
 }
 
 static const Proof *by_small_cover(Search *search, const Task *task)
@@ -181,24 +174,66 @@ static const Proof *by_small_cover(Search *search, const Task *task)
     return proof ? proof : by_cover(search, task);
 }
 
-/* Cuts off a piece at the hard end that one step settles; the rest has no hard end there. */
-static const Proof *by_cutting_off(const Line *line, Side side)
+/* Differentiates for as long as the result vanishes at this end; ranges or boxes settle the last.
+ */
+static const Proof *by_vanishing_derivatives(Search *search, const Task *task, Side side,
+                                             Tactic *next)
+{
+    const Proof *proof = by_range(search, task);
+    if (proof || variables_of(search->dag, task->e).count != 1)
+        return proof;
+    Line line = line_of(search, task);
+    if (!is_delicate(&line, line.ends[side].value))
+        return by_cover(search, task);
+    search->derivatives++;
+    if (search->derivatives <= DERIVATIVE_LIMIT)
+        proof = attempt_then(search, task, "monotone", monotone_hints(&line, side), next);
+    search->derivatives--;
+    return proof;
+}
+
+static const Proof *from_lower_zero(Search *search, const Task *task)
+{
+    return by_vanishing_derivatives(search, task, SIDE_LOWER, from_lower_zero);
+}
+
+static const Proof *from_upper_zero(Search *search, const Task *task)
+{
+    return by_vanishing_derivatives(search, task, SIDE_UPPER, from_upper_zero);
+}
+
+/* Next to the hard end of the line, ranges or Taylor's theorem settle the piece. */
+static const Proof *by_plain_piece(const Line *line, Side side, const Task *piece, Expr tamer)
+{
+    Search *search = line->search;
+    if (line->ends[side].value)
+        return on_share(search, piece, side == SIDE_LOWER ? from_lower_zero : from_upper_zero, 25);
+    return tamer ? attempt_then(search, piece, "rewrite", EXPR_LIST(search->dag, tamer), by_range)
+                 : by_range(search, piece);
+}
+
+/* Cuts off a piece at the hard end, so that the rest has no hard end there. `deeply`, the first
+ * piece on which e is monotone goes to the whole prover. */
+static const Proof *by_cutting_off(const Line *line, Side side, bool deeply)
 {
     Search *search = line->search;
     Dag *dag = search->dag;
-    Expr product = line->ends[side].value ? NULL : over_largest_term(line, side);
+    End end = line->ends[side];
+    Expr tamer = end.value || deeply ? NULL : tamer_form(line, side);
+    if (!deeply && !(end.value ? expr_is_valid(expr_replace(dag, line->task->e, line->x, end.value))
+                               : tamer != NULL))
+        return NULL;
     Signs outer = side == SIDE_UPPER ? SIGNS_NONNEGATIVE : SIGNS_NONPOSITIVE;
-    for (int k = 0; k < CUTS && !search_is_spent(search); k++) {
+    for (int k = 0; k < (deeply || tamer ? CUTS : TAYLOR_CUTS) && !search_is_spent(search); k++) {
         Expr cut = cut_towards(line, side, k);
         if (!expr_is_valid(cut) || !is_inside(line, cut))
             continue;
         Task piece = *line->task;
         piece.scope = scope_assume(&piece.scope, expr_sub(dag, line->x, cut), outer);
-        const Proof *proof = by_range(search, &piece);
-        if (!proof && product)
-            proof = attempt_then(search, &piece, "rewrite", EXPR_LIST(dag, product), by_range);
+        const Proof *proof =
+            deeply ? by_range(search, &piece) : by_plain_piece(line, side, &piece, tamer);
         Line near = line_of(search, &piece);
-        bool descends = !proof && !product && promising_descent(&near).count;
+        bool descends = !proof && deeply && promising_descent(&near).count;
         proof = descends ? by_descent(search, &piece) : proof;
         if (remember(search, &piece, proof))
             return cut_at(line, cut, outer, signs_negate(outer),
@@ -289,30 +324,46 @@ static const Proof *by_one_atom(const Line *line)
     return NULL;
 }
 
-static const Proof *by_pieces(const Line *line)
+static const Proof *by_cutting_at(const Line *line, Expr zero)
 {
     Search *search = line->search;
-    bool hard[] = {is_hard(line, SIDE_LOWER), is_hard(line, SIDE_UPPER)};
-    Expr zero = inner_zero(line);
-    const Proof *proof = NULL;
-    if (!zero && !hard[SIDE_LOWER] && !hard[SIDE_UPPER])
-        proof = on_share(search, line->task, by_cover, 80);
-    else if (!zero)
-        proof = on_share(search, line->task, by_normalising, 50);
-    if (!proof && !zero && (line->ends[SIDE_LOWER].value || line->ends[SIDE_UPPER].value))
-        proof = on_share(search, line->task, by_descent, 60);
-    if (!proof && !zero && (hard[SIDE_LOWER] || hard[SIDE_UPPER]))
-        proof = by_cutting_off(line, hard[SIDE_UPPER] ? SIDE_UPPER : SIDE_LOWER);
-    if (!proof && !zero && line->task->signs & SIGNS_ZERO)
-        zero = zero_at_minimum(line);
-    if (!zero)
-        return proof;
     Dag *dag = search->dag;
-    if (!expr_is_valid(expr_replace(dag, line->task->e, line->x, zero)))
-        return ATTEMPT(search, line->task, "cases", expr_sub(dag, line->x, zero),
-                       expr_integer(dag, SIGNS_NEGATIVE), expr_integer(dag, SIGNS_POSITIVE),
-                       expr_integer(dag, SIGNS_ZERO));
-    return cut_at(line, zero, SIGNS_NONPOSITIVE, SIGNS_NONNEGATIVE, prove);
+    if (expr_is_valid(expr_replace(dag, line->task->e, line->x, zero)))
+        return cut_at(line, zero, SIGNS_NONPOSITIVE, SIGNS_NONNEGATIVE, prove);
+    return ATTEMPT(search, line->task, "cases", expr_sub(dag, line->x, zero),
+                   expr_integer(dag, SIGNS_NEGATIVE), expr_integer(dag, SIGNS_POSITIVE),
+                   expr_integer(dag, SIGNS_ZERO));
+}
+
+static const Proof *by_hard_end(const Line *line, Side side)
+{
+    Search *search = line->search;
+    const Task *task = line->task;
+    bool has_end = line->ends[SIDE_LOWER].value || line->ends[SIDE_UPPER].value;
+    const Proof *proof = NULL;
+    if (line->ends[side].value)
+        proof = on_share(search, task, side == SIDE_LOWER ? from_lower_zero : from_upper_zero, 20);
+    proof = proof ? proof : by_cutting_off(line, side, false);
+    proof = proof ? proof : on_share(search, task, by_normalising, 60);
+    proof = proof || !has_end ? proof : on_share(search, task, by_descent, 70);
+    return proof ? proof : by_cutting_off(line, side, true);
+}
+
+static const Proof *by_pieces(const Line *line)
+{
+    Expr zero = inner_zero(line);
+    if (zero)
+        return by_cutting_at(line, zero);
+    Side first = line->ends[SIDE_LOWER].value ? SIDE_LOWER : SIDE_UPPER;
+    const Proof *proof = NULL;
+    if (is_hard(line, first))
+        proof = by_hard_end(line, first);
+    else if (is_hard(line, !first))
+        proof = by_hard_end(line, !first);
+    else
+        proof = on_share(line->search, line->task, by_cover, 80);
+    zero = proof || !(line->task->signs & SIGNS_ZERO) ? NULL : zero_at_minimum(line);
+    return zero ? by_cutting_at(line, zero) : proof;
 }
 
 const Proof *on_line(Search *search, const Task *task)

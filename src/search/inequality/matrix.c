@@ -4,24 +4,14 @@
 
 enum { MINORS_ORDER_LIMIT = 3, RAYLEIGH_ORDER_LIMIT = 12 };
 
-static Expr eigenvalue_in(Expr e)
-{
-    g_autoptr(GPtrArray) nodes = expr_has(e, HAS_SWITCH) ? outer_nodes(e) : g_ptr_array_new();
-    for (guint i = nodes->len; i-- > 0;) {
-        Expr node = nodes->pdata[i];
-        if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
-            return node;
-    }
-    return NULL;
-}
-
 /* The tactics that suit a quadratic form with variable coefficients. */
 static const Proof *by_form(Search *search, const Task *task)
 {
     const Proof *proof = by_range(search, task);
     proof = proof ? proof : on_share(search, task, by_squares, 60);
     proof = proof ? proof : on_share(search, task, by_samples, 70);
-    proof = proof ? proof : on_share(search, task, by_relaxing, 90);
+    proof = proof ? proof : on_share(search, task, by_relaxing, 80);
+    proof = proof ? proof : on_share(search, task, by_relaxing_greedily, 60);
     return proof ? proof : on_share(search, task, by_factoring, 50);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     bool by_sample;       /* so do functions of random variables alone */
     Expr balance;         /* k in 2 |a b| <= k a^2 + b^2 / k */
     bool is_balanced;     /* whether that was used */
+    bool is_greedy;       /* q takes each polynomial factor, even from a bounded term */
     GPtrArray *parts;     /* nonnegative */
     GPtrArray *minorant;  /* with the parts, these add up to e */
 } Relaxation;
@@ -76,7 +77,7 @@ static void sort_terms(Groups *by_plain, const Relaxation *relaxation, ExprList 
     for (size_t i = 0; i < terms.count; i++) {
         Expr term = terms.items[i], plain = plain_part(relaxation, term, false);
         Expr rest = expr_div(dag, term, plain);
-        if (!interval_is_finite(&ranger_extent(ranger, rest)->interval) ||
+        if (relaxation->is_greedy || !interval_is_finite(&ranger_extent(ranger, rest)->interval) ||
             (is_polynomial(rest) && relaxation->coordinates.count == 0))
             plain = plain_part(relaxation, term, true);
         groups_add(&by_rest, expr_div(dag, term, plain), plain);
@@ -132,7 +133,7 @@ static void prove_majorant(Relaxation *relaxation, ExprList terms, const Expr *s
     for (size_t i = 0; i < terms.count; i++) {
         parts[i] = expr_add(dag, sizes[i], expr_mul(dag, expr_integer(dag, sign), terms.items[i]));
         Task part = task_sign(relaxation->scope, parts[i], SIGNS_NONNEGATIVE);
-        if (!search_memo(search, &part)->proof)
+        if (!search_memo(search, &part)->proof && !remember(search, &part, by_range(search, &part)))
             remember(search, &part, attempt_then(search, &part, "factor", NO_HINTS, by_range));
     }
     Task whole =
@@ -238,8 +239,8 @@ static bool relax_group(Relaxation *relaxation, Expr s, Expr q)
     bool has_sign =
         seen != SIGNS_NONZERO && prove_sign(search, relaxation->scope, q, SIGNS_NONNEGATIVE);
     search_release(search, held_back);
-    if (has_sign)
-        return relax_product(relaxation, s, q);
+    if (has_sign || relaxation->is_greedy)
+        return has_sign && relax_product(relaxation, s, q);
 
     /* s q = s (D + q) / 2 - s (D - q) / 2. */
     Expr size = majorant_of(relaxation, q), half = expr_div(dag, s, expr_integer(dag, 2));
@@ -283,13 +284,14 @@ static Expr minorant_of(Relaxation *relaxation, Expr e)
                : NULL;
 }
 
-static const Proof *by_minorant(Search *search, const Task *task, bool by_sample)
+static const Proof *by_minorant(Search *search, const Task *task, bool by_sample, bool is_greedy)
 {
     Dag *dag = search->dag;
     Scope scope = by_sample ? scope_without_random(&task->scope) : task->scope;
     Expr e = by_sample ? integrand_of(dag, task->e) : task->e;
     const Proof *proof = NULL;
-    Relaxation relaxation = {search, &scope, .by_sample = by_sample, .is_balanced = true};
+    Relaxation relaxation = {search, &scope, .by_sample = by_sample, .is_balanced = true,
+                             .is_greedy = is_greedy};
     for (slong k = 1; k <= 4096 && relaxation.is_balanced && !proof; k *= 8) {
         relaxation.balance = expr_integer(dag, k);
         relaxation.is_balanced = false;
@@ -304,7 +306,12 @@ static const Proof *by_minorant(Search *search, const Task *task, bool by_sample
 
 const Proof *by_relaxing(Search *search, const Task *task)
 {
-    return by_minorant(search, task, false);
+    return by_minorant(search, task, false, false);
+}
+
+const Proof *by_relaxing_greedily(Search *search, const Task *task)
+{
+    return by_minorant(search, task, false, true);
 }
 
 /* Jensen's inequality: where e is curved in a mean, its tangent in the integrand has mean 0. */
@@ -338,5 +345,5 @@ const Proof *by_samples(Search *search, const Task *task)
         return NULL;
     const Proof *proof = on_share(search, task, by_each_sample, 40);
     proof = proof ? proof : on_share(search, task, by_jensen, 30);
-    return proof ? proof : by_minorant(search, task, true);
+    return proof ? proof : by_minorant(search, task, true, false);
 }

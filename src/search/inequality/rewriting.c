@@ -44,7 +44,8 @@ const Proof *by_factors(Search *search, const Task *task)
         array_push(hints, factors.items[i]);
         array_push(hints, expr_integer(dag, wanted));
     }
-    return hints->len ? attempt_then(search, task, "lemma", list_of_array(dag, hints), by_range)
+    return hints->len ? decisively(search, attempt_then(search, task, "lemma",
+                                                        list_of_array(dag, hints), by_range))
                       : NULL;
 }
 

@@ -2,7 +2,7 @@
 
 #include "search/inequality/probe.h"
 
-enum { DEPTH_LIMIT = 60, STEP_WORK = 8, ALGEBRA_WORK = 6 };
+enum { DEPTH_LIMIT = 60, STEP_WORK = 8, ALGEBRA_WORK = 6, LEAST_SHARE = 2500 };
 
 typedef struct {
     Memo memo; /* first, as the table's keys are its values */
@@ -66,9 +66,16 @@ const Proof *on_share(Search *search, const Task *task, Tactic *tactic, int perc
 {
     if (search_is_spent(search))
         return NULL;
-    int64_t held_back = search_reserve(search, search->budget->work / 100 * percent);
+    int64_t held_back =
+        search_reserve(search, MAX(search->budget->work / 100 * percent, LEAST_SHARE));
     const Proof *proof = tactic(search, task);
     search_release(search, held_back);
+    return proof;
+}
+
+const Proof *decisively(Search *search, const Proof *proof)
+{
+    search->is_final = !proof;
     return proof;
 }
 
@@ -89,6 +96,7 @@ const Proof *prove(Search *search, const Task *task)
     memo->failed_with = INT64_MAX; /* a task that leads back to itself fails there */
     search->depth++;
     const Proof *proof = portfolio(search, task);
+    search->is_final = false;
     search->depth--;
     memo->failed_with = work;
     return remember(search, task, proof);

@@ -13,6 +13,7 @@ typedef struct {
     int depth;       /* of nested tasks */
     int derivatives; /* taken on the way to this task */
     bool no_covers;  /* in more than one variable */
+    bool is_final;   /* the tactic that just failed lost nothing, so no other need be tried */
 } Search;
 
 Search search_new(Dag *dag, Budget *budget);
@@ -54,8 +55,11 @@ bool is_promising(Search *search, const Task *task, const char *rule, ExprList h
 int64_t search_reserve(Search *search, int64_t work);
 void search_release(Search *search, int64_t held_back);
 
-/* Runs the tactic on `percent` of the budget that is left. */
+/* Runs the tactic on `percent` of the budget that is left, or on all of a small one. */
 const Proof *on_share(Search *search, const Task *task, Tactic *tactic, int percent);
+
+/* Passes on the result of a step that loses nothing. */
+const Proof *decisively(Search *search, const Proof *proof);
 
 /* The signs that samples show `e` to take; SIGNS_ZERO stands for values too near 0 to tell. */
 Signs sampled_signs(Search *search, const Scope *scope, Expr e);
@@ -82,6 +86,14 @@ bool is_reportable(const Ratio *ratio, Expr value);
 /* Where e / weight is least, among the points at which the weight is positive. */
 Minimum ratio_minimum(Search *search, const Ratio *ratio);
 
+bool suits_cover(const Search *search, ExprList variables);
+
+/* Whether ranges settle the task wherever one variable is far out. */
+bool has_tame_tails(Search *search, const Task *task, ExprList variables);
+
+/* The best bound that boxes give with the budget, up to `target`; else none. */
+Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target);
+
 /* What is remembered about an expression in a scope. */
 typedef struct {
     const Proof *proof;
@@ -97,13 +109,16 @@ Memo *search_memo(Search *search, const Task *task);
 /* The tactics, by file. */
 Tactic portfolio, by_range, by_margin; /* portfolio.c */
 Tactic by_factors, by_inner_form, by_atoms, by_expanding, by_factoring, by_fact,
-    by_diagonal;                                                     /* rewriting.c */
-Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm;         /* switches.c */
-Tactic on_line;                                                      /* line.c */
-Tactic by_cover, by_ball_and_outside, around_zero;                   /* cover.c */
-Tactic by_squares, by_half_lines;                                    /* squares.c */
-Tactic by_components, by_ridges;                                     /* separate.c */
-Tactic by_relaxing, by_samples;                                      /* relax.c */
-Tactic by_ends, by_monotonicity, by_remainder, by_means, by_tangent; /* classical.c */
-Tactic by_eigenvalues;                                               /* matrix.c */
-Tactic by_convexity_rules;                                           /* convex.c */
+    by_diagonal;                                                           /* rewriting.c */
+Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm, by_logarithm; /* switches.c */
+Tactic on_line;                                                            /* line.c */
+Tactic by_cover;                                                           /* cover.c */
+Tactic by_ball_and_outside, around_zero;                                   /* regions.c */
+Tactic by_squares, by_half_lines;                                          /* squares.c */
+Tactic by_components, by_ridges;                                           /* separate.c */
+Tactic by_relaxing, by_relaxing_greedily, by_samples;                      /* relax.c */
+Tactic by_ends, by_monotonicity, by_remainder, by_means, by_circuit, by_tangent;
+/* classical.c */
+Tactic by_elimination;     /* elimination.c */
+Tactic by_eigenvalues;     /* matrix.c */
+Tactic by_convexity_rules; /* convex.c */

@@ -27,6 +27,9 @@ ExprList inner_forms(Dag *dag, Expr e);
  * `e` itself. */
 Expr sole_argument(const Scope *scope, Expr e);
 
+/* Its outermost top eigenvalue or spectral norm, or NULL. */
+Expr eigenvalue_in(Expr e);
+
 /* Sums of expressions by key, in order of first appearance. */
 typedef struct {
     GPtrArray *keys, *members;

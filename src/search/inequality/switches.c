@@ -1,4 +1,4 @@
-/* Tactics for switches, norms, roots and finite laws. */
+/* Tactics for switches, norms, roots, logarithms and finite laws. */
 #include "algebra/normal.h"
 #include "calculus/pieces.h"
 #include "expr/primitive.h"
@@ -183,6 +183,20 @@ const Proof *by_entry_of_norm(Search *search, const Task *task)
             remember(search, &lemma, ATTEMPT(search, &lemma, "square", norm));
             return ATTEMPT(search, task, "sum", part);
         }
+    }
+    return NULL;
+}
+
+/* A sum with one logarithm, of a sum. */
+const Proof *by_logarithm(Search *search, const Task *task)
+{
+    ExprParts terms = expr_terms(search->dag, task->e);
+    for (size_t i = 0; i < terms.count; i++) {
+        Expr term = terms.items[i];
+        if (expr_is_application(term, PRIMITIVE(LOG)) && term->operands[0]->kind == EXPR_SUM &&
+            expr_has(term, HAS_VARIABLE))
+            return ATTEMPT(search, task, "logarithm",
+                           expr_scale(search->dag, terms.weights + i, term));
     }
     return NULL;
 }
