@@ -164,6 +164,41 @@ bool step_logarithm(Step *step)
     return true;
 }
 
+/* Hints: a term w log(t_1 + ... + t_n) of e with w > 0, where a constant t comes last, and rational
+ * shares p_i >= 0 with sum 1. As log is concave, log(sum of t_i) >= sum of p_i log(t_i / p_i). */
+bool step_mixture(Step *step)
+{
+    Dag *dag = step->dag;
+    ExprParts term = step->hints.count ? expr_terms(dag, step->hints.items[0]) : (ExprParts){0};
+    if (term.count != 1 || !fmpq_is_zero(term.constant) || fmpq_sgn(term.weights) < 0 ||
+        !expr_is_application(term.items[0], PRIMITIVE(LOG)) ||
+        !require_defined(step, term.items[0]))
+        return false;
+    ExprParts parts = expr_terms(dag, term.items[0]->operands[0]);
+    if (step->hints.count != 1 + parts.count + !fmpq_is_zero(parts.constant))
+        return false;
+    Expr total = expr_integer(dag, 0), minorant = total;
+    for (size_t i = 0; i + 1 < step->hints.count; i++) {
+        Expr share = step->hints.items[i + 1];
+        Expr t = i < parts.count ? expr_scale(dag, parts.weights + i, parts.items[i])
+                                 : expr_rational(dag, parts.constant);
+        if (!expr_is_rational(share) || share->signs == SIGNS_NEGATIVE)
+            return false;
+        step_require(step, step->scope, t, SIGNS_POSITIVE);
+        total = expr_add(dag, total, share);
+        if (!expr_is_zero(share))
+            minorant = expr_add(
+                dag, minorant,
+                expr_mul(dag, share, expr_sub(dag, expr_log(dag, t), expr_log(dag, share))));
+    }
+    STEP_EXPLAIN(step, "By Jensen's inequality, %s ≥ %s.", expr_text(dag, term.items[0]),
+                 expr_text(dag, minorant));
+    Expr rest = expr_sub(dag, step->e, step->hints.items[0]);
+    step_require(step, step->scope, expr_add(dag, rest, expr_scale(dag, term.weights, minorant)),
+                 step->task.signs);
+    return expr_is_one(total);
+}
+
 /* Hints: b, then pairs of a term a_i >= 0 and a whole weight n_i, with sum n. By AM-GM, the sum of
  * the a_i is at least the n-th root of the product of (a_i n / n_i)^n_i, and that is at least b. */
 bool step_means(Step *step)

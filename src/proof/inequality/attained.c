@@ -1,36 +1,38 @@
 #include "proof/inequality/attained.h"
 
+#include "calculus/expectation.h"
 #include "enclose/enclose.h"
 #include "expr/transform.h"
 #include "proof/inequality/defined.h"
 #include "series/series.h"
 
-enum { FIRST_PRECISION = 64, LAST_PRECISION = 1024, GOOD_BITS = 40 };
+enum {
+    FIRST_PRECISION = 64,
+    LAST_PRECISION = 1024,
+    GOOD_BITS = 40,
+    QUADRATURE_BITS = 26,
+    MEAN_EFFORT_LIMIT = 200000
+};
 
-static Regularity enclose_at(Interval *values, const Scope *scope, ExprList expressions,
-                             ExprList variables, ExprList point, slong prec)
+/* Quadrature in several dimensions would take longer than the rest of the report. */
+static bool is_affordable(const Scope *scope, Expr constant)
 {
-    Interval *box = interval_vec_new(point.count);
-    for (size_t i = 0; i < point.count; i++)
-        enclose_range(box + i, scope->dag, scope->model->laws, point.items[i], prec);
-    g_autoptr(Encloser) encloser =
-        encloser_new(scope->dag, scope->model->laws, variables, expressions);
-    encloser_set_deadline(encloser, scope->deadline);
-    Regularity regularity = encloser_run(encloser, values, box, prec);
-    interval_vec_free(box, point.count);
-    return regularity;
+    return !expr_has(constant, HAS_EXPECT) || mean_effort(scope, constant) <= MEAN_EFFORT_LIMIT;
 }
 
-static bool enclose_sharply(Interval *value, const Scope *scope, Expr e, ExprList variables,
-                            ExprList point)
+static bool enclose_sharply(Interval *value, const Scope *scope, Expr constant)
 {
+    g_autoptr(Encloser) encloser =
+        encloser_new(scope->dag, scope->model->laws, (ExprList){0}, (ExprList){&constant, 1});
+    encloser_set_deadline(encloser, scope->deadline);
+    encloser_set_accuracy(encloser, QUADRATURE_BITS);
     LOCAL_ARB(ball);
     bool is_defined = false;
     for (slong prec = FIRST_PRECISION; prec <= LAST_PRECISION; prec *= 4) {
-        is_defined = enclose_at(value, scope, (ExprList){&e, 1}, variables, point, prec) >=
-                     REGULARITY_DEFINED;
+        is_defined = encloser_run(encloser, value, NULL, prec) >= REGULARITY_DEFINED;
         interval_get_arb(ball, value, prec);
-        if (expr_has(e, HAS_EXPECT) || (is_defined && arb_rel_accuracy_bits(ball) >= GOOD_BITS))
+        if (expr_has(constant, HAS_EXPECT) ||
+            (is_defined && arb_rel_accuracy_bits(ball) >= GOOD_BITS))
             break;
     }
     return is_defined;
@@ -79,14 +81,17 @@ Expr attained_value(Interval *value, const Scope *scope, Expr e, ExprList variab
     if (point.count != variables.count || !lies_in_scope(scope, expander, variables, point))
         return NULL;
     Expr instance = expr_substitute(dag, e, variables, point);
+    if (!is_curve && expr_has(instance, HAS_EXPECT))
+        instance = with_closed_means(
+            calculus_new(dag, scope->model->laws, scope->model->parameters), instance);
     if (!is_curve)
-        return !expr_has(instance, HAS_VARIABLE) &&
-                       enclose_sharply(value, scope, e, variables, point)
+        return !expr_has(instance, HAS_VARIABLE) && is_affordable(scope, instance) &&
+                       enclose_sharply(value, scope, instance)
                    ? instance
                    : NULL;
     Asymptote asymptote = series_asymptote(expander, instance);
     return asymptote.defined && asymptote.limit == LIMIT_FINITE &&
-                   enclose_sharply(value, scope, asymptote.value, (ExprList){0}, (ExprList){0})
+                   enclose_sharply(value, scope, asymptote.value)
                ? asymptote.value
                : NULL;
 }

@@ -6,6 +6,18 @@
 
 enum { PRECISION_LIMIT = 1024, WIDE_RATIO_BITS = 3, CUT_BITS = 2048, MAGNITUDE_LIMIT = 1 << 24 };
 
+/* The accuracy of quadrature. */
+enum { VALUE_BITS = 22, SLOPE_BITS = 12 };
+
+static Encloser *compile(const Cover *cover, ExprList outputs, int bits)
+{
+    const Scope *scope = &cover->task.scope;
+    Encloser *encloser = encloser_new(scope->dag, scope->model->laws, cover->variables, outputs);
+    encloser_set_deadline(encloser, scope->deadline);
+    encloser_set_accuracy(encloser, bits);
+    return encloser;
+}
+
 /* The facts that the root box does not express. */
 static void add_conditions(Cover *cover)
 {
@@ -20,7 +32,7 @@ static void add_conditions(Cover *cover)
     }
     ExprList outputs = expr_list(scope->dag, (const Expr *)values->pdata, values->len);
     if (outputs.count)
-        cover->conditions = encloser_new(scope->dag, scope->model->laws, cover->variables, outputs);
+        cover->conditions = compile(cover, outputs, SLOPE_BITS);
 }
 
 static void add_gradient(Cover *cover)
@@ -34,8 +46,7 @@ static void add_gradient(Cover *cover)
         if (!expr_is_valid(gradient.items[i]) || cover->variables.items[i]->signs == SIGNS_NONZERO)
             return;
     }
-    cover->gradient = encloser_new(scope->dag, scope->model->laws, cover->variables, gradient);
-    encloser_set_deadline(cover->gradient, scope->deadline);
+    cover->gradient = compile(cover, gradient, SLOPE_BITS);
 }
 
 Cover *cover_new(const Task *task, slong precision)
@@ -52,14 +63,15 @@ Cover *cover_new(const Task *task, slong precision)
         .slopes = interval_vec_new(variables.count),
         .point = interval_vec_new(variables.count),
         .ranger = ranger_new(&task->scope),
-        .function = encloser_new(dag, task->scope.model->laws, variables, e),
+
         .precision = precision,
     };
     interval_init(&cover->value);
     arf_init(cover->floor);
-    encloser_set_deadline(cover->function, task->scope.deadline);
+
     for (size_t i = 0; i < variables.count; i++)
         interval_set(cover->root + i, &ranger_extent(cover->ranger, variables.items[i])->interval);
+    cover->function = compile(cover, e, VALUE_BITS);
     add_conditions(cover);
     add_gradient(cover);
     return cover;

@@ -3,7 +3,10 @@
 
 #include "expr/print.h"
 #include "expr/transform.h"
+#include "law/rows.h"
 #include "proof/inequality/defined.h"
+
+#include <string.h>
 
 static Expr integrand_of_term(Dag *dag, Expr term)
 {
@@ -11,7 +14,7 @@ static Expr integrand_of_term(Dag *dag, Expr term)
     for (size_t i = 0; i < factors.count; i++) {
         Expr mean = factors.items[i];
         if (mean->kind == EXPR_EXPECT && fmpq_is_one(factors.weights + i))
-            return expr_mul(dag, expr_div(dag, term, mean), mean->operands[0]);
+            return expr_mul(dag, without_factor(dag, term, i), mean->operands[0]);
     }
     return term;
 }
@@ -61,27 +64,60 @@ bool step_expectation(Step *step)
     return true;
 }
 
-/* Hint: a random variable with a finite law. e has the signs at each outcome of that law. */
+static Expr outcome_at(Dag *dag, const Law *law, size_t row, size_t column)
+{
+    if (!law->table)
+        return law->outcomes.items[row * law->variables.count + column];
+    LOCAL_FMPQ(cell);
+    table_cell(cell, law->table, row, column);
+    return expr_rational(dag, cell);
+}
+
+ExprList distinct_outcomes(Dag *dag, Laws laws, ExprList variables, size_t limit)
+{
+    const Law *law = NULL;
+    g_autofree size_t *columns = g_new(size_t, variables.count + 1);
+    for (size_t j = 0; j < variables.count; j++) {
+        Expr x = variables.items[j];
+        const Law *own = x->kind == EXPR_VARIABLE && x->role == ROLE_RANDOM
+                             ? laws_find(laws, x, columns + j)
+                             : NULL;
+        if (!own || (law && own != law) || (own->kind != LAW_FINITE && own->kind != LAW_TABLE))
+            return (ExprList){0};
+        law = own;
+    }
+    size_t rows = !law ? 0 : law->table ? law->table->rows : law->probabilities.count;
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    g_autofree Expr *row = g_new(Expr, variables.count + 1);
+    for (size_t i = 0; i < rows && found->len <= limit * variables.count; i++) {
+        for (size_t j = 0; j < variables.count; j++)
+            row[j] = outcome_at(dag, law, i, columns[j]);
+        bool is_new = true;
+        for (guint k = 0; is_new && k < found->len; k += (guint)variables.count)
+            is_new = memcmp(found->pdata + k, row, variables.count * sizeof(Expr)) != 0;
+        for (size_t j = 0; is_new && j < variables.count; j++)
+            array_push(found, row[j]);
+    }
+    return found->len <= limit * variables.count ? list_of_array(dag, found) : (ExprList){0};
+}
+
+/* Hints: variables of one finite law or table. e has the signs at each of their joint outcomes. */
 bool step_outcomes(Step *step)
 {
-    Expr variable = step->hints.count == 1 ? step->hints.items[0] : NULL;
-    if (!variable || variable->kind != EXPR_VARIABLE || variable->role != ROLE_RANDOM)
-        return false;
-    const Law *law = laws_find(step->scope->model->laws, variable, NULL);
-    if (!law || law->kind != LAW_FINITE)
-        return false;
-    size_t width = law->variables.count;
-    for (size_t i = 0; i < law->probabilities.count; i++) {
-        ExprList outcome = {law->outcomes.items + i * width, width};
+    ExprList variables = step->hints;
+    ExprList outcomes =
+        distinct_outcomes(step->dag, step->scope->model->laws, variables, OUTCOME_LIMIT);
+    for (size_t i = 0; i < outcomes.count; i += variables.count) {
+        ExprList outcome = {outcomes.items + i, variables.count};
         Scope scope = *step->scope;
         scope.facts = NULL;
         for (const Fact *fact = step->scope->facts; fact; fact = fact->next) {
-            Expr value = expr_substitute(step->dag, fact->value, law->variables, outcome);
+            Expr value = expr_substitute(step->dag, fact->value, variables, outcome);
             scope = expr_is_valid(value) ? scope_assume(&scope, value, fact->signs) : scope;
         }
-        step_require(step, &scope, expr_substitute(step->dag, step->e, law->variables, outcome),
+        step_require(step, &scope, expr_substitute(step->dag, step->e, variables, outcome),
                      step->task.signs);
     }
-    STEP_EXPLAIN(step, "Take each outcome of %s.", expr_list_text(step->dag, law->variables));
-    return true;
+    STEP_EXPLAIN(step, "Take each outcome of %s.", expr_list_text(step->dag, variables));
+    return outcomes.count > 0;
 }

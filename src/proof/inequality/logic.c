@@ -34,6 +34,19 @@ bool step_both(Step *step)
     return signs_within(common, step->task.signs);
 }
 
+/* Hint: how many of the newest facts are not needed. */
+bool step_forget(Step *step)
+{
+    slong count;
+    if (!step_hint_integer(&count, step, 0, 1, WORD_MAX))
+        return false;
+    Scope scope = *step->scope;
+    for (; count > 0 && scope.facts; count--)
+        scope.facts = scope.facts->next;
+    step_require(step, &scope, step->e, step->task.signs);
+    return true;
+}
+
 static bool continue_with(Step *step, Expr same)
 {
     STEP_EXPLAIN(step, "It is enough that %s.", relation_text(step->dag, same, step->task.signs));

@@ -10,6 +10,7 @@ trusted_sources += files(
   'eigenvalue.c',
   'expectation.c',
   'logic.c',
+  'maximum.c',
   'range.c',
   'rules.c',
   'scope.c',

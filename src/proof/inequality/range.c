@@ -1,11 +1,19 @@
 #include "proof/inequality/range.h"
 
+#include "calculus/calculus.h"
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "law/gaussian.h"
 #include "proof/inequality/absorb.h"
 
-enum { PREC = RANGE_PRECISION, DISTRIBUTION_LIMIT = 300 };
+enum {
+    PREC = RANGE_PRECISION,
+    DISTRIBUTION_LIMIT = 300,
+    QUADRATURE_POINTS = 600,
+    QUADRATURE_BITS = 24,
+    EFFORT_LIMIT = 60000
+};
 
 struct Ranger {
     Scope scope;
@@ -13,6 +21,7 @@ struct Ranger {
     ExprList variables;
     const Interval *box;
     int distributions_left;
+    int64_t effort_left; /* for expectations, in evaluations of nodes */
 };
 
 static void extent_free(void *extent)
@@ -25,7 +34,7 @@ Ranger *ranger_new(const Scope *scope)
 {
     Ranger *ranger = g_new(Ranger, 1);
     *ranger = (Ranger){*scope, g_hash_table_new_full(NULL, NULL, NULL, extent_free),
-                       .distributions_left = DISTRIBUTION_LIMIT};
+                       .distributions_left = DISTRIBUTION_LIMIT, .effort_left = EFFORT_LIMIT};
     return ranger;
 }
 
@@ -42,6 +51,7 @@ void ranger_set_box(Ranger *ranger, ExprList variables, const Interval *box)
     ranger->variables = variables;
     ranger->box = box;
     ranger->distributions_left = DISTRIBUTION_LIMIT;
+    ranger->effort_left = EFFORT_LIMIT;
 }
 
 static const Interval *interval_of(Ranger *ranger, Expr e)
@@ -148,7 +158,7 @@ static void narrow_by_distributing(Extent *z, Ranger *ranger, Expr product)
         ranger->distributions_left -= (int)MIN(sum->count, DISTRIBUTION_LIMIT + 1);
         if (ranger->distributions_left < 0)
             return;
-        Expr rest = expr_div(dag, product, sum);
+        Expr rest = without_factor(dag, product, i);
         g_autofree Expr *terms = g_new(Expr, sum->count);
         for (size_t j = 0; j < sum->count; j++)
             terms[j] = expr_mul(dag, rest, sum->operands[j]);
@@ -256,8 +266,30 @@ static void append_end(GString *key, const arf_t end)
 
 static void free_interval(void *interval) { interval_vec_free(interval, 1); }
 
+int64_t mean_effort(const Scope *scope, Expr mean)
+{
+    Laws laws = scope->model->laws;
+    Expr reduced = gaussian_reduce(scope->dag, laws, mean);
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&reduced, 1}, NULL),
+                         used = g_ptr_array_new();
+    int64_t effort = 1;
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr x = nodes->pdata[i];
+        const Law *law =
+            x->kind == EXPR_VARIABLE && x->role == ROLE_RANDOM ? laws_find(laws, x, NULL) : NULL;
+        if (!law || g_ptr_array_find(used, law, NULL))
+            continue;
+        g_ptr_array_add(used, (gpointer)law);
+        effort *= law->kind == LAW_TABLE    ? (int64_t)law->table->rows
+                  : law->kind == LAW_FINITE ? (int64_t)law->probabilities.count
+                                            : QUADRATURE_POINTS;
+        effort = MIN(effort, INT32_MAX);
+    }
+    return effort;
+}
+
 /* Sums and quadratures are dear, so the scope remembers each by its box. */
-static void bound_mean(Extent *z, Ranger *ranger, Expr mean)
+static void bound_by_integration(Extent *z, Ranger *ranger, Expr mean)
 {
     const Scope *scope = &ranger->scope;
     ExprList variables = expr_free_variables(scope->dag, (ExprList){&mean, 1});
@@ -275,11 +307,31 @@ static void bound_mean(Extent *z, Ranger *ranger, Expr mean)
         g_autoptr(Encloser) encloser =
             encloser_new(scope->dag, scope->model->laws, variables, (ExprList){&mean, 1});
         encloser_set_deadline(encloser, scope->deadline);
+        encloser_set_accuracy(encloser, QUADRATURE_BITS);
         encloser_run(encloser, range, box, PREC);
         g_hash_table_insert(scope->means, g_strdup(key->str), range);
     }
-    interval_set(&z->interval, range);
+    narrow(z, range);
     interval_vec_free(box, variables.count);
+}
+
+/* A mean lies between the ends of its integrand's range. */
+static void bound_mean(Extent *z, Ranger *ranger, Expr mean)
+{
+    Scope unconditional = scope_without_random(&ranger->scope);
+    g_autoptr(Ranger) inner = ranger_new(&unconditional);
+    bool is_box_random = false;
+    for (size_t i = 0; i < ranger->variables.count; i++)
+        is_box_random = is_box_random || expr_has(ranger->variables.items[i], HAS_RANDOM);
+    if (!is_box_random)
+        ranger_set_box(inner, ranger->variables, ranger->box);
+    const Extent *body = ranger_extent(inner, mean->operands[0]);
+    interval_set(&z->interval, &body->interval);
+    z->signs = signs_add(body->signs, body->signs);
+    if (ranger->effort_left > 0)
+        ranger->effort_left -= mean_effort(&ranger->scope, mean) * (int64_t)size_of(mean);
+    if (!expr_has(mean, HAS_VARIABLE) || ranger->effort_left > 0)
+        bound_by_integration(z, ranger, mean);
 }
 
 static void bound_variable(Extent *z, Ranger *ranger, Expr variable)

@@ -25,6 +25,9 @@ const Extent *ranger_extent(Ranger *ranger, Expr e);
 Signs ranger_signs(Ranger *ranger, Expr e); /* for a constant, at rising precision */
 bool ranger_is_empty(Ranger *ranger);       /* true only if the scope has no point */
 
+/* About how often the integrand of an expectation is evaluated to enclose it. */
+int64_t mean_effort(const Scope *scope, Expr mean);
+
 /* The same by a Ranger of its own. */
 Signs scope_signs(const Scope *scope, Expr e);
 

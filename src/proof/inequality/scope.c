@@ -127,6 +127,17 @@ Expr affine_variable(Expr e)
     return count == 1 && first->kind == EXPR_VARIABLE ? first : NULL;
 }
 
+Expr without_factor(Dag *dag, Expr e, size_t index)
+{
+    ExprParts factors = expr_factors(dag, e);
+    g_autofree fmpq *exponents = g_memdup2(factors.weights, factors.count * sizeof(fmpq));
+    LOCAL_FMPQ(lowered);
+    fmpq_sub_si(lowered, factors.weights + index, 1);
+    exponents[index] = *lowered;
+    return expr_scale(dag, factors.constant,
+                      expr_product(dag, factors.items, exponents, factors.count));
+}
+
 static void tighten(End *end, const Scope *scope, Side side, End candidate)
 {
     Signs gain = SIGNS_POSITIVE;

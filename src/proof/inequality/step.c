@@ -24,11 +24,13 @@ static const struct {
     {"expectation", step_expectation, FOR_ONE_SIDE, "a bound for each sample"},
     {"tangent", step_tangent, FOR_ONE_SIDE, "a tangent plane"},
     {"means", step_means, FOR_ONE_SIDE, "the AM-GM inequality"},
+    {"mixture", step_mixture, FOR_ONE_SIDE, "Jensen's inequality"},
     {"gram", step_gram, FOR_ONE_SIDE, "a sum of squares"},
     {"remainder", step_remainder, FOR_ANY_SIGNS, "Taylor's theorem"},
     {"monotone", step_monotone, FOR_ONE_SIDE, "monotonicity"},
     {"concave", step_concave, FOR_ONE_SIDE, "concavity"},
     {"cover", step_cover, FOR_ONE_SIDE, "branch and bound"},
+    {"maximum", step_maximum, FOR_ONE_SIDE, "branch and bound"},
     {"roots", step_roots, FOR_ONE_SIDE, "counting real roots"},
     {"minors", step_minors, FOR_ONE_SIDE, "principal minors"},
     {"rayleigh", step_rayleigh, FOR_ONE_SIDE, "a Rayleigh quotient"},
@@ -41,6 +43,7 @@ static const struct {
     {"zero", step_zero, FOR_ANY_SIGNS, "exact algebra"},
     {"range", step_range, FOR_ANY_SIGNS, NULL},
     {"both", step_both, FOR_ANY_SIGNS, NULL},
+    {"forget", step_forget, FOR_ANY_SIGNS, NULL},
     {"rewrite", step_rewrite, FOR_ANY_SIGNS, NULL},
     {"expand", step_expand, FOR_ANY_SIGNS, NULL},
     {"lemma", step_lemma, FOR_ANY_SIGNS, NULL},
@@ -134,7 +137,8 @@ static bool check_at_depth(const Task *task, const Proof *proof, Conclusion *acc
     if (!proof || depth > PROOF_DEPTH_LIMIT)
         return false;
     g_autoptr(GArray) premises = step_premises(task, proof, account);
-    if (!premises || premises->len != proof->premise_count)
+    if (!premises ||
+        premises->len + (rules[rule_index(proof)].reduce == step_maximum) != proof->premise_count)
         return false;
     for (guint i = 0; i < premises->len; i++) {
         const Task *premise = &g_array_index(premises, Task, i);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { SIMPLE_BITS = 17, REFINEMENTS = 7, RANGE_BITS_LIMIT = 4000 };
+enum { SIMPLE_DENOMINATOR = 1000, REFINEMENTS = 16, LINE_WORK = 4000, RANGE_BITS_LIMIT = 4000 };
 
 typedef struct {
     Search *search;
@@ -14,6 +14,9 @@ typedef struct {
     Bound best;
     double floor, ceiling; /* what is proved, and what a point attains */
     double scale;
+    bool zero_failed;
+    Tactic *winner;    /* of the last proof */
+    Tactic *tactic;    /* if set, no other is tried */
     int64_t last_cost; /* of the last proof */
 } Ladder;
 
@@ -62,20 +65,35 @@ static bool try_value(Ladder *ladder, Expr value, int64_t work)
         return false;
     int64_t held_back = search_reserve(search, work), before = search->budget->work;
     Task task = task_for(ladder, value);
-    const Proof *proof = prove(search, &task);
+    search->winner = NULL;
+    const Proof *proof = !ladder->tactic ? prove(search, &task)
+                         : is_plausible(search, &task)
+                             ? remember(search, &task, ladder->tactic(search, &task))
+                             : NULL;
+    ladder->winner = proof && !ladder->tactic ? search->winner : ladder->winner;
     int64_t cost = before - search->budget->work;
     search_release(search, held_back);
     ladder->last_cost = proof ? cost : ladder->last_cost;
     return adopt(ladder, (Bound){value, proof});
 }
 
-/* A short number about `gap` below the guess, as a share of its size. */
+/* A short number below the guess by between `near` and `far` times its size; 0 if that is nearer.
+ */
+static bool try_between(Ladder *ladder, double near, double far, int64_t work)
+{
+    Dag *dag = ladder->search->dag;
+    double highest = ladder->ceiling - near * ladder->scale, slack = (far - near) * ladder->scale;
+    if (ladder->ceiling > 0 && highest - slack < 0 && ladder->floor < 0 && !ladder->zero_failed) {
+        if (try_value(ladder, expr_integer(dag, 0), work / 2))
+            return true;
+        ladder->zero_failed = true;
+    }
+    return try_value(ladder, short_below(dag, highest, slack), work);
+}
+
 static bool try_gap(Ladder *ladder, double gap, int64_t work)
 {
-    double distance = gap * ladder->scale, value = ladder->ceiling - distance / 3;
-    if (ladder->ceiling > 0 && value - distance * 2 / 3 < 0 && ladder->floor < 0 && gap < 3)
-        value = 0;
-    return try_value(ladder, short_below(ladder->search->dag, value, distance * 2 / 3), work);
+    return try_between(ladder, gap / 3, gap, work);
 }
 
 static int64_t share(const Ladder *ladder, int percent)
@@ -100,7 +118,8 @@ static void try_range(Ladder *ladder)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(candidates) && !ladder->best.value; i++) {
         Expr value = within_limit(ladder, candidates[i]);
-        if (!expr_is_rational(value) || (i == 0 && fmpq_height_bits(value->value) > SIMPLE_BITS))
+        if (!expr_is_rational(value) ||
+            (i == 0 && fmpz_cmp_ui(fmpq_denref(value->value), SIMPLE_DENOMINATOR) > 0))
             continue;
         Task task = task_for(ladder, value);
         const Proof *proof = remember(ladder->search, &task, by_range(ladder->search, &task));
@@ -113,15 +132,22 @@ static double gap_left(const Ladder *ladder)
     return (ladder->ceiling - ladder->floor) / ladder->scale;
 }
 
-/* Halves the logarithm of the gap, at a cost near that of the proof in hand. */
-static void refine(Ladder *ladder, double failed_gap, bool is_eager)
+/* Bisects between the proved gap and one that failed, with the tactic that gave the proof. */
+static void refine(Ladder *ladder, double failed_gap, double precision)
 {
-    for (int round = 0; round < REFINEMENTS && gap_left(ladder) > 1.6 * failed_gap; round++) {
-        double gap = fmax(sqrt(gap_left(ladder) * failed_gap), gap_left(ladder) / 30);
-        int64_t work = 2 * ladder->last_cost + (is_eager ? share(ladder, 30) : 0);
-        if (!try_gap(ladder, gap, work))
+    ladder->tactic = ladder->winner;
+    for (int round = 0;
+         round < REFINEMENTS && gap_left(ladder) - failed_gap > precision * (1 + failed_gap);
+         round++) {
+        double proved = gap_left(ladder), gap = proved > 4 * fmax(failed_gap, 0.1)
+                                                    ? sqrt(proved * fmax(failed_gap, 0.1))
+                                                    : (proved + failed_gap) / 2;
+        double slack = (gap - failed_gap) / 2;
+        if (!try_between(ladder, gap - slack / 2, gap + slack / 2,
+                         2 * ladder->last_cost + share(ladder, 10)))
             failed_gap = gap;
     }
+    ladder->tactic = NULL;
 }
 
 /* Whether boxes improve on the bound. */
@@ -133,8 +159,14 @@ static bool try_boxes(Ladder *ladder, double gap)
     if (!expr_is_one(ratio->weight) || ratio->signs != SIGNS_NONNEGATIVE || search->no_covers)
         return false;
     Expr target = short_below(search->dag, ladder->ceiling - distance / 3, distance * 2 / 3);
-    int64_t held_back = search_reserve(search, share(ladder, 85));
-    Bound bound = bound_by_cover(search, &ratio->scope, ratio->e, within_limit(ladder, target));
+    int64_t held_back = search_reserve(search, share(ladder, 65));
+    target = within_limit(ladder, target);
+    bool is_dear = expr_has(ratio->e, HAS_EXPECT) && !ratio->limit; /* too dear to fail on a tail */
+    Bound bound = is_dear ? (Bound){0} : bound_by_cover(search, &ratio->scope, ratio->e, target);
+    if (!bound.proof && !ratio->limit)
+        bound = bound_by_ball_and_outside(search, &ratio->scope, ratio->e, target);
+    if (!bound.proof && is_dear)
+        bound = bound_by_cover(search, &ratio->scope, ratio->e, target);
     search_release(search, held_back);
     return adopt(ladder, bound);
 }
@@ -145,7 +177,8 @@ static bool try_sharp(Ladder *ladder, double gap, bool is_eager, bool is_line)
 {
     Search *search = ladder->search;
     Expr simple = simplest_near(search->dag, ladder->ceiling, 1e-10 * ladder->scale);
-    bool is_simple = expr_is_rational(simple) && fmpq_height_bits(simple->value) <= SIMPLE_BITS;
+    bool is_simple = expr_is_rational(simple) && ladder->scale < 1e6 &&
+                     fmpz_cmp_ui(fmpq_denref(simple->value), SIMPLE_DENOMINATOR) <= 0;
     bool no_covers = search->no_covers;
     search->no_covers = true;
     bool is_done =
@@ -157,21 +190,54 @@ static bool try_sharp(Ladder *ladder, double gap, bool is_eager, bool is_line)
     return is_done;
 }
 
+static bool is_bounded(const Ladder *ladder)
+{
+    ExprList variables = variables_of(ladder->search->dag, ladder->ratio->e);
+    g_autoptr(Ranger) ranger = ranger_new(&ladder->ratio->scope);
+    bool bounded = true;
+    for (size_t i = 0; bounded && i < variables.count; i++)
+        bounded = interval_is_finite(&ranger_extent(ranger, variables.items[i])->interval);
+    return bounded;
+}
+
 static void close_in(Ladder *ladder, double tolerance, bool is_line)
 {
-    static const double loose[] = {2, 100, 1e5};
+    static const double loose[] = {60, 1e6};
     bool is_eager = isfinite(tolerance);
     double tight = is_eager ? tolerance / 2 : 0.01;
     if (try_sharp(ladder, tight, is_eager, is_line))
         return;
-    if (is_eager && !is_line &&
-        (try_boxes(ladder, tight) ? gap_left(ladder) < 0.1
-                                  : try_gap(ladder, 1.01 * tight, share(ladder, 60))))
+    if (is_eager && !is_line && !is_bounded(ladder) && try_boxes(ladder, tight) &&
+        gap_left(ladder) < 0.1)
         return;
+    if (is_eager && !is_line && !expr_has(ladder->ratio->e, HAS_EXPECT) &&
+        try_gap(ladder, 1.01 * tight, share(ladder, 50)))
+        return;
+    if (ladder->best.value && gap_left(ladder) > tight)
+        try_between(ladder, 0.8 * gap_left(ladder), 0.95 * gap_left(ladder), share(ladder, 50));
     for (size_t i = 0; i < G_N_ELEMENTS(loose) && !ladder->best.value; i++)
-        try_gap(ladder, loose[i], share(ladder, 50));
-    if (ladder->best.value)
-        refine(ladder, is_eager ? tight : 0.1, is_eager);
+        try_gap(ladder, loose[i], share(ladder, 60));
+    if (ladder->best.value && (ladder->winner || is_line))
+        refine(ladder, 0, is_eager ? 0.004 : 0.1);
+}
+
+/* Without a guess: the first of 0, -1, -16, ... that works, and then numbers between. */
+static void feel_the_way(Ladder *ladder, bool is_eager)
+{
+    static const double depths[] = {0, 1, 16, 4096, 1e9};
+    Dag *dag = ladder->search->dag;
+    for (size_t i = 0; i < G_N_ELEMENTS(depths) && ladder->floor < -depths[i]; i++) {
+        if (!try_value(ladder, expr_from_double(dag, -depths[i]), share(ladder, 30)))
+            ladder->ceiling = -depths[i];
+    }
+    for (int round = 0; round < REFINEMENTS / (is_eager ? 1 : 2) &&
+                        ladder->floor < ladder->ceiling && ladder->best.value;
+         round++) {
+        double gap = ladder->ceiling - ladder->floor,
+               middle = ladder->ceiling - gap / (gap > -8 * ladder->ceiling ? 8 : 2);
+        if (!try_value(ladder, short_below(dag, middle, gap / 4), 2 * ladder->last_cost))
+            ladder->ceiling = middle - gap / 8;
+    }
 }
 
 /* A function of one form is explored along that form. */
@@ -207,14 +273,16 @@ Bound prove_ratio(Search *search, const Ratio *ratio, double tolerance)
         return ladder.best;
     Minimum minimum =
         is_plain ? explore(search, &ratio->scope, ratio->e) : ratio_minimum(search, ratio);
-    if (ratio->limit && minimum.value >= fmpq_get_d(ratio->limit->value))
-        minimum.value = fmpq_get_d(ratio->limit->value);
+    if (!isfinite(minimum.value) && expr_has(ratio->e, HAS_EXPECT))
+        feel_the_way(&ladder, isfinite(tolerance));
     if (minimum.is_unbounded || !isfinite(minimum.value))
         return ladder.best;
+    if (ratio->limit)
+        minimum.value = fmin(minimum.value, fmpq_get_d(ratio->limit->value));
     ladder.ceiling = minimum.value;
     ladder.scale =
         fabs(minimum.value) > 1e-9 * minimum.typical ? fabs(minimum.value) : minimum.typical;
-    close_in(&ladder, tolerance, minimum.variables.count <= 1);
+    close_in(&ladder, tolerance, minimum.variables.count <= 1 && !expr_has(ratio->e, HAS_EXPECT));
     return ladder.best;
 }
 
@@ -226,12 +294,24 @@ Bound prove_bound(Search *search, const Scope *scope, Expr e, Side side, double 
         return (Bound){0};
     Memo *memo = search_memo(search, &(Task){*scope, e, .signs = SIGNS_ANY});
     int64_t work = search->budget->work;
-    if (!memo->is_bounded || (!memo->bound.proof && work / 3 > memo->failed_with)) {
-        memo->is_bounded = true;
+    int64_t loan = 0;
+    if (!memo->is_sharp && work < LINE_WORK && memo->failed_with < LINE_WORK &&
+        search->credit > 0 && !expr_has(e, HAS_EXPECT) && sole_argument(scope, e))
+        loan = LINE_WORK - work;
+    if (!memo->is_sharp && (work + loan) / 3 >= memo->failed_with) {
         memo->failed_with = INT64_MAX;
+        search->budget->work += loan;
         Ratio ratio = {*scope, e, expr_integer(dag, 1), SIGNS_NONNEGATIVE, NULL};
-        memo->bound = prove_ratio(search, &ratio, tolerance);
-        memo->failed_with = work;
+        Bound bound = prove_ratio(search, &ratio, tolerance);
+        if (!memo->bound.proof ||
+            (bound.proof && fmpq_cmp(bound.value->value, memo->bound.value->value) > 0))
+            memo->bound = bound;
+        memo->failed_with = work + loan;
+        memo->is_sharp = bound.proof && search->budget->work > (work + loan) / 2;
+        if (loan) {
+            search->credit -= work + loan - search->budget->work;
+            search->budget->work = work;
+        }
     }
     if (!memo->bound.proof)
         return (Bound){0};

@@ -120,7 +120,8 @@ bool suits_cover(const Search *search, ExprList variables)
 
 static int64_t box_cost(const Task *task, ExprList variables)
 {
-    return evaluation_cost(&task->scope, task->e) * (int64_t)(4 + variables.count);
+    int64_t runs = expr_has(task->e, HAS_EXPECT) ? 1 : 4; /* quadrature is coarse on a box */
+    return evaluation_cost(&task->scope, task->e) * (runs + (int64_t)variables.count);
 }
 
 static const Proof *cover_proof(Dag *dag, const GByteArray *tree, slong precision)
@@ -134,7 +135,7 @@ const Proof *by_cover(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, task->e);
-    if (!suits_cover(search, variables) ||
+    if (!suits_cover(search, variables) || (search->no_covers && expr_has(task->e, HAS_EXPECT)) ||
         (variables.count > 2 && !has_tame_tails(search, task, variables)))
         return NULL;
     int64_t cost = box_cost(task, variables);
@@ -240,7 +241,7 @@ Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target)
     Task aim = task_sign(scope, expr_sub(dag, e, target), SIGNS_NONNEGATIVE);
     aim = with_formula(dag, &aim);
     ExprList variables = variables_of(dag, aim.e);
-    if (!suits_cover(search, variables) || 20 * box_cost(&aim, variables) > search->budget->work)
+    if (!suits_cover(search, variables) || 12 * box_cost(&aim, variables) > search->budget->work)
         return (Bound){0};
     g_autoptr(Cover) cover = cover_new(&aim, RANGE_PRECISION);
     Builder builder = {search, cover, .cost = box_cost(&aim, variables)};

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { EXACT_SOLVE_LIMIT = 40, EXACT_SIZE_LIMIT = 60, SIMPLE_BITS = 12, NUDGES = 4 };
+enum { EXACT_SOLVE_LIMIT = 40, EXACT_SIZE_LIMIT = 60, SIMPLE_DENOMINATOR = 32, NUDGES = 4 };
 
 static const double FAR = 12;
 
@@ -84,7 +84,7 @@ static bool is_simple(ExprList point)
 {
     for (size_t i = 0; i < point.count; i++) {
         if (!expr_is_rational(point.items[i]) ||
-            fmpq_height_bits(point.items[i]->value) > SIMPLE_BITS)
+            fmpz_cmp_ui(fmpq_denref(point.items[i]->value), SIMPLE_DENOMINATOR) > 0)
             return false;
     }
     return true;

@@ -1,6 +1,7 @@
 /* Statements with no unknown constant, or with one. */
 #include "base/decimal.h"
 #include "expr/print.h"
+#include "law/rows.h"
 #include "proof/domination/constant.h"
 #include "proof/inequality/defined.h"
 #include "proof/inequality/rules.h"
@@ -13,6 +14,7 @@
 enum {
     WORK_POLISH = 120000,
     WORK_NOTE = 15000,
+    QUADRATURE_ALLOWANCE = 3,
     NOTE_DIMENSION_LIMIT = 6,
     TABLE_HESSIAN_LIMIT = 24
 };
@@ -62,10 +64,7 @@ static void find_claim(const Job *job, const Goal *goals, size_t count)
 static bool suits_hessian(const Job *job)
 {
     const Model *model = ledger_model(job->ledger);
-    bool has_table = false;
-    for (size_t i = 0; i < model->laws.count; i++)
-        has_table = has_table || model->laws.items[i].kind == LAW_TABLE;
-    return !has_table || model->parameters.count <= TABLE_HESSIAN_LIMIT;
+    return laws_most_rows(model->laws) == 0 || model->parameters.count <= TABLE_HESSIAN_LIMIT;
 }
 
 static void find_convexity(const Job *job)
@@ -147,8 +146,7 @@ static Bound bound_by_loss(const Job *job, const Ratio *mean, Expr wanted)
         wanted ? wanted : prove_bound(search, &mean->scope, loss, SIDE_LOWER, INFINITY).value;
     Task task = task_sign(&mean->scope, expr_sub(job->dag, mean->e, least ? least : loss),
                           SIGNS_NONNEGATIVE);
-    const Proof *proof = least ? by_range(search, &task) : NULL;
-    proof = proof || !least ? proof : attempt(search, &task, "expectation", NO_HINTS);
+    const Proof *proof = least ? attempt(search, &task, "expectation", NO_HINTS) : NULL;
     search_release(search, held_back);
     return (Bound){least, proof};
 }
@@ -165,9 +163,8 @@ static void find_lower_bound(const Job *job)
     Expr as_closed = expr_integer(job->dag, OBJECTIVE_CLOSED);
     Expr as_mean = expr_integer(job->dag, OBJECTIVE_AS_MEAN);
     if (job->stage != STAGE_POLISH) {
-        bool has_sign = !(scope_signs(&mean.scope, mean.scope.model->loss) & SIGNS_NEGATIVE);
-        if (!(has_sign &&
-              submit_bound(job, domain, bound_by_loss(job, &mean, NULL), as_mean, NO_HINTS)) &&
+        if (!submit_bound(job, domain, bound_by_loss(job, &mean, expr_integer(job->dag, 0)),
+                          as_mean, NO_HINTS) &&
             !submit_bound(job, domain, prove_ratio(job->search, &closed, INFINITY), as_closed,
                           NO_HINTS) &&
             job->stage == STAGE_THOROUGH) {
@@ -176,6 +173,8 @@ static void find_lower_bound(const Job *job)
         }
         return;
     }
+    if (expr_has(closed.e, HAS_EXPECT) && closed.scope.model->parameters.count == 1)
+        job->search->budget->work *= QUADRATURE_ALLOWANCE;
     Valley valley =
         find_valley(job->search, &closed, &closed.scope, setting.scope.model->parameters);
     bool may_be_least_loss = valley.value && expr_is_rational(valley.value) && mean.e != closed.e;
@@ -186,7 +185,9 @@ static void find_lower_bound(const Job *job)
                      valley.point))
         return;
     job->search->budget->work = WORK_THOROUGH;
-    submit_bound(job, domain, bound_by_loss(job, &mean, NULL), as_mean, valley.point);
+    Expr known = ledger_constant(job->ledger, STATEMENT_A1, "F_lb");
+    if (!submit_bound(job, domain, bound_by_loss(job, &mean, known), as_mean, valley.point))
+        submit_bound(job, domain, bound_by_loss(job, &mean, NULL), as_mean, valley.point);
 }
 
 static Ratio goal_ratio(const Job *job, const Scope *scope, const Goal *goal)

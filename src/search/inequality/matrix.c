@@ -10,8 +10,8 @@ static const Proof *by_form(Search *search, const Task *task)
     const Proof *proof = by_range(search, task);
     proof = proof ? proof : on_share(search, task, by_squares, 60);
     proof = proof ? proof : on_share(search, task, by_samples, 70);
-    proof = proof ? proof : on_share(search, task, by_relaxing, 80);
-    proof = proof ? proof : on_share(search, task, by_relaxing_greedily, 60);
+    proof = proof ? proof : on_share(search, task, by_relaxing_greedily, 50);
+    proof = proof ? proof : on_share(search, task, by_relaxing, 90);
     return proof ? proof : on_share(search, task, by_factoring, 50);
 }
 
@@ -70,9 +70,10 @@ const Proof *by_eigenvalues(Search *search, const Task *task)
     if (!eigenvalue_in(task->e))
         return NULL;
     const Proof *proof = on_share(search, task, by_diagonal_entry, 50);
-    proof = proof ? proof : on_share(search, task, by_quadratic_form, 80);
-    proof = proof ? proof : on_share(search, task, by_formula, 50);
-    proof = proof ? proof : on_share(search, task, by_minors, 70);
+    proof = proof ? proof : take_turn(search, task, by_quadratic_form, 80);
+    proof = proof ? proof : take_turn(search, task, by_maximum, 100);
+    proof = proof ? proof : take_turn(search, task, by_formula, 50);
+    proof = proof ? proof : take_turn(search, task, by_minors, 70);
     return proof || search->no_covers ? proof
                                       : ATTEMPT(search, task, "order two", eigenvalue_in(task->e));
 }

@@ -7,6 +7,7 @@ engine_sources += files(
   'extreme.c',
   'find.c',
   'line.c',
+  'logarithms.c',
   'matrix.c',
   'minimum.c',
   'monomials.c',

@@ -1,6 +1,7 @@
 #include "search/inequality/minimum.h"
 
 #include "base/decimal.h"
+#include "enclose/approx.h"
 #include "expr/transform.h"
 #include "search/inequality/probe.h"
 
@@ -8,11 +9,12 @@
 #include <string.h>
 
 enum {
-    GRID_DENSITY = 6,
+    GRID_DENSITY = 12,
     VALLEYS_REFINED = 3,
-    GOLDEN_STEPS = 44,
-    STARTS = 3,
-    SAMPLES = 60,
+    ZOOMS = 16,
+    RUNS_NEEDED = 12,
+    STARTS = 4,
+    SAMPLES = 240,
     NEWTON_STEPS = 120,
     PATTERN_DIMENSION_LIMIT = 12,
     PATTERN_ROUNDS = 150,
@@ -24,7 +26,9 @@ typedef struct {
     size_t dimension;
     double *anchor; /* a point of the scope */
     double *best, value;
-    Encloser *gradient;
+    double resolution; /* the relative error of a value */
+    FastTape *gradient_tape;
+    Approximator *gradient;
 } Descent;
 
 static void copy(double *to, const double *from, size_t count)
@@ -48,46 +52,56 @@ static void project(Descent *descent, double *point)
         copy(probe_contains(probe, middle) ? inside : point, middle, descent->dimension);
     }
     copy(point, inside, descent->dimension);
-    budget_spend(probe->budget, RETREAT_STEPS * (int64_t)descent->dimension);
+    budget_spend(probe->budget, RETREAT_STEPS / 4);
 }
 
-/* INFINITY where there is no value. */
-static double visit(Descent *descent, double *point)
+/* The values are INFINITY where there is none. */
+static void visit_all(Descent *descent, double *values, double *points, size_t count)
 {
-    project(descent, point);
-    double value = probe_value(descent->probe, point);
-    if (value < descent->value) {
-        descent->value = value;
-        copy(descent->best, point, descent->dimension);
-    }
-    return isnan(value) ? (double)INFINITY : value;
-}
-
-static void golden_section(Descent *descent, double lo, double middle, double value, double hi)
-{
-    const double share = 0.381966;
-    for (int step = 0; step < GOLDEN_STEPS; step++) {
-        bool goes_up = hi - middle > middle - lo;
-        double x = middle + share * ((goes_up ? hi : lo) - middle), trial = visit(descent, &x);
-        if (trial < value) {
-            *(goes_up ? &lo : &hi) = middle;
-            middle = x;
-            value = trial;
-        } else {
-            *(goes_up ? &hi : &lo) = x;
+    size_t n = descent->dimension;
+    for (size_t k = 0; k < count; k++)
+        project(descent, points + k * n);
+    probe_values(descent->probe, values, points, count);
+    for (size_t k = 0; k < count; k++) {
+        values[k] = isnan(values[k]) ? (double)INFINITY : values[k];
+        if (values[k] < descent->value) {
+            descent->value = values[k];
+            copy(descent->best, points + k * n, n);
         }
+    }
+}
+
+static size_t lowest_of(const double *values, size_t count)
+{
+    size_t lowest = 0;
+    for (size_t k = 1; k < count; k++)
+        lowest = values[k] < values[lowest] ? k : lowest;
+    return lowest;
+}
+
+/* Narrows the bracket of a valley to the neighbours of its lowest inner point, again and again. */
+static void zoom_in(Descent *descent, double lo, double hi)
+{
+    double x[LANES], y[LANES];
+    for (int round = 0; round < (descent->resolution > 1e-12 ? ZOOMS / 2 : ZOOMS); round++) {
+        double step = (hi - lo) / (LANES + 1);
+        for (int k = 0; k < LANES; k++)
+            x[k] = lo + (k + 1) * step;
+        visit_all(descent, y, x, LANES);
+        lo = x[lowest_of(y, LANES)] - step;
+        hi = lo + 2 * step;
     }
 }
 
 static void search_line(Descent *descent, GArray *values)
 {
-    int64_t affordable = descent->probe->budget->work / descent->probe->cost / 100;
+    int64_t affordable = descent->probe->budget->work / descent->probe->cost / 20;
     g_autoptr(GArray) grid = probe_grid(descent->probe, (int)CLAMP(affordable, 1, GRID_DENSITY));
     double *x = (double *)(void *)grid->data;
     g_autofree double *y = g_new(double, grid->len + 1);
     g_autofree bool *is_valley = g_new(bool, grid->len + 1);
+    visit_all(descent, y, x, grid->len);
     for (guint i = 0; i < grid->len; i++) {
-        y[i] = visit(descent, x + i);
         if (fabs(x[i]) > 0.1 && fabs(x[i]) < 10)
             g_array_append_val(values, y[i]);
     }
@@ -100,22 +114,17 @@ static void search_line(Descent *descent, GArray *values)
         if (!lowest)
             break;
         is_valley[lowest] = false;
-        golden_section(descent, x[lowest - 1], x[lowest], y[lowest], x[lowest + 1]);
+        zoom_in(descent, x[lowest - 1], x[lowest + 1]);
     }
 }
 
 static bool slope_at(Descent *descent, double *slope, const double *point)
 {
-    Probe *probe = descent->probe;
-    Interval *values = interval_vec_new(descent->dimension);
-    bool is_known =
-        budget_spend(probe->budget, 3 * probe->cost) && probe_contains(probe, point) &&
-        encloser_run(descent->gradient, values, probe->box, RANGE_PRECISION) >= REGULARITY_DEFINED;
-    for (size_t i = 0; is_known && i < descent->dimension; i++) {
-        slope[i] = arf_get_d(values[i].lo, ARF_RND_NEAR);
+    bool is_known = budget_spend(descent->probe->budget, 2 * descent->probe->cost);
+    if (is_known)
+        approximator_run(descent->gradient, slope, point);
+    for (size_t i = 0; is_known && i < descent->dimension; i++)
         is_known = isfinite(slope[i]);
-    }
-    interval_vec_free(values, descent->dimension);
     return is_known;
 }
 
@@ -144,22 +153,26 @@ static void learn_curvature(double *inverse, const double *s, const double *y, s
     }
 }
 
-/* Shortens the step until it leads lower; false if it never does. */
+/* Takes the best of several multiples of the step; false if none leads lower. */
 static bool step_down(Descent *descent, double *x, double *value, double *step)
 {
+    static const double lengths[LANES] = {1, 2, 8, 0.5, 0.2, 0.05, 0.01, 0.001};
     size_t n = descent->dimension;
-    g_autofree double *trial = g_new(double, n);
-    for (int halvings = 0; halvings < 30; halvings += 2) {
+    g_autofree double *trials = g_new(double, LANES *n);
+    double values[LANES];
+    for (int halvings = 0; halvings <= 14; halvings += 14) {
+        for (size_t k = 0; k < LANES * n; k++)
+            trials[k] = x[k % n] + ldexp(lengths[k / n] * step[k % n], -halvings);
+        visit_all(descent, values, trials, LANES);
+        size_t lowest = lowest_of(values, LANES);
+        if (!(values[lowest] < *value))
+            continue;
         for (size_t i = 0; i < n; i++)
-            trial[i] = x[i] + ldexp(step[i], -halvings);
-        double lower = visit(descent, trial);
-        if (lower < *value) {
-            for (size_t i = 0; i < n; i++)
-                step[i] = trial[i] - x[i];
-            copy(x, trial, n);
-            *value = lower;
-            return true;
-        }
+            step[i] = trials[lowest * n + i] - x[i];
+        copy(x, trials + lowest * n, n);
+        bool gains = *value - values[lowest] > descent->resolution * fabs(*value);
+        *value = values[lowest];
+        return gains;
     }
     return false;
 }
@@ -185,27 +198,26 @@ static void quasi_newton(Descent *descent, double *x, double *value)
     }
 }
 
-/* Steps along axes and between neighbouring ones, which also follows kinks and boundaries. */
+/* Steps in changing directions, which also follows kinks and boundaries. */
 static void pattern_search(Descent *descent, double *x, double *value, double length)
 {
     size_t n = descent->dimension;
-    g_autofree double *trial = g_new(double, n);
-    for (size_t round = 0; round < PATTERN_ROUNDS && length > 1e-9; round++) {
-        bool moved = false;
-        for (size_t k = 0; k < 2 * n && !moved; k++) {
-            size_t axis = (k / 2 + round) % n, other = (axis + 1 + round / 2 % MAX(n - 1, 1)) % n;
-            double stride = k % 2 ? -length : length;
-            copy(trial, x, n);
-            trial[axis] += stride * fmax(1, fabs(x[axis]));
-            trial[other] += stride * (double)((int)(round % 3) - 1) * fmax(1, fabs(x[other]));
-            double lower = visit(descent, trial);
-            moved = lower < *value;
-            if (moved) {
-                copy(x, trial, n);
-                *value = lower;
-            }
+    g_autofree double *trials = g_new(double, LANES *n);
+    double values[LANES], shrink = pow(0.3, 2 / (double)n);
+    for (size_t round = 0; round < PATTERN_ROUNDS && length > sqrt(descent->resolution) / 10;
+         round++) {
+        for (size_t k = 0; k < LANES * n; k++) {
+            size_t i = k % n, pair = round * LANES / 2 + k / n / 2;
+            double slant = round % 3 ? 2 * probe_noise(pair, i) - 1 : i == pair % n;
+            trials[k] = x[i] + (k / n % 2 ? -length : length) * slant * fmax(1, fabs(x[i]));
         }
-        length *= moved ? 1.5 : 0.25;
+        visit_all(descent, values, trials, LANES);
+        size_t lowest = lowest_of(values, LANES);
+        length *= values[lowest] < *value ? 1.3 : shrink;
+        if (values[lowest] < *value) {
+            copy(x, trials + lowest * n, n);
+            *value = values[lowest];
+        }
     }
 }
 
@@ -217,41 +229,41 @@ static void prepare_gradient(Descent *descent)
         if (!expr_is_valid(gradient.items[i]))
             return;
     }
-    descent->gradient =
-        encloser_new(probe->scope.dag, probe->scope.model->laws, probe->variables, gradient);
+    descent->gradient_tape =
+        fast_tape_new(probe->scope.dag, probe->scope.model->laws, probe->variables, gradient);
+    descent->gradient = approximator_new(descent->gradient_tape);
 }
 
 static void search_space(Descent *descent, GArray *values)
 {
     Probe *probe = descent->probe;
     size_t n = descent->dimension;
-    size_t count = (size_t)CLAMP(probe->budget->work / probe->cost / 8, 1, SAMPLES);
+    size_t count = (size_t)CLAMP(probe->budget->work / probe->cost, 1, SAMPLES);
     g_autofree double *points = g_new(double, n *count), *heights = g_new(double, count);
     g_autofree double *anchor = g_new(double, n);
     for (size_t k = 0; k < count; k++) {
         probe_sample(probe, points + k * n, k);
-        heights[k] = visit(descent, points + k * n);
-        g_array_append_val(values, heights[k]);
-        if (!descent->anchor && isfinite(heights[k]))
+        if (!descent->anchor && probe_contains(probe, points + k * n))
             copy(descent->anchor = anchor, points + k * n, n);
     }
+    visit_all(descent, heights, points, count);
+    g_array_append_vals(values, heights, (guint)count);
     prepare_gradient(descent);
     bool is_rough = !descent->gradient || expr_has(probe->e, HAS_SWITCH) || probe->scope.facts;
     for (int start = 0; start < STARTS; start++) {
-        size_t lowest = 0;
-        for (size_t k = 1; k < count; k++)
-            lowest = heights[k] < heights[lowest] ? k : lowest;
+        size_t lowest = lowest_of(heights, count);
         double value = heights[lowest], *x = points + lowest * n, before = descent->value;
         heights[lowest] = (double)INFINITY;
         if (isfinite(value) && descent->gradient)
             quasi_newton(descent, x, &value);
         if (isfinite(value) && is_rough && n <= PATTERN_DIMENSION_LIMIT)
             pattern_search(descent, x, &value, descent->gradient ? 0.01 : 0.25);
-        if (start > 0 && fabs(value - before) <= 1e-9 * fabs(before))
+        if (start > 1 && fabs(value - before) <= 1e-9 * fabs(before))
             break;
     }
     descent->anchor = NULL;
-    encloser_free(descent->gradient);
+    approximator_free(descent->gradient);
+    fast_tape_free(descent->gradient_tape);
 }
 
 /* Whether the value goes on falling, by as much again, as the best point moves out. */
@@ -275,24 +287,22 @@ static bool keeps_falling(Descent *descent, double typical)
     return descent->value - beyond > 0.1 * rise && rise > 0;
 }
 
-static int compare_heights(gconstpointer a, gconstpointer b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 Minimum guess_minimum(const Scope *scope, Expr e, Budget *budget)
 {
     g_autoptr(Probe) probe = probe_new(scope, e, budget);
     size_t n = probe->variables.count;
-    Descent descent = {probe, n, .best = DAG_NEW(scope->dag, double, n + 1), .value = INFINITY};
+    Descent descent = {probe, n, .best = DAG_NEW(scope->dag, double, n + 1), .value = INFINITY,
+                       .resolution = expr_has(e, HAS_EXPECT) ? 1e-8 : 1e-16};
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     if (n == 0)
-        visit(&descent, descent.best);
+        descent.value = probe_value(probe, descent.best);
+    else if (RUNS_NEEDED * probe->cost > budget->work)
+        probe_sample(probe, descent.best, 0);
     else if (n == 1)
         search_line(&descent, values);
     else
         search_space(&descent, values);
-    g_array_sort(values, compare_heights);
+    g_array_sort(values, rising_doubles);
     double typical = values->len ? g_array_index(values, double, values->len / 4) : 0;
     typical = fabs(typical - descent.value);
     typical = typical > 0 && typical < 1e300 ? typical : 1;

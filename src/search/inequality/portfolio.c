@@ -10,16 +10,37 @@ typedef struct {
 
 /* From those that lose nothing and fail fast, to those that guess. */
 static const Turn turns[] = {
-    {by_factors, 100},  {by_ends, 100},        {by_inner_form, 80},
-    {by_samples, 50},   {by_components, 70},   {by_entry_of_norm, 30},
-    {on_line, 85},      {by_expanding, 40},    {by_fact, 25},
-    {by_squares, 50},   {by_circuit, 30},      {by_cases, 70},
-    {by_squaring, 40},  {by_means, 40},        {by_ridges, 60},
-    {by_relaxing, 50},  {by_elimination, 50},  {by_half_lines, 30},
-    {by_factoring, 30}, {by_diagonal, 30},     {by_logarithm, 30},
-    {by_remainder, 20}, {by_monotonicity, 20}, {by_tangent, 20},
-    {by_atoms, 15},     {around_zero, 60},     {by_ball_and_outside, 80},
-    {by_cover, 90},     {by_margin, 100},
+    {by_factors, 100},
+    {by_ends, 100},
+    {by_inner_form, 80},
+    {by_samples, 50},
+    {by_components, 70},
+    {by_entry_of_norm, 30},
+    {on_line, 85},
+    {by_expanding, 40},
+    {by_fact, 25},
+    {by_squares, 50},
+    {by_circuit, 30},
+    {by_cases, 70},
+    {by_squaring, 40},
+    {by_means, 40},
+    {by_maximum, 60},
+    {by_mixtures, 50},
+    {by_logarithm, 20},
+    {by_ridges, 60},
+    {by_relaxing, 50},
+    {by_elimination, 50},
+    {by_half_lines, 30},
+    {by_factoring, 30},
+    {by_diagonal, 30},
+    {by_remainder, 20},
+    {by_monotonicity, 20},
+    {by_tangent, 20},
+    {by_atoms, 15},
+    {around_zero, 60},
+    {by_ball_and_outside, 80},
+    {by_cover, 90},
+    {by_margin, 100},
 };
 
 const Proof *by_range(Search *search, const Task *task)
@@ -56,7 +77,7 @@ static const Proof *take_turns(Search *search, const Task *task, const Turn *lis
     const Proof *proof = NULL;
     search->is_final = false;
     for (size_t i = 0; !proof && !search->is_final && i < count; i++)
-        proof = on_share(search, task, list[i].tactic, list[i].percent);
+        proof = take_turn(search, task, list[i].tactic, list[i].percent);
     return proof;
 }
 

@@ -4,14 +4,17 @@
 #include "proof/inequality/defined.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     PREC = RANGE_PRECISION,
     SETUP_WORK = 10,
-    QUADRATURE_WORK = 300, /* for each node of an integrand */
-    SAMPLES = 12,
-    SAMPLES_PER_VARIABLE = 8,
-    SAMPLE_LIMIT = 48,
+    INSTRUCTIONS_PER_WORK = 20,
+    INTEGRAND_WEIGHT = 2,
+    QUADRATURE_BITS = 26,
+    SAMPLES = 32,
+    SAMPLES_PER_VARIABLE = 16,
+    SAMPLE_LIMIT = 96,
     SCREEN_SHARE = 6, /* a screen may take this part of the budget */
     LANDMARK_LIMIT = 6,
     GRID_STRIDE = 1009, /* a prime above the length of any grid */
@@ -28,23 +31,6 @@ double approximate(const Scope *scope, Expr constant)
     return (arf_get_d(range.lo, ARF_RND_NEAR) + arf_get_d(range.hi, ARF_RND_NEAR)) / 2;
 }
 
-static int64_t outcomes_of(const Scope *scope, Expr body)
-{
-    int64_t outcomes = 1;
-    ExprList variables = expr_free_variables(scope->dag, (ExprList){&body, 1});
-    const Law *previous = NULL;
-    for (size_t i = 0; i < variables.count && outcomes < INT32_MAX; i++) {
-        Expr x = variables.items[i];
-        const Law *law = x->role == ROLE_RANDOM ? laws_find(scope->model->laws, x, NULL) : NULL;
-        if (law && law != previous)
-            outcomes *= law->kind == LAW_TABLE    ? (int64_t)law->table->rows
-                        : law->kind == LAW_FINITE ? (int64_t)law->probabilities.count
-                                                  : QUADRATURE_WORK;
-        previous = law;
-    }
-    return MIN(outcomes, INT32_MAX);
-}
-
 int64_t evaluation_cost(const Scope *scope, Expr e)
 {
     g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, NULL);
@@ -55,9 +41,20 @@ int64_t evaluation_cost(const Scope *scope, Expr e)
         if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
             quarters += 8 * (int64_t)(node->count * node->index);
         if (node->kind == EXPR_EXPECT)
-            quarters += 2 * (int64_t)size_of(node) * outcomes_of(scope, node->operands[0]);
+            quarters += 2 * (int64_t)size_of(node) * mean_effort(scope, node);
     }
     return quarters / 4;
+}
+
+static FastEncloser *start(Probe *probe, const FastTape *tape)
+{
+    FastEncloser *encloser = fast_encloser_new(tape, isa_best());
+    fast_encloser_set_deadline(encloser, probe->budget->deadline);
+    fast_encloser_set_accuracy(encloser, QUADRATURE_BITS);
+    uint64_t instructions =
+        fast_tape_cost(tape) * (expr_has(probe->e, HAS_EXPECT) ? INTEGRAND_WEIGHT : 1);
+    probe->cost += 1 + (int64_t)MIN(instructions / INSTRUCTIONS_PER_WORK, INT32_MAX);
+    return encloser;
 }
 
 /* The facts that tie variables of e to each other. */
@@ -70,7 +67,6 @@ static void add_conditions(Probe *probe, ExprList own)
             continue;
         array_push(values, fact->value);
         g_array_append_val(probe->condition_signs, fact->signs);
-        probe->cost += evaluation_cost(&probe->scope, fact->value);
     }
     probe->variables = own;
     if (values->len == 0)
@@ -80,23 +76,24 @@ static void add_conditions(Probe *probe, ExprList own)
     for (size_t i = 0; i < own.count + tied.count; i++)
         array_push_new(all, i < own.count ? own.items[i] : tied.items[i - own.count]);
     probe->variables = list_of_array(dag, all);
-    probe->conditions = encloser_new(dag, probe->scope.model->laws, probe->variables, conditions);
+    probe->conditions_tape =
+        fast_tape_new(dag, probe->scope.model->laws, probe->variables, conditions);
+    probe->conditions = start(probe, probe->conditions_tape);
 }
 
 Probe *probe_new(const Scope *scope, Expr e, Budget *budget)
 {
     ExprList outputs = EXPR_LIST(scope->dag, e), own = expr_free_variables(scope->dag, outputs);
     Probe *probe = g_new(Probe, 1);
-    *probe = (Probe){*scope,
-                     e,
-                     budget,
-                     .own_count = own.count,
-                     .cost = evaluation_cost(scope, e),
+    *probe = (Probe){*scope, e, budget, .own_count = own.count,
+
                      .condition_signs = g_array_new(FALSE, FALSE, sizeof(Signs))};
     add_conditions(probe, own);
     size_t count = probe->variables.count;
-    probe->function = encloser_new(scope->dag, scope->model->laws, probe->variables, outputs);
-    probe->box = interval_vec_new(count);
+    probe->function_tape = fast_tape_new(scope->dag, scope->model->laws, probe->variables, outputs);
+    probe->function = start(probe, probe->function_tape);
+    probe->inputs = lanes_new(count + 1);
+    probe->outputs = lanes_new(probe->condition_signs->len + 1);
     probe->lo = g_new(double, count + 1);
     probe->hi = g_new(double, count + 1);
     g_autoptr(Ranger) ranger = ranger_new(scope);
@@ -116,50 +113,122 @@ void probe_free(Probe *probe)
 {
     if (!probe)
         return;
-    encloser_free(probe->function);
-    encloser_free(probe->conditions);
+    fast_encloser_free(probe->function);
+    fast_encloser_free(probe->conditions);
+    fast_tape_free(probe->function_tape);
+    fast_tape_free(probe->conditions_tape);
+    encloser_free(probe->precise);
     g_array_unref(probe->condition_signs);
-    interval_vec_free(probe->box, probe->variables.count);
+    free(probe->inputs);
+    free(probe->outputs);
     g_free(probe->lo);
     g_free(probe->hi);
     g_free(probe);
 }
 
-bool probe_contains(Probe *probe, const double *point)
+static Signs signs_between(double lo, double hi)
 {
-    for (size_t i = 0; i < probe->variables.count; i++) {
-        if (!(probe->lo[i] <= point[i] && point[i] <= probe->hi[i] && isfinite(point[i])))
-            return false;
-        interval_set_doubles(probe->box + i, point[i], point[i]);
-    }
-    if (!probe->conditions)
-        return true;
-    guint count = probe->condition_signs->len;
-    Interval *values = interval_vec_new(count);
-    bool holds = encloser_run(probe->conditions, values, probe->box, PREC) >= REGULARITY_DEFINED;
-    for (guint i = 0; holds && i < count; i++)
-        holds = signs_within(interval_signs(values + i),
-                             g_array_index(probe->condition_signs, Signs, i));
-    interval_vec_free(values, count);
-    return holds;
+    return (lo < 0 ? SIGNS_NEGATIVE : SIGNS_NONE) | (lo <= 0 && hi >= 0 ? SIGNS_ZERO : SIGNS_NONE) |
+           (hi > 0 ? SIGNS_POSITIVE : SIGNS_NONE);
 }
 
-static bool enclose_at(Interval *value, Probe *probe, const double *point)
+/* Loads up to LANES points, and says which of them are in the scope. */
+static void load(Probe *probe, bool inside[LANES], const double *points, size_t count)
 {
-    return budget_spend(probe->budget, probe->cost) && probe_contains(probe, point) &&
-           encloser_run(probe->function, value, probe->box, PREC) >= REGULARITY_DEFINED;
+    size_t dimension = probe->variables.count;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const double *point = points + MIN(lane, count - 1) * dimension;
+        inside[lane] = true;
+        for (size_t i = 0; i < dimension; i++) {
+            inside[lane] &=
+                probe->lo[i] <= point[i] && point[i] <= probe->hi[i] && isfinite(point[i]);
+            probe->inputs[i].lo[lane] = probe->inputs[i].hi[lane] =
+                isfinite(point[i]) ? point[i] : 0;
+        }
+    }
+    if (probe->conditions)
+        fast_encloser_run(probe->conditions, probe->outputs, probe->inputs);
+    for (guint k = 0; k < probe->condition_signs->len; k++) {
+        for (size_t lane = 0; lane < LANES; lane++)
+            inside[lane] &=
+                signs_within(signs_between(probe->outputs[k].lo[lane], probe->outputs[k].hi[lane]),
+                             g_array_index(probe->condition_signs, Signs, k));
+    }
+}
+
+bool probe_contains(Probe *probe, const double *point)
+{
+    bool inside[LANES];
+    load(probe, inside, point, 1);
+    return inside[0];
+}
+
+/* NANs where there is no value. */
+typedef struct {
+    double lo, hi;
+} Sample;
+
+static Sample sample_on_arb(Probe *probe, const double *point)
+{
+    const Scope *scope = &probe->scope;
+    size_t dimension = probe->variables.count;
+    if (!probe->precise)
+        probe->precise = encloser_new(scope->dag, scope->model->laws, probe->variables,
+                                      EXPR_LIST(scope->dag, probe->e));
+    budget_spend(probe->budget, 8 * probe->cost);
+    Interval *box = interval_vec_new(dimension);
+    for (size_t i = 0; i < dimension; i++)
+        interval_set_doubles(box + i, point[i], point[i]);
+    LOCAL_INTERVAL(value);
+    bool is_defined = encloser_run(probe->precise, &value, box, PREC) >= REGULARITY_DEFINED;
+    interval_vec_free(box, dimension);
+    return is_defined
+               ? (Sample){arf_get_d(value.lo, ARF_RND_FLOOR), arf_get_d(value.hi, ARF_RND_CEIL)}
+               : (Sample){NAN, NAN};
+}
+
+/* Of up to LANES points. */
+static void take_samples(Probe *probe, Sample *samples, const double *points, size_t count)
+{
+    bool inside[LANES] = {0};
+    Regularity regularity[LANES];
+    if (probe->cost <= probe->budget->work && budget_spend(probe->budget, probe->cost)) {
+        load(probe, inside, points, count);
+        fast_encloser_run(probe->function, probe->outputs, probe->inputs);
+        fast_encloser_regularity(probe->function, regularity, 0, 1);
+    }
+    for (size_t lane = 0; lane < count; lane++) {
+        Sample sample = {probe->outputs->lo[lane], probe->outputs->hi[lane]};
+        if (inside[lane] && (isinf(sample.lo) || isinf(sample.hi)) &&
+            !expr_has(probe->e, HAS_EXPECT))
+            samples[lane] = sample_on_arb(probe, points + lane * probe->variables.count);
+        else
+            samples[lane] = inside[lane] && regularity[lane] >= REGULARITY_DEFINED
+                                ? sample
+                                : (Sample){NAN, NAN};
+    }
+}
+
+void probe_values(Probe *probe, double *values, const double *points, size_t count)
+{
+    Sample samples[LANES];
+    for (size_t i = 0; i < count; i++) {
+        if (i % LANES == 0)
+            take_samples(probe, samples, points + i * probe->variables.count,
+                         MIN(count - i, LANES));
+        values[i] = CLAMP(samples[i % LANES].hi, -LARGEST, LARGEST);
+    }
 }
 
 double probe_value(Probe *probe, const double *point)
 {
-    LOCAL_INTERVAL(value);
-    if (!enclose_at(&value, probe, point))
-        return (double)NAN;
-    return CLAMP(arf_get_d(value.hi, ARF_RND_CEIL), -LARGEST, LARGEST);
+    double value;
+    probe_values(probe, &value, point, 1);
+    return value;
 }
 
-/* Uniform in [0, 1), by the finaliser of SplitMix64. */
-static double noise(uint64_t index, uint64_t stream)
+/* The finaliser of SplitMix64. */
+double probe_noise(uint64_t index, uint64_t stream)
 {
     uint64_t z = (index + 1) * UINT64_C(0x9e3779b97f4a7c15) + stream * UINT64_C(0xd1b54a32d192ed03);
     z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -171,9 +240,9 @@ void probe_sample(const Probe *probe, double *point, size_t index)
 {
     static const double sizes[] = {1, 2, 0.5, 4, 0.1, 1.5, 12, 3, 0.005, 100, 1, 1e5};
     for (size_t i = 0; i < probe->variables.count; i++) {
-        double lo = probe->lo[i], hi = probe->hi[i], u = noise(index, 2 * i);
+        double lo = probe->lo[i], hi = probe->hi[i], u = probe_noise(index, 2 * i);
         bool is_mixed = index % 3 == 2;
-        size_t choice = is_mixed ? (size_t)(noise(index, 2 * i + 1) * 64) : index;
+        size_t choice = is_mixed ? (size_t)(probe_noise(index, 2 * i + 1) * 64) : index;
         double size = sizes[choice % G_N_ELEMENTS(sizes)];
         if (index == 0)
             point[i] = lo < 0 && hi > 0 ? 0 : fabs(lo) < fabs(hi) ? lo : hi;
@@ -219,7 +288,7 @@ static void add_around(GArray *grid, const Probe *probe, double centre, int dens
     }
 }
 
-static int compare_doubles(gconstpointer a, gconstpointer b)
+int rising_doubles(gconstpointer a, gconstpointer b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -238,7 +307,7 @@ GArray *probe_grid(const Probe *probe, int density)
         add_point(grid, probe, is_bounded ? fmin(lo + (hi - lo) * share, hi) : lo + far * lo);
         add_point(grid, probe, is_bounded ? (double)NAN : hi + far * hi);
     }
-    g_array_sort(grid, compare_doubles);
+    g_array_sort(grid, rising_doubles);
     guint kept = 0;
     for (guint i = 0; i < grid->len; i++) {
         double x = g_array_index(grid, double, i);
@@ -251,22 +320,27 @@ GArray *probe_grid(const Probe *probe, int density)
 Signs probe_signs(Probe *probe)
 {
     size_t dimension = probe->variables.count;
-    g_autoptr(GArray) grid = dimension == 1 ? probe_grid(probe, 2) : NULL;
+    g_autoptr(GArray) grid = dimension == 1 ? probe_grid(probe, 3) : NULL;
     size_t count = grid ? grid->len : MIN(SAMPLES + SAMPLES_PER_VARIABLE * dimension, SAMPLE_LIMIT);
-    size_t affordable = (size_t)MAX(probe->budget->work / SCREEN_SHARE / probe->cost, 0);
+    size_t affordable = LANES * (size_t)MAX(probe->budget->work / SCREEN_SHARE / probe->cost, 0);
     size_t taken = dimension ? MIN(count, affordable) : 1;
-    g_autofree double *point = g_new0(double, dimension + 1);
+    g_autofree double *points = g_new0(double, LANES *dimension + 1);
     Signs signs = SIGNS_NONE;
-    LOCAL_INTERVAL(value);
-    for (size_t i = 0; i < taken && (signs & SIGNS_NONZERO) != SIGNS_NONZERO; i++) {
-        if (grid) /* in strides, so that a change of sign shows early */
-            point[0] = g_array_index(grid, double, (count / 2 + i * GRID_STRIDE) % count);
-        else
-            probe_sample(probe, point, i);
-        if (!enclose_at(&value, probe, point))
-            continue;
-        Signs seen = interval_signs(&value);
-        signs |= seen & SIGNS_ZERO ? SIGNS_ZERO : seen;
+    Sample samples[LANES];
+    for (size_t i = 0; i < taken && (signs & SIGNS_NONZERO) != SIGNS_NONZERO; i += LANES) {
+        size_t batch = MIN(taken - i, LANES);
+        for (size_t k = 0; k < batch; k++) {
+            if (grid) /* in strides, so that a change of sign shows early */
+                points[k] =
+                    g_array_index(grid, double, (count / 2 + (i + k) * GRID_STRIDE) % count);
+            else
+                probe_sample(probe, points + k * dimension, i + k);
+        }
+        take_samples(probe, samples, points, batch);
+        for (size_t k = 0; k < batch; k++) {
+            Signs seen = signs_between(samples[k].lo, samples[k].hi);
+            signs |= seen & SIGNS_ZERO ? SIGNS_ZERO : seen;
+        }
     }
     return signs;
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "calculus/calculus.h"
 #include "enclose/enclose.h"
+#include "enclose/fast.h"
 #include "proof/inequality/range.h"
 
 typedef struct {
@@ -11,18 +12,20 @@ typedef struct {
     ExprList variables; /* those of e, then others that facts tie to them */
     size_t own_count;
     double *lo, *hi; /* the box around the scope */
-    int64_t cost;    /* of one value */
+    int64_t cost;    /* of one run of `function`, which gives LANES values */
 
-    Encloser *function, *conditions;
+    FastTape *function_tape, *conditions_tape;
+    FastEncloser *function, *conditions;
     GArray *condition_signs;
-    Interval *box;
+    Lanes *inputs, *outputs;
+    Encloser *precise; /* for values that overflow; made on first use */
 } Probe;
 
 Probe *probe_new(const Scope *scope, Expr e, Budget *budget);
 void probe_free(Probe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)
 
-/* The work of enclosing `e` once. */
+/* The work of enclosing `e` once on Arb. */
 int64_t evaluation_cost(const Scope *scope, Expr e);
 
 bool probe_contains(Probe *probe, const double *point);
@@ -30,6 +33,9 @@ bool probe_contains(Probe *probe, const double *point);
 /* An upper bound, so that cancellation cannot fake a low value. NAN outside the scope, where `e` is
  * undefined, and once the budget is spent. */
 double probe_value(Probe *probe, const double *point);
+
+/* The same for points that follow each other in an array, at less cost. */
+void probe_values(Probe *probe, double *values, const double *points, size_t count);
 
 /* A fixed sequence of points of the box, from plain ones to all sizes. */
 void probe_sample(const Probe *probe, double *point, size_t index);
@@ -45,3 +51,8 @@ Signs probe_signs(Probe *probe);
 ExprList landmarks_of(Dag *dag, Expr e, Expr variable);
 
 double approximate(const Scope *scope, Expr constant);
+
+/* Uniform in [0, 1), and the same on every run. */
+double probe_noise(uint64_t index, uint64_t stream);
+
+int rising_doubles(gconstpointer a, gconstpointer b);

@@ -1,6 +1,9 @@
 #include "search/inequality/search.h"
 
+#include "expr/transform.h"
 #include "search/inequality/probe.h"
+
+#include <math.h>
 
 enum { DEPTH_LIMIT = 60, STEP_WORK = 8, ALGEBRA_WORK = 6, LEAST_SHARE = 2500 };
 
@@ -31,8 +34,8 @@ static gboolean record_equal(gconstpointer a, gconstpointer b)
 
 Search search_new(Dag *dag, Budget *budget)
 {
-    return (Search){dag, budget, g_hash_table_new_full(record_hash, record_equal, g_free, NULL),
-                    .depth = 0};
+    return (Search){dag, budget, budget->work,
+                    .memo = g_hash_table_new_full(record_hash, record_equal, g_free, NULL)};
 }
 
 void search_clear(Search *search) { g_hash_table_destroy(search->memo); }
@@ -70,6 +73,13 @@ const Proof *on_share(Search *search, const Task *task, Tactic *tactic, int perc
         search_reserve(search, MAX(search->budget->work / 100 * percent, LEAST_SHARE));
     const Proof *proof = tactic(search, task);
     search_release(search, held_back);
+    return proof;
+}
+
+const Proof *take_turn(Search *search, const Task *task, Tactic *tactic, int percent)
+{
+    const Proof *proof = on_share(search, task, tactic, percent);
+    search->winner = proof ? tactic : NULL;
     return proof;
 }
 
@@ -131,7 +141,7 @@ Minimum search_minimum(Search *search, const Scope *scope, Expr e)
     }
     int64_t held_back = search_reserve(search, search->budget->work / 2);
     minimum = guess_minimum(scope, e, search->budget);
-    if (!search_is_spent(search) || search->depth == 0) {
+    if (isfinite(minimum.value) && (!search_is_spent(search) || search->depth == 0)) {
         memo->minimum = minimum;
         memo->minimum.value -= fmpq_get_d(shift->value);
     }
@@ -149,18 +159,37 @@ bool is_plausible(Search *search, const Task *task)
     return signs_within(sampled_signs(search, &task->scope, task->e), task->signs | SIGNS_ZERO);
 }
 
+/* Samples fill the hull of a support, so they may contradict what holds at each outcome. */
+static bool has_finite_law(const Task *task)
+{
+    ExprList variables = expr_has(task->e, HAS_RANDOM)
+                             ? expr_free_variables(task->scope.dag, (ExprList){&task->e, 1})
+                             : NO_HINTS;
+    for (size_t i = 0; i < variables.count; i++) {
+        Expr x = variables.items[i];
+        const Law *law =
+            x->role == ROLE_RANDOM ? laws_find(task->scope.model->laws, x, NULL) : NULL;
+        if (law && (law->kind == LAW_FINITE || law->kind == LAW_TABLE))
+            return true;
+    }
+    return false;
+}
+
 /* NULL if the step does not apply, or a premise is false. */
 static GArray *screened_premises(Search *search, const Task *task, const Proof *step)
 {
     if (!expr_is_valid(task->e) || !search_spend(search, STEP_WORK + (int64_t)size_of(task->e)))
         return NULL;
+    guint integrations = g_hash_table_size(task->scope.means);
     g_autoptr(GArray) premises = step_premises(task, step, NULL);
+    if (g_hash_table_size(task->scope.means) > integrations)
+        search_spend(search, evaluation_cost(&task->scope, task->e));
     for (guint i = premises ? premises->len : 0; i-- > 0;) {
         const Task *premise = &g_array_index(premises, Task, i);
 
         /* With the same expression in a smaller scope, it is as plausible as the task. */
         bool is_narrower = premise->e == task->e && premise->signs == task->signs;
-        if (!is_narrower && !is_plausible(search, premise))
+        if (!is_narrower && !has_finite_law(premise) && !is_plausible(search, premise))
             return NULL;
     }
     return g_steal_pointer(&premises);

@@ -6,15 +6,23 @@
 #include "search/inequality/minimum.h"
 #include "search/inequality/prove.h"
 
-typedef struct {
+typedef struct Search Search;
+
+/* Returns a proof of the task, or NULL. */
+typedef const Proof *Tactic(Search *search, const Task *task);
+
+struct Search {
     Dag *dag;
     Budget *budget;
+    int64_t
+        credit; /* work for bounds in one variable, which are remembered, and so worth finishing */
+    Tactic *winner; /* the tactic that gave the last proof */
     GHashTable *memo;
     int depth;       /* of nested tasks */
     int derivatives; /* taken on the way to this task */
-    bool no_covers;  /* in more than one variable */
+    bool no_covers;  /* in more than one variable, or with expectations */
     bool is_final;   /* the tactic that just failed lost nothing, so no other need be tried */
-} Search;
+};
 
 Search search_new(Dag *dag, Budget *budget);
 void search_clear(Search *search);
@@ -25,9 +33,6 @@ static inline bool search_is_spent(Search *search) { return !search_spend(search
 
 /* Pays for exact algebra on `e`; false, at no cost, if the budget is too small for that. */
 bool search_affords_algebra(Search *search, Expr e);
-
-/* Returns a proof of the task, or NULL. */
-typedef const Proof *Tactic(Search *search, const Task *task);
 
 /* The whole portfolio, with a memory of results. */
 Tactic prove;
@@ -57,6 +62,9 @@ void search_release(Search *search, int64_t held_back);
 
 /* Runs the tactic on `percent` of the budget that is left, or on all of a small one. */
 const Proof *on_share(Search *search, const Task *task, Tactic *tactic, int percent);
+
+/* Like `on_share`, and makes the tactic the winner if it succeeds. */
+const Proof *take_turn(Search *search, const Task *task, Tactic *tactic, int percent);
 
 /* Passes on the result of a step that loses nothing. */
 const Proof *decisively(Search *search, const Proof *proof);
@@ -94,13 +102,16 @@ bool has_tame_tails(Search *search, const Task *task, ExprList variables);
 /* The best bound that boxes give with the budget, up to `target`; else none. */
 Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target);
 
+/* The same where only a quadratic minorant settles what is far from the minimum. */
+Bound bound_by_ball_and_outside(Search *search, const Scope *scope, Expr e, Expr target);
+
 /* What is remembered about an expression in a scope. */
 typedef struct {
     const Proof *proof;
     int64_t failed_with; /* the budget of the best attempt that failed */
     bool is_sampled;
     Signs samples;
-    bool is_bounded; /* whether `bound` was searched for */
+    bool is_sharp; /* whether more work would leave `bound` as it is */
     Bound bound;
     Minimum minimum; /* if it has a point */
 } Memo;
@@ -109,16 +120,17 @@ Memo *search_memo(Search *search, const Task *task);
 /* The tactics, by file. */
 Tactic portfolio, by_range, by_margin; /* portfolio.c */
 Tactic by_factors, by_inner_form, by_atoms, by_expanding, by_factoring, by_fact,
-    by_diagonal;                                                           /* rewriting.c */
-Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm, by_logarithm; /* switches.c */
-Tactic on_line;                                                            /* line.c */
-Tactic by_cover;                                                           /* cover.c */
-Tactic by_ball_and_outside, around_zero;                                   /* regions.c */
-Tactic by_squares, by_half_lines;                                          /* squares.c */
-Tactic by_components, by_ridges;                                           /* separate.c */
-Tactic by_relaxing, by_relaxing_greedily, by_samples;                      /* relax.c */
+    by_diagonal;                                             /* rewriting.c */
+Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm; /* switches.c */
+Tactic on_line;                                              /* line.c */
+Tactic by_cover;                                             /* cover.c */
+Tactic by_maximum, by_ball_and_outside, around_zero;         /* regions.c */
+Tactic by_squares, by_half_lines;                            /* squares.c */
+Tactic by_components, by_ridges;                             /* separate.c */
+Tactic by_relaxing, by_relaxing_greedily, by_samples;        /* relax.c */
 Tactic by_ends, by_monotonicity, by_remainder, by_means, by_circuit, by_tangent;
 /* classical.c */
-Tactic by_elimination;     /* elimination.c */
-Tactic by_eigenvalues;     /* matrix.c */
-Tactic by_convexity_rules; /* convex.c */
+Tactic by_logarithm, by_mixtures; /* logarithms.c */
+Tactic by_elimination;            /* elimination.c */
+Tactic by_eigenvalues;            /* matrix.c */
+Tactic by_convexity_rules;        /* convex.c */

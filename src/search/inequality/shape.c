@@ -26,17 +26,16 @@ static void distribute(Dag *dag, GPtrArray *done, Expr e, int *steps_left)
     ExprList summands = summands_of(dag, e);
     for (size_t i = 0; i < summands.count; i++) {
         ExprParts factors = expr_factors(dag, summands.items[i]);
-        Expr sum = NULL;
-        for (size_t j = 0; j < factors.count && !sum && *steps_left > 0; j++) {
-            if (factors.items[j]->kind == EXPR_SUM && fmpq_is_one(factors.weights + j))
-                sum = factors.items[j];
-        }
-        if (!sum) {
+        size_t place = 0;
+        while (place < factors.count &&
+               !(factors.items[place]->kind == EXPR_SUM && fmpq_is_one(factors.weights + place)))
+            place++;
+        if (place == factors.count || *steps_left <= 0) {
             array_push(done, summands.items[i]);
             continue;
         }
-        Expr rest = expr_div(dag, summands.items[i], sum);
-        ExprList inner = summands_of(dag, sum);
+        Expr rest = without_factor(dag, summands.items[i], place);
+        ExprList inner = summands_of(dag, factors.items[place]);
         *steps_left -= (int)inner.count;
         for (size_t j = 0; j < inner.count; j++)
             distribute(dag, done, expr_mul(dag, rest, inner.items[j]), steps_left);

@@ -1,26 +1,45 @@
-/* Tactics for switches, norms, roots, logarithms and finite laws. */
+/* Tactics for switches, norms, roots and finite laws. */
 #include "algebra/normal.h"
 #include "calculus/pieces.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "proof/inequality/expectation.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 
-enum { OUTCOME_LIMIT = 256, NORM_ENTRY_LIMIT = 40, RELATIONAL_TEST_LIMIT = 10 };
+enum {
+    SEARCHED_OUTCOMES = 256,
+    LABEL_LIMIT = 2,
+    ROWS_PER_WORK = 4,
+    NORM_ENTRY_LIMIT = 40,
+    RELATIONAL_TEST_LIMIT = 10
+};
 
+/* All variables of a small law; of a table, the columns that are labels. */
 const Proof *by_outcomes(Search *search, const Task *task)
 {
     if (!expr_has(task->e, HAS_RANDOM))
         return NULL;
-    ExprList variables = variables_of(search->dag, task->e);
+    Dag *dag = search->dag;
+    Laws laws = task->scope.model->laws;
+    ExprList variables = variables_of(dag, task->e);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    const Law *last = NULL;
     for (size_t i = variables.count; i-- > 0;) {
-        Expr x = variables.items[i];
-        const Law *law =
-            x->role == ROLE_RANDOM ? laws_find(task->scope.model->laws, x, NULL) : NULL;
-        if (law && law->kind == LAW_FINITE && law->probabilities.count <= OUTCOME_LIMIT)
-            return ATTEMPT(search, task, "outcomes", x);
+        ExprList x = {variables.items + i, 1};
+        const Law *law = x.items[0]->role == ROLE_RANDOM ? laws_find(laws, x.items[0], NULL) : NULL;
+        if (!law || (last && law != last) ||
+            (law->table && law->table->rows > (size_t)search->budget->work * ROWS_PER_WORK) ||
+            !distinct_outcomes(dag, laws, x, law->table ? LABEL_LIMIT : SEARCHED_OUTCOMES).count)
+            continue;
+        array_push(chosen, x.items[0]);
+        last = law;
+        search_spend(search, law->table ? (int64_t)law->table->rows / ROWS_PER_WORK : 0);
     }
-    return NULL;
+    ExprList hints = list_of_array(dag, chosen);
+    return distinct_outcomes(dag, laws, hints, SEARCHED_OUTCOMES).count
+               ? attempt(search, task, "outcomes", hints)
+               : NULL;
 }
 
 /* The cases that decide every switch of e on `test`: two, unless a jump has a value of its own. */
@@ -183,20 +202,6 @@ const Proof *by_entry_of_norm(Search *search, const Task *task)
             remember(search, &lemma, ATTEMPT(search, &lemma, "square", norm));
             return ATTEMPT(search, task, "sum", part);
         }
-    }
-    return NULL;
-}
-
-/* A sum with one logarithm, of a sum. */
-const Proof *by_logarithm(Search *search, const Task *task)
-{
-    ExprParts terms = expr_terms(search->dag, task->e);
-    for (size_t i = 0; i < terms.count; i++) {
-        Expr term = terms.items[i];
-        if (expr_is_application(term, PRIMITIVE(LOG)) && term->operands[0]->kind == EXPR_SUM &&
-            expr_has(term, HAS_VARIABLE))
-            return ATTEMPT(search, task, "logarithm",
-                           expr_scale(search->dag, terms.weights + i, term));
     }
     return NULL;
 }
