@@ -6,6 +6,7 @@
 #include "expr/print.h"
 #include "expr/transform.h"
 #include "proof/inequality/cases.h"
+#include "proof/inequality/curvature.h"
 #include "proof/inequality/defined.h"
 
 enum { HESSIAN_ORDER_LIMIT = 128 };
@@ -227,12 +228,7 @@ bool step_hessian(Step *step)
     if (!require_continuous(step, step->scope, step->e, variables) ||
         !require_smooth(step, &inside, step->e, variables))
         return false;
-    g_autofree Expr *hessian = g_new(Expr, order * order);
-    for (size_t i = 0; i < order; i++) {
-        for (size_t j = i; j < order; j++)
-            hessian[i * order + j] = hessian[j * order + i] =
-                expr_derivative(dag, expr_derivative(dag, step->e, used[i]), used[j]);
-    }
+    const Expr *hessian = second_derivatives(dag, step->e, variables).items;
     STEP_EXPLAIN(step, "The second derivative of %s is %s.", expr_text(dag, step->e),
                  order == 1 ? relation_text(dag, hessian[0], SIGNS_NONNEGATIVE)
                             : "positive semidefinite");

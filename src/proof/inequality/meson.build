@@ -6,6 +6,7 @@ trusted_sources += files(
   'cases.c',
   'convex.c',
   'cover.c',
+  'curvature.c',
   'defined.c',
   'eigenvalue.c',
   'expectation.c',

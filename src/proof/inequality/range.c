@@ -10,8 +10,9 @@
 enum {
     PREC = RANGE_PRECISION,
     DISTRIBUTION_LIMIT = 300,
-    QUADRATURE_POINTS = 600,
-    QUADRATURE_BITS = 24,
+    QUADRATURE_POINTS = 2000,
+    CONSTANT_EFFORT_LIMIT = 200000,
+    QUADRATURE_BITS = 28,
     EFFORT_LIMIT = 60000
 };
 
@@ -288,6 +289,31 @@ int64_t mean_effort(const Scope *scope, Expr mean)
     return effort;
 }
 
+bool has_quadrature(const Scope *scope, Expr e)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, expr_has(e, HAS_EXPECT)}, NULL);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr x = nodes->pdata[i];
+        const Law *law = x->kind == EXPR_VARIABLE && x->role == ROLE_RANDOM
+                             ? laws_find(scope->model->laws, x, NULL)
+                             : NULL;
+        if (law && law->kind != LAW_FINITE && law->kind != LAW_TABLE)
+            return true;
+    }
+    return false;
+}
+
+/* A constant is worth a quadrature in one dimension. Anything else is worth only a short sum. */
+static bool is_worth_integrating(Ranger *ranger, Expr mean)
+{
+    if (!expr_has(mean, HAS_VARIABLE))
+        return mean_effort(&ranger->scope, mean) <= CONSTANT_EFFORT_LIMIT;
+    if (ranger->effort_left <= 0 || has_quadrature(&ranger->scope, mean))
+        return false;
+    ranger->effort_left -= mean_effort(&ranger->scope, mean) * (int64_t)size_of(mean);
+    return ranger->effort_left > 0;
+}
+
 /* Sums and quadratures are dear, so the scope remembers each by its box. */
 static void bound_by_integration(Extent *z, Ranger *ranger, Expr mean)
 {
@@ -328,9 +354,7 @@ static void bound_mean(Extent *z, Ranger *ranger, Expr mean)
     const Extent *body = ranger_extent(inner, mean->operands[0]);
     interval_set(&z->interval, &body->interval);
     z->signs = signs_add(body->signs, body->signs);
-    if (ranger->effort_left > 0)
-        ranger->effort_left -= mean_effort(&ranger->scope, mean) * (int64_t)size_of(mean);
-    if (!expr_has(mean, HAS_VARIABLE) || ranger->effort_left > 0)
+    if (is_worth_integrating(ranger, mean))
         bound_by_integration(z, ranger, mean);
 }
 
@@ -447,7 +471,7 @@ Signs ranger_signs(Ranger *ranger, Expr e)
 {
     Signs signs = ranger_extent(ranger, e)->signs;
     bool is_open = signs & SIGNS_ZERO && signs != SIGNS_ZERO;
-    if (is_open && !expr_has(e, HAS_VARIABLE) && expr_is_valid(e))
+    if (is_open && !expr_has(e, HAS_VARIABLE | HAS_EXPECT) && expr_is_valid(e))
         signs &= enclose_signs(ranger->scope.dag, ranger->scope.model->laws, e);
     return signs;
 }

@@ -28,7 +28,10 @@ bool ranger_is_empty(Ranger *ranger);       /* true only if the scope has no poi
 /* About how often the integrand of an expectation is evaluated to enclose it. */
 int64_t mean_effort(const Scope *scope, Expr mean);
 
-/* The same by a Ranger of its own. */
+/* Whether an expectation in `e` is more than a finite sum. */
+bool has_quadrature(const Scope *scope, Expr e);
+
+/* `ranger_signs` by a Ranger of its own. */
 Signs scope_signs(const Scope *scope, Expr e);
 
 static inline arf_srcptr interval_end(const Interval *x, Side side)

@@ -22,6 +22,7 @@ static const struct {
     {"convex sum", step_convex_sum, FOR_CONVEXITY, NULL},
     {"ridge", step_ridge, FOR_CONVEXITY, NULL},
     {"expectation", step_expectation, FOR_ONE_SIDE, "a bound for each sample"},
+    {"curvature", step_curvature, FOR_ONE_SIDE, "convexity and the curvature at its minimum"},
     {"tangent", step_tangent, FOR_ONE_SIDE, "a tangent plane"},
     {"means", step_means, FOR_ONE_SIDE, "the AM-GM inequality"},
     {"mixture", step_mixture, FOR_ONE_SIDE, "Jensen's inequality"},

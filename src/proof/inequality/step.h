@@ -76,6 +76,7 @@ StepRule step_roots, step_square, step_logarithm, step_mixture, step_means,
 StepRule step_form, step_minors, step_rayleigh, step_order_two; /* eigenvalue.c */
 StepRule step_expectation, step_outcomes;                       /* expectation.c */
 StepRule step_maximum;                                          /* maximum.c */
+StepRule step_curvature;                                        /* curvature.c */
 StepRule step_cover;                                            /* cover.c */
 StepRule step_composition, step_convex_sum, step_hessian, step_ridge,
     step_breakpoint; /* convex.c */

@@ -161,12 +161,9 @@ static bool try_boxes(Ladder *ladder, double gap)
     Expr target = short_below(search->dag, ladder->ceiling - distance / 3, distance * 2 / 3);
     int64_t held_back = search_reserve(search, share(ladder, 65));
     target = within_limit(ladder, target);
-    bool is_dear = expr_has(ratio->e, HAS_EXPECT) && !ratio->limit; /* too dear to fail on a tail */
-    Bound bound = is_dear ? (Bound){0} : bound_by_cover(search, &ratio->scope, ratio->e, target);
+    Bound bound = bound_by_cover(search, &ratio->scope, ratio->e, target);
     if (!bound.proof && !ratio->limit)
         bound = bound_by_ball_and_outside(search, &ratio->scope, ratio->e, target);
-    if (!bound.proof && is_dear)
-        bound = bound_by_cover(search, &ratio->scope, ratio->e, target);
     search_release(search, held_back);
     return adopt(ladder, bound);
 }

@@ -53,7 +53,8 @@ const Proof *by_monotonicity(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, task->e);
-    if (variables.count < 2 || variables.count > CORNER_DIMENSION_LIMIT || search->derivatives > 2)
+    if (variables.count < 2 || variables.count > CORNER_DIMENSION_LIMIT ||
+        search->derivatives > 2 || expr_has(task->e, HAS_EXPECT))
         return NULL;
     for (size_t k = 0; k < 2 * variables.count; k++) {
         Expr x = variables.items[k / 2], zero = expr_integer(dag, 0);
@@ -216,7 +217,7 @@ const Proof *by_circuit(Search *search, const Task *task)
 /* A convex function whose minimum is at a simple point. */
 const Proof *by_tangent(Search *search, const Task *task)
 {
-    if (expr_has(task->e, HAS_RANDOM) || search->derivatives > 0)
+    if (expr_has(task->e, HAS_RANDOM | HAS_EXPECT) || search->derivatives > 0)
         return NULL;
     Minimum minimum = search_minimum(search, &task->scope, task->e);
     if (!isfinite(minimum.value))

@@ -120,8 +120,8 @@ bool suits_cover(const Search *search, ExprList variables)
 
 static int64_t box_cost(const Task *task, ExprList variables)
 {
-    int64_t runs = expr_has(task->e, HAS_EXPECT) ? 1 : 4; /* quadrature is coarse on a box */
-    return evaluation_cost(&task->scope, task->e) * (runs + (int64_t)variables.count);
+
+    return evaluation_cost(&task->scope, task->e) * (int64_t)(4 + variables.count);
 }
 
 static const Proof *cover_proof(Dag *dag, const GByteArray *tree, slong precision)
@@ -139,6 +139,8 @@ const Proof *by_cover(Search *search, const Task *task)
         (variables.count > 2 && !has_tame_tails(search, task, variables)))
         return NULL;
     int64_t cost = box_cost(task, variables);
+    if (cost > search->budget->work)
+        return NULL;
     for (slong precision = RANGE_PRECISION; precision <= FINE_PRECISION; precision *= 4) {
         g_autoptr(Cover) cover = cover_new(task, precision);
         g_autoptr(GByteArray) tree = g_byte_array_new();

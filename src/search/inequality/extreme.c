@@ -134,7 +134,7 @@ static Valley exact_valley(const Scope *scope, Expr e, const Minimum *minimum, E
     double margin = 1e-10 * fmax(fabs(minimum->value), 1e-3 * minimum->typical);
     LOCAL_INTERVAL(value);
     for (size_t i = 0; i < (expr_has(e, HAS_EXPECT) ? 3 : G_N_ELEMENTS(guesses)); i++) {
-        if (guesses[i].count != minimum->variables.count)
+        if (guesses[i].count != minimum->variables.count || !isfinite(minimum->value))
             continue;
         ExprList point = completed(scope, variables, minimum->variables, guesses[i]);
         Expr exact = attained_value(&value, scope, e, variables, point);

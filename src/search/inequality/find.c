@@ -6,6 +6,7 @@
 #include "proof/inequality/defined.h"
 #include "proof/inequality/rules.h"
 #include "search/inequality/extreme.h"
+#include "search/inequality/newton.h"
 #include "search/inequality/shape.h"
 #include "search/strategy.h"
 
@@ -14,7 +15,6 @@
 enum {
     WORK_POLISH = 120000,
     WORK_NOTE = 15000,
-    QUADRATURE_ALLOWANCE = 3,
     NOTE_DIMENSION_LIMIT = 6,
     TABLE_HESSIAN_LIMIT = 24
 };
@@ -151,6 +151,75 @@ static Bound bound_by_loss(const Job *job, const Ratio *mean, Expr wanted)
     return (Bound){least, proof};
 }
 
+/* F in its two forms, and the proof that it is finite. */
+typedef struct {
+    const Job *job;
+    const Proof *domain;
+    Ratio forms[2];
+} Objective;
+
+static bool offer(const Objective *objective, ObjectiveForm form, Bound bound, ExprList point)
+{
+    const Job *job = objective->job;
+    return submit_bound(job, objective->domain, bound, expr_integer(job->dag, form), point);
+}
+
+/* With `wanted` NULL, any bound on the loss. */
+static bool offer_from_loss(const Objective *objective, Expr wanted, ExprList point)
+{
+    Bound bound = bound_by_loss(objective->job, &objective->forms[OBJECTIVE_AS_MEAN], wanted);
+    return offer(objective, OBJECTIVE_AS_MEAN, bound, point);
+}
+
+static bool offer_from_newton(const Objective *objective)
+{
+    const Job *job = objective->job;
+    const Ratio *closed = &objective->forms[OBJECTIVE_CLOSED];
+    if (ledger_verdict(job->ledger, STATEMENT_CONVEX) != VERDICT_PROVED)
+        return false;
+    ExprList point = {0};
+    int64_t work = job->search->budget->work;
+    job->search->budget->work = WORK_POLISH;
+    Bound bound = bound_by_newton(job->search, &closed->scope, closed->e, job->tolerance, &point);
+    job->search->budget->work = work;
+    return offer(objective, OBJECTIVE_CLOSED, bound, point);
+}
+
+static void find_any_lower_bound(const Objective *objective)
+{
+    const Job *job = objective->job;
+    const Ratio *closed = &objective->forms[OBJECTIVE_CLOSED];
+    if (offer_from_loss(objective, expr_integer(job->dag, 0), NO_HINTS) ||
+        (job->stage == STAGE_THOROUGH && offer_from_newton(objective)) ||
+        offer(objective, OBJECTIVE_CLOSED, prove_ratio(job->search, closed, INFINITY), NO_HINTS) ||
+        job->stage == STAGE_QUICK)
+        return;
+    job->search->budget->work = WORK_THOROUGH;
+    offer_from_loss(objective, NULL, NO_HINTS);
+}
+
+static void find_infimum(const Objective *objective)
+{
+    const Job *job = objective->job;
+    const Ratio *closed = &objective->forms[OBJECTIVE_CLOSED];
+    bool has_mean = expr_has(closed->e, HAS_EXPECT);
+    if (has_mean && offer_from_newton(objective))
+        return;
+    Valley valley =
+        find_valley(job->search, closed, &closed->scope, closed->scope.model->parameters);
+    if ((valley.value && expr_is_rational(valley.value) &&
+         offer_from_loss(objective, valley.value, valley.point)) ||
+        offer(objective, OBJECTIVE_CLOSED, exact_bound(job, closed, valley), valley.point) ||
+        (!has_mean && offer_from_newton(objective)) ||
+        offer(objective, OBJECTIVE_CLOSED, prove_ratio(job->search, closed, job->tolerance),
+              valley.point))
+        return;
+    job->search->budget->work = WORK_THOROUGH;
+    if (!offer_from_loss(objective, ledger_constant(job->ledger, STATEMENT_A1, "F_lb"),
+                         valley.point))
+        offer_from_loss(objective, NULL, valley.point);
+}
+
 static void find_lower_bound(const Job *job)
 {
     Setting setting;
@@ -158,36 +227,11 @@ static void find_lower_bound(const Job *job)
         setting_of_objective(&setting, job->ledger) ? domain_proof(job, &setting) : NULL;
     if (!domain)
         return;
-    Ratio closed = objective_ratio(job, &setting, OBJECTIVE_CLOSED);
-    Ratio mean = objective_ratio(job, &setting, OBJECTIVE_AS_MEAN);
-    Expr as_closed = expr_integer(job->dag, OBJECTIVE_CLOSED);
-    Expr as_mean = expr_integer(job->dag, OBJECTIVE_AS_MEAN);
-    if (job->stage != STAGE_POLISH) {
-        if (!submit_bound(job, domain, bound_by_loss(job, &mean, expr_integer(job->dag, 0)),
-                          as_mean, NO_HINTS) &&
-            !submit_bound(job, domain, prove_ratio(job->search, &closed, INFINITY), as_closed,
-                          NO_HINTS) &&
-            job->stage == STAGE_THOROUGH) {
-            job->search->budget->work = WORK_THOROUGH;
-            submit_bound(job, domain, bound_by_loss(job, &mean, NULL), as_mean, NO_HINTS);
-        }
-        return;
-    }
-    if (expr_has(closed.e, HAS_EXPECT) && closed.scope.model->parameters.count == 1)
-        job->search->budget->work *= QUADRATURE_ALLOWANCE;
-    Valley valley =
-        find_valley(job->search, &closed, &closed.scope, setting.scope.model->parameters);
-    bool may_be_least_loss = valley.value && expr_is_rational(valley.value) && mean.e != closed.e;
-    if ((may_be_least_loss && submit_bound(job, domain, bound_by_loss(job, &mean, valley.value),
-                                           as_mean, valley.point)) ||
-        submit_bound(job, domain, exact_bound(job, &closed, valley), as_closed, valley.point) ||
-        submit_bound(job, domain, prove_ratio(job->search, &closed, job->tolerance), as_closed,
-                     valley.point))
-        return;
-    job->search->budget->work = WORK_THOROUGH;
-    Expr known = ledger_constant(job->ledger, STATEMENT_A1, "F_lb");
-    if (!submit_bound(job, domain, bound_by_loss(job, &mean, known), as_mean, valley.point))
-        submit_bound(job, domain, bound_by_loss(job, &mean, NULL), as_mean, valley.point);
+    Objective objective = {job,
+                           domain,
+                           {objective_ratio(job, &setting, OBJECTIVE_CLOSED),
+                            objective_ratio(job, &setting, OBJECTIVE_AS_MEAN)}};
+    (job->stage == STAGE_POLISH ? find_infimum : find_any_lower_bound)(&objective);
 }
 
 static Ratio goal_ratio(const Job *job, const Scope *scope, const Goal *goal)

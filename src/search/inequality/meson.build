@@ -11,6 +11,7 @@ engine_sources += files(
   'matrix.c',
   'minimum.c',
   'monomials.c',
+  'newton.c',
   'portfolio.c',
   'probe.c',
   'regions.c',

@@ -12,7 +12,7 @@ enum {
     GRID_DENSITY = 12,
     VALLEYS_REFINED = 3,
     ZOOMS = 16,
-    RUNS_NEEDED = 12,
+    RUNS_NEEDED = 6,
     STARTS = 4,
     SAMPLES = 240,
     NEWTON_STEPS = 120,
@@ -289,10 +289,12 @@ static bool keeps_falling(Descent *descent, double typical)
 
 Minimum guess_minimum(const Scope *scope, Expr e, Budget *budget)
 {
+    if (!probe_is_affordable(scope, e, budget))
+        return (Minimum){INFINITY, 1, .point = DAG_NEW(scope->dag, double, 1)};
     g_autoptr(Probe) probe = probe_new(scope, e, budget);
     size_t n = probe->variables.count;
     Descent descent = {probe, n, .best = DAG_NEW(scope->dag, double, n + 1), .value = INFINITY,
-                       .resolution = expr_has(e, HAS_EXPECT) ? 1e-8 : 1e-16};
+                       .resolution = has_quadrature(scope, e) ? 1e-8 : 1e-16};
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     if (n == 0)
         descent.value = probe_value(probe, descent.best);

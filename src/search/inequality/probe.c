@@ -2,6 +2,7 @@
 
 #include "expr/transform.h"
 #include "proof/inequality/defined.h"
+#include "search/inequality/shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,6 +45,21 @@ int64_t evaluation_cost(const Scope *scope, Expr e)
             quarters += 2 * (int64_t)size_of(node) * mean_effort(scope, node);
     }
     return quarters / 4;
+}
+
+bool probe_is_affordable(const Scope *scope, Expr e, const Budget *budget)
+{
+    if (!expr_has(e, HAS_EXPECT))
+        return (int64_t)size_of(e) <= budget->work;
+    g_autoptr(GPtrArray) nodes = outer_nodes(e);
+    int64_t work = 0;
+    for (guint i = 0; i < nodes->len && work <= budget->work; i++) {
+        Expr node = nodes->pdata[i];
+        if (node->kind == EXPR_EXPECT) /* a constant is folded on Arb */
+            work += expr_has(node, HAS_VARIABLE) ? mean_effort(scope, node) / 2
+                                                 : 8 * evaluation_cost(scope, node);
+    }
+    return work <= budget->work;
 }
 
 static FastEncloser *start(Probe *probe, const FastTape *tape)
@@ -299,7 +315,10 @@ GArray *probe_grid(const Probe *probe, int density)
     ExprList landmarks = landmarks_of(probe->scope.dag, probe->e, probe->variables.items[0]);
     for (size_t i = 0; i < landmarks.count; i++)
         add_around(grid, probe, approximate(&probe->scope, landmarks.items[i]),
-                   i ? (density + 1) / 2 : density, i ? 32 : 50 * MIN(density, 5));
+                   i ? (density + 1) / 2 : density,
+                   expr_has(probe->e, HAS_EXPECT) ? 6
+                   : i                            ? 32
+                                                  : 50 * MIN(density, 5));
     double lo = probe->lo[0], hi = probe->hi[0];
     for (int i = 0; i <= 3 * density; i++) {
         double share = (double)i / (3 * density), far = exp2(6 * share) - 1;

@@ -21,6 +21,9 @@ typedef struct {
     Encloser *precise; /* for values that overflow; made on first use */
 } Probe;
 
+/* False if compiling `e`, or a few values of it, would use up the budget. */
+bool probe_is_affordable(const Scope *scope, Expr e, const Budget *budget);
+
 Probe *probe_new(const Scope *scope, Expr e, Budget *budget);
 void probe_free(Probe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)

@@ -138,16 +138,15 @@ static bool find_coercion(Coercion *coercion, Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, task->e);
-    bool has_mean = expr_has(task->e, HAS_EXPECT);
-    if (!suits_cover(search, variables) || search->no_covers ||
-        (variables.count < 2 && !has_mean) || expr_has(task->e, HAS_RANDOM) ||
+
+    if (!suits_cover(search, variables) || search->no_covers || variables.count < 2 ||
+        has_quadrature(&task->scope, task->e) || expr_has(task->e, HAS_RANDOM) ||
         eigenvalue_in(task->e) || has_tame_tails(search, task, variables))
         return false;
     Minimum minimum = search_minimum(search, &task->scope, task->e);
     if (minimum.value < 0 || !isfinite(minimum.value))
         return false;
-    Expr distance =
-        squared_distance(dag, variables, minimum_point(dag, &minimum, has_mean ? 1 : 0.3));
+    Expr distance = squared_distance(dag, variables, minimum_point(dag, &minimum, 0.3));
     for (ulong flatness = 4; flatness <= 1024; flatness *= 16) {
         Expr flattened =
             expr_sub(dag, task->e, expr_mul(dag, expr_fraction(dag, 1, flatness), distance));

@@ -121,7 +121,7 @@ const Proof *prove_sign(Search *search, const Scope *scope, Expr e, Signs signs)
 Signs sampled_signs(Search *search, const Scope *scope, Expr e)
 {
     Memo *memo = search_memo(search, &(Task){*scope, e, .signs = SIGNS_ANY});
-    if (!memo->is_sampled && expr_is_valid(e)) {
+    if (!memo->is_sampled && expr_is_valid(e) && probe_is_affordable(scope, e, search->budget)) {
         g_autoptr(Probe) probe = probe_new(scope, e, search->budget);
         memo->samples = probe_signs(probe);
         memo->is_sampled = !search_is_spent(search);

@@ -12,8 +12,7 @@ typedef struct {
     double *slack, *inverse, *hessian, *step;
 } Barrier;
 
-/* In place, in the lower triangle. False unless the matrix is positive definite. */
-static bool cholesky(double *a, size_t n)
+bool cholesky_factor(double *a, size_t n)
 {
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j <= i; j++) {
@@ -28,7 +27,7 @@ static bool cholesky(double *a, size_t n)
     return true;
 }
 
-static void solve(const double *factor, double *x, size_t n)
+void cholesky_solve(const double *factor, double *x, size_t n)
 {
     for (size_t i = 0; i < n; i++) {
         for (size_t k = 0; k < i; k++)
@@ -64,12 +63,12 @@ static bool invert_slack(Barrier *barrier, const double *base, const double *y)
             barrier->slack[entry->column * n + entry->row] += y[k] * weight_of(entry);
         }
     }
-    if (!cholesky(barrier->slack, n))
+    if (!cholesky_factor(barrier->slack, n))
         return false;
     memset(barrier->inverse, 0, n * n * sizeof(double));
     for (size_t i = 0; i < n; i++) {
         barrier->inverse[i * n + i] = 1;
-        solve(barrier->slack, barrier->inverse + i * n, n);
+        cholesky_solve(barrier->slack, barrier->inverse + i * n, n);
     }
     return true;
 }
@@ -108,10 +107,10 @@ static double newton_step(Barrier *barrier, double mu)
                 curvature(barrier, barrier->directions[k], barrier->directions[j]);
         barrier->hessian[k * m + k] *= 1 + 1e-14;
     }
-    if (!cholesky(barrier->hessian, m))
+    if (!cholesky_factor(barrier->hessian, m))
         return (double)NAN;
     memcpy(barrier->step, gradient, m * sizeof(double));
-    solve(barrier->hessian, barrier->step, m);
+    cholesky_solve(barrier->hessian, barrier->step, m);
     double square = 0;
     for (size_t k = 0; k < m; k++)
         square += gradient[k] * barrier->step[k];

@@ -1,0 +1,145 @@
+/* The minimum of a convex function, from its curvature next to a point that is nearly stationary.
+ */
+#include "proof/inequality/curvature.h"
+
+#include "enclose/enclose.h"
+#include "expr/print.h"
+#include "expr/transform.h"
+#include "proof/inequality/defined.h"
+
+enum { PREC = RANGE_PRECISION, ORDER_LIMIT = 128, VALUE_BITS = 28, CURVATURE_BITS = 12 };
+
+ExprList second_derivatives(Dag *dag, Expr e, ExprList variables)
+{
+    size_t order = variables.count;
+    Expr *hessian = DAG_NEW(dag, Expr, order * order);
+    for (size_t i = 0; i < order; i++) {
+        Expr slope = expr_derivative(dag, e, variables.items[i]);
+        for (size_t j = i; j < order; j++)
+            hessian[i * order + j] = hessian[j * order + i] =
+                expr_derivative(dag, slope, variables.items[j]);
+    }
+    return (ExprList){hessian, order * order};
+}
+
+typedef struct {
+    const Step *step;
+    ExprList variables, point;
+    const fmpq *curvature, *radius;
+} Neighbourhood;
+
+/* Encloses the outputs at the point, or on the box around it, if they are smooth there. */
+static Interval *enclose_near(const Neighbourhood *near, ExprList outputs, bool on_box)
+{
+    const Scope *scope = near->step->scope;
+    Interval *box = interval_vec_new(near->point.count), *values = interval_vec_new(outputs.count);
+    LOCAL_INTERVAL(reach);
+    interval_set_fmpq(&reach, near->radius, PREC);
+    arf_neg(reach.lo, reach.hi);
+    for (size_t i = 0; i < near->point.count; i++) {
+        interval_set_fmpq(box + i, near->point.items[i]->value, PREC);
+        if (on_box)
+            interval_add(box + i, box + i, &reach, PREC);
+    }
+    g_autoptr(Encloser) encloser =
+        encloser_new(scope->dag, scope->model->laws, near->variables, outputs);
+    encloser_set_deadline(encloser, scope->deadline);
+    encloser_set_accuracy(encloser, on_box ? CURVATURE_BITS : VALUE_BITS);
+    bool is_smooth = encloser_run(encloser, values, box, PREC) == REGULARITY_SMOOTH;
+    interval_vec_free(box, near->point.count);
+    if (is_smooth)
+        return values;
+    interval_vec_free(values, outputs.count);
+    return NULL;
+}
+
+static ExprList with_function(const Neighbourhood *near, ExprList derivatives)
+{
+    Expr *outputs = DAG_NEW(near->step->dag, Expr, derivatives.count + 1);
+    for (size_t i = 0; i <= derivatives.count; i++)
+        outputs[i] = i < derivatives.count ? derivatives.items[i] : near->step->e;
+    return (ExprList){outputs, derivatives.count + 1};
+}
+
+static bool is_curved_enough(const Neighbourhood *near)
+{
+    slong order = (slong)near->variables.count;
+    ExprList outputs =
+        with_function(near, second_derivatives(near->step->dag, near->step->e, near->variables));
+    Interval *hessian = enclose_near(near, outputs, true);
+    if (!hessian)
+        return false;
+    LOCAL_ARB(shift);
+    arb_set_fmpq(shift, near->curvature, PREC);
+    arb_mat_t excess;
+    arb_mat_init(excess, order, order);
+    for (slong k = 0; k < order * order; k++)
+        interval_get_arb(arb_mat_entry(excess, k / order, k % order), hessian + k, PREC);
+    for (slong i = 0; i < order; i++)
+        arb_sub(arb_mat_entry(excess, i, i), arb_mat_entry(excess, i, i), shift, PREC);
+    bool is_definite = arb_mat_ldl(excess, excess, 2 * PREC);
+    arb_mat_clear(excess);
+    interval_vec_free(hessian, outputs.count);
+    return is_definite;
+}
+
+/* Whether |g| <= m r, and e(c) - |g|^2 / 2m > 0. */
+static bool is_level_enough(const Neighbourhood *near)
+{
+    size_t count = near->variables.count;
+    ExprList outputs =
+        with_function(near, expr_gradient(near->step->dag, near->step->e, near->variables));
+    Interval *values = enclose_near(near, outputs, false);
+    if (!values)
+        return false;
+    LOCAL_ARB(square);
+    LOCAL_ARB(x);
+    LOCAL_ARB(limit);
+    LOCAL_FMPQ(factor);
+    for (size_t i = 0; i < count; i++) {
+        interval_get_arb(x, values + i, PREC);
+        arb_addmul(square, x, x, PREC);
+    }
+    fmpq_mul(factor, near->curvature, near->radius);
+    fmpq_mul(factor, factor, factor);
+    arb_set_fmpq(limit, factor, PREC);
+    bool holds = arb_lt(square, limit);
+    fmpq_mul_2exp(factor, near->curvature, 1);
+    arb_set_fmpq(limit, factor, PREC);
+    interval_get_arb(x, values + count, PREC);
+    arb_mul(limit, limit, x, PREC);
+    interval_vec_free(values, outputs.count);
+    return holds && arb_lt(square, limit);
+}
+
+/* Hints: rationals m, r > 0, and a rational point c with a coordinate for each variable of e. e is
+ * convex, and its Hessian is at least m I within r of c. With g its gradient at c, on each ray from
+ * c it is then at least e(c) - |g| t + m t^2 / 2 up to t = r, and if |g| <= m r it rises beyond. */
+bool step_curvature(Step *step)
+{
+    Dag *dag = step->dag;
+    ExprList variables = expr_free_variables(dag, (ExprList){&step->e, 1});
+    if (variables.count == 0 || variables.count > ORDER_LIMIT ||
+        step->hints.count != variables.count + 2 ||
+        (has_quadrature(step->scope, step->e) && !step->scope->smooth_means))
+        return false;
+    for (size_t i = 0; i < step->hints.count; i++) {
+        Expr hint = step->hints.items[i], x = i < 2 ? NULL : variables.items[i - 2];
+        if (!expr_is_rational(hint) ||
+            (x ? !is_movable(x) || x->signs != SIGNS_ANY || scope_mentions(step->scope, x)
+               : hint->signs != SIGNS_POSITIVE))
+            return false;
+    }
+    Neighbourhood near = {step,
+                          variables,
+                          {step->hints.items + 2, variables.count},
+                          step->hints.items[0]->value,
+                          step->hints.items[1]->value};
+    STEP_EXPLAIN(step,
+                 "%s is convex. At %s it is positive and nearly stationary, and within %s of that "
+                 "point its curvature is at least %s.",
+                 expr_text(dag, step->e), expr_list_text(dag, near.point),
+                 expr_text(dag, step->hints.items[1]), expr_text(dag, step->hints.items[0]));
+    step_require_task(step, task_convex(step->scope, step->e, variables));
+    return is_level_enough(&near) && is_curved_enough(&near);
+}
