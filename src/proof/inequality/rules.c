@@ -57,12 +57,23 @@ static bool check_claim(Conclusion *conclusion, Ledger *ledger, const Statement 
 /* Whether hints 0 and 1 are a rational and a constant, the second on the inner side. */
 static bool has_bounds(const Scope *scope, const Proof *proof, Side side)
 {
-    if (proof->hints.count < 2 || proof->premise_count != 2)
+    if (proof->hints.count < 2 || proof->premise_count == 0 || proof->premise_count > 2)
         return false;
     Expr rounded = proof->hints.items[0], exact = proof->hints.items[1];
     return expr_is_rational(rounded) && constant_is_defined(scope, exact) &&
            signs_within(scope_signs(scope, expr_sub(scope->dag, exact, rounded)),
                         signs_of(side_inward(side)) | SIGNS_ZERO);
+}
+
+/* Whether the bound is proved: by the task, or because the ledger has it already. */
+static bool check_bound(Conclusion *conclusion, const Setting *setting, const Task *task,
+                        const Conclusion *held, const Proof *proof)
+{
+    if (proof->premise_count == 2)
+        return check_pair(conclusion, setting, task, proof->premises);
+    return held->verdict == VERDICT_PROVED && held->constant_count == 1 &&
+           held->constants->value == proof->hints.items[1] &&
+           check_domain(&setting->scope, setting->domain, proof->premises[0]);
 }
 
 /* The best constant lies between the proved one, `bound`, and the value of `e` at the point.
@@ -110,7 +121,7 @@ static bool check_lower_bound(Conclusion *conclusion, Ledger *ledger, const Stat
     Expr bound = proof->hints.items[1];
     Expr objective = objective_in_form(&scope, ledger, (ObjectiveForm)form);
     Task task = task_sign(&scope, expr_sub(dag, objective, bound), SIGNS_NONNEGATIVE);
-    if (!check_pair(conclusion, &setting, &task, proof->premises))
+    if (!check_bound(conclusion, &setting, &task, ledger_conclusion(ledger, statement), proof))
         return false;
     conclusion_add_constant(conclusion, dag, "F_lb", proof->hints.items[0]);
     set_best(conclusion, &scope, bound, SIDE_LOWER,
@@ -168,7 +179,7 @@ static bool check_constant(Conclusion *conclusion, Ledger *ledger, const Stateme
     Expr lhs = bounded_side(ledger, statement, goal);
     Task task =
         task_sign(&setting.scope, expr_sub(dag, lhs, expr_mul(dag, bound, term)), goal->relation);
-    if (!check_pair(conclusion, &setting, &task, proof->premises))
+    if (!check_bound(conclusion, &setting, &task, ledger_conclusion(ledger, statement), proof))
         return false;
     conclusion_add_constant(conclusion, dag, goal->names[0], rounded);
     ExprList variables = goal_variables(setting.scope.model, goal);

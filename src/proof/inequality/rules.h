@@ -12,6 +12,8 @@
  * "constant", for a goal with one term. Hints: C, a constant c <= C, and perhaps a point or curve
  * of the `goal_variables` at which lhs / term is high. lhs - c term has the goal's relation.
  *
+ * Either may lack its second premise if c is the ledger's constant: it then only adds to `best`.
+ *
  * "convex". Hint: an ObjectiveForm. The second premise proves `convexity_task`. */
 
 /* The parameters, and then the statement's own variables. */

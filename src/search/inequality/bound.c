@@ -187,16 +187,6 @@ static bool try_sharp(Ladder *ladder, double gap, bool is_eager, bool is_line)
     return is_done;
 }
 
-static bool is_bounded(const Ladder *ladder)
-{
-    ExprList variables = variables_of(ladder->search->dag, ladder->ratio->e);
-    g_autoptr(Ranger) ranger = ranger_new(&ladder->ratio->scope);
-    bool bounded = true;
-    for (size_t i = 0; bounded && i < variables.count; i++)
-        bounded = interval_is_finite(&ranger_extent(ranger, variables.items[i])->interval);
-    return bounded;
-}
-
 static void close_in(Ladder *ladder, double tolerance, bool is_line)
 {
     static const double loose[] = {60, 1e6};
@@ -204,8 +194,10 @@ static void close_in(Ladder *ladder, double tolerance, bool is_line)
     double tight = is_eager ? tolerance / 2 : 0.01;
     if (try_sharp(ladder, tight, is_eager, is_line))
         return;
-    if (is_eager && !is_line && !is_bounded(ladder) && try_boxes(ladder, tight) &&
-        gap_left(ladder) < 0.1)
+    if (is_eager && !is_line &&
+        !is_bounded_in(&ladder->ratio->scope,
+                       variables_of(ladder->search->dag, ladder->ratio->e)) &&
+        try_boxes(ladder, tight) && gap_left(ladder) < 0.1)
         return;
     if (is_eager && !is_line && !expr_has(ladder->ratio->e, HAS_EXPECT) &&
         try_gap(ladder, 1.01 * tight, share(ladder, 50)))

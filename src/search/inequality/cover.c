@@ -103,7 +103,7 @@ bool has_tame_tails(Search *search, const Task *task, ExprList variables)
         interval_set_entire(&slab);
         arf_set_si_2exp_si(k % 2 ? slab.lo : slab.hi, k % 2 ? 1 : -1, SLAB_BITS);
         ranger_set_box(ranger, (ExprList){variables.items + k / 2, 1}, &slab);
-        if (!search_spend(search, 2 * evaluation_cost(&task->scope, task->e)))
+        if (!search_spend(search, 3 * (int64_t)size_of(task->e)))
             return false;
         if (ranger_signs(ranger, variables.items[k / 2]) &&
             !signs_within(ranger_signs(ranger, task->e), task->signs))
@@ -116,6 +116,23 @@ bool suits_cover(const Search *search, ExprList variables)
 {
     return variables.count == 1 ||
            (variables.count > 1 && variables.count <= DIMENSION_LIMIT && !search->no_covers);
+}
+
+bool is_bounded_in(const Scope *scope, ExprList variables)
+{
+    g_autoptr(Ranger) ranger = ranger_new(scope);
+    bool bounded = true;
+    for (size_t i = 0; bounded && i < variables.count; i++)
+        bounded = interval_is_finite(&ranger_extent(ranger, variables.items[i])->interval);
+    return bounded;
+}
+
+/* On a wide box, quadrature is slow and says little. */
+static bool suits_quadrature(const Search *search, const Task *task)
+{
+    return !has_quadrature(&task->scope, task->e) ||
+           (!search->no_covers && !expr_has(task->e, HAS_RANDOM) &&
+            is_bounded_in(&task->scope, variables_of(search->dag, task->e)));
 }
 
 static int64_t box_cost(const Task *task, ExprList variables)
@@ -135,7 +152,7 @@ const Proof *by_cover(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, task->e);
-    if (!suits_cover(search, variables) || (search->no_covers && expr_has(task->e, HAS_EXPECT)) ||
+    if (!suits_cover(search, variables) || !suits_quadrature(search, task) ||
         (variables.count > 2 && !has_tame_tails(search, task, variables)))
         return NULL;
     int64_t cost = box_cost(task, variables);
@@ -243,7 +260,8 @@ Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target)
     Task aim = task_sign(scope, expr_sub(dag, e, target), SIGNS_NONNEGATIVE);
     aim = with_formula(dag, &aim);
     ExprList variables = variables_of(dag, aim.e);
-    if (!suits_cover(search, variables) || 12 * box_cost(&aim, variables) > search->budget->work)
+    if (!suits_cover(search, variables) || !suits_quadrature(search, &aim) ||
+        12 * box_cost(&aim, variables) > search->budget->work)
         return (Bound){0};
     g_autoptr(Cover) cover = cover_new(&aim, RANGE_PRECISION);
     Builder builder = {search, cover, .cost = box_cost(&aim, variables)};

@@ -370,7 +370,7 @@ const Proof *on_line(Search *search, const Task *task)
 {
     ExprList variables = variables_of(search->dag, task->e);
     if (variables.count != 1 || !is_movable(variables.items[0]) ||
-        (search->no_covers && expr_has(task->e, HAS_EXPECT)))
+        has_quadrature(&task->scope, task->e))
         return NULL;
     Line line = line_of(search, task);
     const Proof *proof = on_share(search, task, by_cases, 90);

@@ -1,6 +1,7 @@
 engine_sources += files(
   'bound.c',
   'classical.c',
+  'constants.c',
   'convex.c',
   'cover.c',
   'elimination.c',
@@ -17,6 +18,7 @@ engine_sources += files(
   'regions.c',
   'relax.c',
   'rewriting.c',
+  'samples.c',
   'search.c',
   'semidefinite.c',
   'separate.c',

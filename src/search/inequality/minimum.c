@@ -299,7 +299,7 @@ Minimum guess_minimum(const Scope *scope, Expr e, Budget *budget)
     if (n == 0)
         descent.value = probe_value(probe, descent.best);
     else if (RUNS_NEEDED * probe->cost > budget->work)
-        probe_sample(probe, descent.best, 0);
+        probe_sample(probe, descent.best, n == 1);
     else if (n == 1)
         search_line(&descent, values);
     else

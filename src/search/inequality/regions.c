@@ -88,7 +88,8 @@ const Proof *by_maximum(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, task->e);
-    if (variables.count < 2 || !suits_cover(search, variables) || !task->scope.facts)
+    if (variables.count < 2 || !suits_cover(search, variables) || !task->scope.facts ||
+        has_quadrature(&task->scope, task->e))
         return NULL;
     g_autoptr(GPtrArray) premises = g_ptr_array_new();
     ExprList hints = region_hints(premises, search, task);

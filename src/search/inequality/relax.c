@@ -248,6 +248,24 @@ static bool relax_group(Relaxation *relaxation, Expr s, Expr q)
            relax_product(relaxation, expr_neg(dag, half), expr_sub(dag, size, q));
 }
 
+/* `e` with each unbounded term expanded in which a power of a sum may hide a polynomial factor. */
+static Expr opened(const Relaxation *relaxation, Expr e)
+{
+    Dag *dag = relaxation->search->dag;
+    ExprList terms = distributed(dag, e);
+    g_autoptr(Ranger) ranger = ranger_new(relaxation->scope);
+    Expr *items = DAG_NEW(dag, Expr, terms.count);
+    for (size_t i = 0; i < terms.count; i++) {
+        Expr term = terms.items[i], rest = expr_div(dag, term, plain_part(relaxation, term, true));
+        bool is_hiding = !interval_is_finite(&ranger_extent(ranger, rest)->interval) &&
+                         arf_is_inf(ranger_extent(ranger, term)->interval.lo);
+        items[i] = is_hiding && search_affords_algebra(relaxation->search, term)
+                       ? algebra_expand(dag, term)
+                       : term;
+    }
+    return expr_sum(dag, items, NULL, terms.count);
+}
+
 /* A minorant of e, with e - minorant >= 0 remembered; or NULL. */
 static Expr minorant_of(Relaxation *relaxation, Expr e)
 {
@@ -255,7 +273,7 @@ static Expr minorant_of(Relaxation *relaxation, Expr e)
     Dag *dag = search->dag;
     g_autoptr(GPtrArray) parts = relaxation->parts = g_ptr_array_new();
     g_autoptr(GPtrArray) minorant = relaxation->minorant = g_ptr_array_new();
-    ExprList terms = distributed(dag, e);
+    ExprList terms = distributed(dag, opened(relaxation, e));
     if (!search_spend(search, 10 * (int64_t)terms.count))
         return NULL;
     relaxation->coordinates = coordinates_of(relaxation->scope, e, terms);
@@ -314,36 +332,7 @@ const Proof *by_relaxing_greedily(Search *search, const Task *task)
     return by_minorant(search, task, false, true);
 }
 
-/* Jensen's inequality: where e is curved in a mean, its tangent in the integrand has mean 0. */
-static const Proof *by_jensen(Search *search, const Task *task)
+const Proof *by_random_minorant(Search *search, const Task *task)
 {
-    Dag *dag = search->dag;
-    Expr integrand = integrand_of(dag, task->e), tangent = expr_integer(dag, 0);
-    Expr name = scope_fresh_variables(&task->scope, task->e, 1).items[0];
-    g_autoptr(GPtrArray) nodes = outer_nodes(integrand);
-    for (guint i = 0; i < nodes->len; i++) {
-        Expr mean = nodes->pdata[i];
-        if (mean->kind != EXPR_EXPECT)
-            continue;
-        Expr slope = expr_derivative(dag, expr_replace(dag, integrand, mean, name), name);
-        slope = expr_replace(dag, slope, name, mean);
-        tangent =
-            expr_add(dag, tangent, expr_mul(dag, slope, expr_sub(dag, mean, mean->operands[0])));
-    }
-    return expr_is_zero(tangent) ? NULL : ATTEMPT(search, task, "expectation", tangent);
-}
-
-static const Proof *by_each_sample(Search *search, const Task *task)
-{
-    return attempt(search, task, "expectation", NO_HINTS);
-}
-
-const Proof *by_samples(Search *search, const Task *task)
-{
-    if (!expr_has(task->e, HAS_EXPECT) || expr_has(task->e, HAS_RANDOM) ||
-        integrand_of(search->dag, task->e) == task->e)
-        return NULL;
-    const Proof *proof = on_share(search, task, by_each_sample, 40);
-    proof = proof ? proof : on_share(search, task, by_jensen, 30);
-    return proof ? proof : by_minorant(search, task, true, false);
+    return by_minorant(search, task, true, false);
 }

@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { DEPTH_LIMIT = 60, STEP_WORK = 8, ALGEBRA_WORK = 6, LEAST_SHARE = 2500 };
+enum {
+    DEPTH_LIMIT = 60,
+    STEP_WORK = 8,
+    ALGEBRA_WORK = 6,
+    LEAST_SHARE = 2500,
+    INTEGRATION_WORK = 1500
+};
 
 typedef struct {
     Memo memo; /* first, as the table's keys are its values */
@@ -182,8 +188,8 @@ static GArray *screened_premises(Search *search, const Task *task, const Proof *
         return NULL;
     guint integrations = g_hash_table_size(task->scope.means);
     g_autoptr(GArray) premises = step_premises(task, step, NULL);
-    if (g_hash_table_size(task->scope.means) > integrations)
-        search_spend(search, evaluation_cost(&task->scope, task->e));
+    search_spend(search,
+                 INTEGRATION_WORK * (int64_t)(g_hash_table_size(task->scope.means) - integrations));
     for (guint i = premises ? premises->len : 0; i-- > 0;) {
         const Task *premise = &g_array_index(premises, Task, i);
 

@@ -95,6 +95,7 @@ bool is_reportable(const Ratio *ratio, Expr value);
 Minimum ratio_minimum(Search *search, const Ratio *ratio);
 
 bool suits_cover(const Search *search, ExprList variables);
+bool is_bounded_in(const Scope *scope, ExprList variables);
 
 /* Whether ranges settle the task wherever one variable is far out. */
 bool has_tame_tails(Search *search, const Task *task, ExprList variables);
@@ -120,16 +121,17 @@ Memo *search_memo(Search *search, const Task *task);
 /* The tactics, by file. */
 Tactic portfolio, by_range, by_margin; /* portfolio.c */
 Tactic by_factors, by_inner_form, by_atoms, by_expanding, by_factoring, by_fact,
-    by_diagonal;                                             /* rewriting.c */
-Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm; /* switches.c */
-Tactic on_line;                                              /* line.c */
-Tactic by_cover;                                             /* cover.c */
-Tactic by_maximum, by_ball_and_outside, around_zero;         /* regions.c */
-Tactic by_squares, by_half_lines;                            /* squares.c */
-Tactic by_components, by_ridges;                             /* separate.c */
-Tactic by_relaxing, by_relaxing_greedily, by_samples;        /* relax.c */
+    by_diagonal;                                              /* rewriting.c */
+Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm;  /* switches.c */
+Tactic on_line;                                               /* line.c */
+Tactic by_cover;                                              /* cover.c */
+Tactic by_maximum, by_ball_and_outside, around_zero;          /* regions.c */
+Tactic by_squares, by_half_lines;                             /* squares.c */
+Tactic by_components, by_ridges;                              /* separate.c */
+Tactic by_relaxing, by_relaxing_greedily, by_random_minorant; /* relax.c */
 Tactic by_ends, by_monotonicity, by_remainder, by_means, by_circuit, by_tangent;
 /* classical.c */
+Tactic by_samples;                /* samples.c */
 Tactic by_logarithm, by_mixtures; /* logarithms.c */
 Tactic by_elimination;            /* elimination.c */
 Tactic by_eigenvalues;            /* matrix.c */
