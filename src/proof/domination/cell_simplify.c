@@ -33,6 +33,17 @@ static Expr through_exp(Dag *dag, Expr node)
     return expr_sum(dag, sides, (fmpq[]){{1, 2}, {parity, 2}}, 2);
 }
 
+/* A number, where the calculus can give one. */
+static Expr mean_of(Cell *cell, Expr body)
+{
+    Dag *dag = cell_scope(cell)->dag;
+    Expr mean = expr_expect(dag, body);
+    if (expr_has(mean, HAS_VARIABLE) || mean == body)
+        return mean;
+    const Quantity *exact = derived_resolve(cell_derived(cell), EXPR_LIST(dag, mean), (Domain){0});
+    return quantity_is_global(exact) ? exact->values.items[0] : mean;
+}
+
 /* A mean over a table is a finite sum, so it splits wherever it is defined. */
 static Expr split_mean(Cell *cell, Expr node)
 {
@@ -44,7 +55,7 @@ static Expr split_mean(Cell *cell, Expr node)
     g_autofree Expr *means = g_new(Expr, terms.count + 1);
     for (size_t i = 0; i < terms.count; i++) {
         Separated random = separate_factors(dag, terms.items[i], HAS_RANDOM);
-        means[i] = expr_mul(dag, random.without, expr_expect(dag, random.with));
+        means[i] = expr_mul(dag, random.without, mean_of(cell, random.with));
     }
     return expr_add(dag, expr_sum(dag, means, terms.weights, terms.count),
                     expr_rational(dag, terms.constant));

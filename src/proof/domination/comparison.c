@@ -121,7 +121,8 @@ static void ask_for(Program *program, Expr atom, int side)
     add_columns_from(program, sources->learned, atom, side);
     add_columns_from(program, sources->general, atom, side);
 
-    Majorant bound = side ? sources->atom_bound(sources->context, atom) : (Majorant){0};
+    Majorant bound =
+        side && sources->atom_bound ? sources->atom_bound(sources->context, atom) : (Majorant){0};
     if (majorant_exists(bound)) {
         Expr one = expr_integer(program->dag, 1);
         Factor *factor = DAG_NEW(program->dag, Factor, 1);

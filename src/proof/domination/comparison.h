@@ -22,7 +22,7 @@ ExprList comparisons_positive_means(const Comparisons *comparisons);
 /* What a bound may be built from. */
 typedef struct {
     Comparisons *general, *learned;
-    Majorant (*atom_bound)(void *context, Expr atom); /* on its size, where it is defined */
+    Majorant (*atom_bound)(void *context, Expr atom); /* on its size; may be NULL */
     void *context;
     Budget *budget;
 } Sources;

@@ -82,6 +82,40 @@ static void describe_shift(Comparisons *store, Expr sum)
     }
 }
 
+/* The power of `base` that all terms of `sum` have. */
+static Expr common_power(Dag *dag, Expr sum, Expr base)
+{
+    Expr least = NULL;
+    for (size_t i = 0; i < sum->count && (!least || !expr_is_zero(least)); i++) {
+        ExprParts factors = expr_factors(dag, sum->operands[i]);
+        Expr exponent = expr_integer(dag, 0);
+        for (size_t j = 0; j < factors.count; j++)
+            if (factors.items[j] == base && fmpq_sgn(factors.weights + j) > 0)
+                exponent = expr_rational(dag, factors.weights + j);
+        least = !least || constant_is_less(exponent, least) ? exponent : least;
+    }
+    return expr_pow(dag, base, least);
+}
+
+/* a b + a c = a (b + c). */
+static void describe_common_factor(Comparisons *store, Expr sum)
+{
+    Dag *dag = dag_of(store);
+    Expr one = expr_integer(dag, 1), common = one;
+    ExprParts first = expr_factors(dag, sum->operands[0]);
+    for (size_t j = 0; fmpq_is_zero(sum->value) && j < first.count; j++)
+        common = expr_mul(dag, common, common_power(dag, sum, first.items[j]));
+    if (common == one)
+        return;
+    g_autofree Expr *rests = g_new(Expr, sum->count);
+    for (size_t i = 0; i < sum->count; i++)
+        rests[i] = expr_div(dag, sum->operands[i], common);
+    Expr rest = expr_sum(dag, rests, sum->weights, sum->count);
+    note(store, sum, one, expr_mul(dag, common, rest));
+    note(store, expr_mul(dag, common, rest), one, sum);
+    comparisons_describe(store, rest);
+}
+
 /* |u|^k <= (k/e)^k exp|u| <= (3k/8)^k exp|u|, where `exponential` is exp|u|. */
 static void describe_powers(Comparisons *store, Expr u, Expr exponential)
 {
@@ -245,6 +279,7 @@ void comparisons_describe(Comparisons *store, Expr e)
         describe_range(store, e);
     if (has_several_terms(e)) {
         describe_shift(store, e);
+        describe_common_factor(store, e);
         describe_sum(store, e);
         describe_sum(store, expr_neg(dag, e));
     } else if (e->kind == EXPR_NORM) {

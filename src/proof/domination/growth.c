@@ -116,12 +116,16 @@ static Majorant averaged(Growth *growth, Majorant bound)
 static Majorant of_weighted_mean(Growth *growth, Expr term, ExprList means)
 {
     Dag *dag = growth->dag;
+    Sources directly = growth->sources;
+    directly.atom_bound = NULL;
     Majorant best = averaged(growth, growth_upper(growth, term));
     for (size_t i = 0; i < MIN(means.count, WEIGHT_LIMIT) && !majorant_is_constant(best); i++) {
+        Majorant weight = comparisons_bound(NULL, &directly, means.items[i], (ExprList){0});
+        if (!majorant_exists(weight))
+            continue;
         Majorant ratio = growth_upper(growth, expr_div(dag, term, means.items[i]->operands[0]));
         if (majorant_exists(ratio) && expr_is_zero(ratio.noise))
-            best = majorant_best(dag, best,
-                                 majorant_mul(dag, ratio, growth_upper(growth, means.items[i])));
+            best = majorant_best(dag, best, majorant_mul(dag, ratio, weight));
     }
     return best;
 }
