@@ -236,6 +236,17 @@ static void describe_select(Comparisons *store, Expr select)
     note(store, test, factor, expr_mul(dag, test, select));
 }
 
+static void describe_maximum(Comparisons *store, Expr maximum)
+{
+    Expr one = expr_integer(dag_of(store), 1);
+    for (size_t i = 0; i < maximum->count; i++) {
+        if (cell_has_signs(store->cell, maximum->operands[i], SIGNS_NONNEGATIVE))
+            note(store, maximum->operands[i], one, maximum);
+        if (cell_has_signs(store->cell, maximum, SIGNS_NONPOSITIVE))
+            note(store, maximum, one, maximum->operands[i]);
+    }
+}
+
 static Expr least_probability(Dag *dag, const Table *table)
 {
     if (!table->weights)
@@ -286,6 +297,8 @@ void comparisons_describe(Comparisons *store, Expr e)
         comparisons_describe(store, expr_dot(dag, e->operands, e->operands, e->count));
     } else if (e->kind == EXPR_SELECT) {
         describe_select(store, e);
+    } else if (e->kind == EXPR_MAX) {
+        describe_maximum(store, e);
     } else if (e->kind == EXPR_APPLY) {
         describe_application(store, e);
     } else if (e->kind == EXPR_EXPECT && !opaque) {
