@@ -4,9 +4,17 @@
 #include "proof/domination/constant.h"
 #include "proof/domination/terms.h"
 
-enum { DEPTH_LIMIT = 100, EXPANSION_LIMIT = 100, WEIGHT_LIMIT = 4, NODE_WORK = 4 };
+enum {
+    DEPTH_LIMIT = 100,
+    EXPANSION_LIMIT = 100,
+    WEIGHT_LIMIT = 4,
+    NODE_WORK = 4,
+    BRANCH_WORK = 100
+};
 
 static Majorant structural(Growth *growth, Expr e);
+static Majorant remembered(Growth *growth, GHashTable *memo, Majorant (*derive)(Growth *, Expr),
+                           Expr e);
 
 static Majorant atom_bound(void *context, Expr atom)
 {
@@ -24,7 +32,8 @@ Growth *growth_new(Cell *cell, Comparisons *general, Budget *budget)
                        .dag = cell_scope(cell)->dag,
                        .sources = {general, comparisons_new(cell), atom_bound, growth, budget},
                        .uppers = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                       .structurals = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                       .structurals = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                       .branches = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return growth;
 }
 
@@ -33,6 +42,7 @@ void growth_free(Growth *growth)
     comparisons_free(growth->sources.learned);
     g_hash_table_unref(growth->uppers);
     g_hash_table_unref(growth->structurals);
+    g_hash_table_unref(growth->branches);
     g_free(growth);
 }
 
@@ -61,6 +71,39 @@ static Majorant largest_of(Growth *growth, Expr sign, const Expr *items, size_t 
             largest =
                 majorant_max(dag, largest, growth_upper(growth, expr_mul(dag, sign, items[i])));
     return largest;
+}
+
+/* A constant bound on 1 or -1 times a select, from each branch where its test takes it. */
+static Majorant of_branches(Growth *growth, Expr e)
+{
+    Dag *dag = growth->dag;
+    ExprParts multiple = expr_factors(dag, e);
+    Expr select = multiple.items[0];
+    Majorant largest = majorant_constant(dag, expr_integer(dag, 0));
+    for (size_t i = 0; i < 3 && majorant_is_constant(largest); i++) {
+        if (select->operands[i + 1]->kind == EXPR_UNDEFINED)
+            continue;
+        Scope taken = scope_assume(cell_scope(growth->cell), select->operands[0], (Signs)(1U << i));
+        Expr branch = expr_scale(dag, multiple.constant, select->operands[i + 1]);
+        if (!budget_spend(growth->sources.budget, BRANCH_WORK))
+            return (Majorant){0};
+        g_autoptr(Cell) cell = cell_new(&taken, cell_derived(growth->cell), EXPR_LIST(dag, branch));
+        g_autoptr(Comparisons) general = comparisons_of_facts(cell);
+        g_autoptr(Growth) inner = growth_new(cell, general, growth->sources.budget);
+        inner->depth = growth->depth;
+        comparisons_describe(general, cell_parts(cell).items[0]);
+        largest = majorant_max(dag, largest, growth_upper(inner, cell_parts(cell).items[0]));
+    }
+    return majorant_is_constant(largest) ? largest : (Majorant){0};
+}
+
+static Majorant of_select(Growth *growth, Expr sign, Expr select)
+{
+    Majorant plain = largest_of(growth, sign, select->operands + 1, 3);
+    if (majorant_is_constant(plain))
+        return plain;
+    Expr e = expr_mul(growth->dag, sign, select);
+    return majorant_best(growth->dag, plain, remembered(growth, growth->branches, of_branches, e));
 }
 
 /* No eigenvalue is larger in size than the largest sum of sizes along a row. */
@@ -230,12 +273,13 @@ static Majorant of_distributed_factor(Growth *growth, Expr product)
         bool is_size =
             node->kind == EXPR_SPECTRAL || node->kind == EXPR_NORM ||
             (expr_is_application(node, PRIMITIVE(ABS)) && has_several_terms(node->operands[0]));
-        if (!fmpq_is_one(product->weights + i) || !(is_size || node->kind == EXPR_SELECT))
+        const fmpq *exponent = product->weights + i;
+        if (!(is_size && fmpq_is_one(exponent)) && node->kind != EXPR_SELECT)
             continue;
-        Expr rest = expr_div(dag, product, node);
+        Expr rest = expr_div(dag, product, expr_power(dag, node, exponent));
         g_autofree Expr *entries = g_new(Expr, node->count);
         for (size_t j = 0; j < node->count; j++)
-            entries[j] = expr_mul(dag, rest, node->operands[j]);
+            entries[j] = expr_mul(dag, rest, expr_power(dag, node->operands[j], exponent));
         if (node->kind == EXPR_APPLY)
             return growth_size(growth, entries[0]);
         if (node->kind == EXPR_SELECT)
@@ -266,7 +310,7 @@ static Majorant of_node(Growth *growth, Expr sign, Expr node)
     case EXPR_VARIABLE:
         return node->role == ROLE_RANDOM ? majorant_of_random(dag, node) : (Majorant){0};
     case EXPR_PRODUCT:
-        if (node->count == 1)
+        if (node->count == 1 && node->operands[0]->kind != EXPR_SELECT)
             return (Majorant){0};
         return or_expanded(growth, expr_mul(dag, sign, node),
                            majorant_best(dag, of_distributed_factor(growth, node),
@@ -274,7 +318,7 @@ static Majorant of_node(Growth *growth, Expr sign, Expr node)
     case EXPR_APPLY:
         return of_application(growth, sign, node);
     case EXPR_SELECT:
-        return largest_of(growth, sign, node->operands + 1, 3);
+        return of_select(growth, sign, node);
     case EXPR_MAX:
         return expr_is_one(sign) ? largest_of(growth, sign, node->operands, 2)
                                  : majorant_best(dag, largest_of(growth, sign, node->operands, 1),

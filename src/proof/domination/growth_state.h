@@ -7,6 +7,7 @@ struct Growth {
     Dag *dag;
     Sources sources;
     GHashTable *uppers, *structurals; /* Expr -> Majorant; none while it is being worked out */
+    GHashTable *branches;             /* the same for `of_branches`, which no lesson changes */
     size_t depth;
 };
 

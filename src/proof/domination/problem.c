@@ -76,7 +76,7 @@ GrowthCase growth_case_new(const Problem *problem, const Scope *scope, ExprList 
 {
     Dag *dag = scope->dag;
     Cell *cell = cell_new(scope, problem->derived, parts);
-    Comparisons *general = comparisons_new(cell);
+    Comparisons *general = comparisons_of_facts(cell);
     Growth *growth = growth_new(cell, general, budget);
     parts = cell_parts(cell);
     comparisons_describe(general, parts.items[0]);
