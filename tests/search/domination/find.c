@@ -23,6 +23,8 @@ static const Example true_ones[] = {
     {"expected_smoothness", "param x\nrandom Z ~ uniform(0, 2)\nloss Z*x^2 + sin(x^2)\n"},
     {"c", "param x, y\nloss (1 - x)^2 + 100*(y - x^2)^2\n"
           "condition c: norm(hess(F)) <= A + B*F for some A, B\n"},
+    {"c", "param x\nloss x^2 + 3*sin(x)^2\ncondition c: F <= C*grad(F)^2 for some C\n"},
+    {"l0_l1", "param x[2]\nloss exp(sqrt(1 + norm(x)^2))\n"},
     {"c", "param x\nloss x^2\ncondition c: x^3 < A + B*exp(x) for some A, B\n"},
 };
 
