@@ -82,19 +82,20 @@ static void describe_shift(Comparisons *store, Expr sum)
     }
 }
 
-/* The power of `base` that all terms of `sum` have. */
+/* The least power of `base` in a term of `sum`; 1 unless every term has one. */
 static Expr common_power(Dag *dag, Expr sum, Expr base)
 {
-    Expr least = NULL;
-    for (size_t i = 0; i < sum->count && (!least || !expr_is_zero(least)); i++) {
+    const fmpq *least = NULL;
+    for (size_t i = 0; i < sum->count; i++) {
         ExprParts factors = expr_factors(dag, sum->operands[i]);
-        Expr exponent = expr_integer(dag, 0);
-        for (size_t j = 0; j < factors.count; j++)
-            if (factors.items[j] == base && fmpq_sgn(factors.weights + j) > 0)
-                exponent = expr_rational(dag, factors.weights + j);
-        least = !least || constant_is_less(exponent, least) ? exponent : least;
+        size_t j = 0;
+        while (j < factors.count && factors.items[j] != base)
+            j++;
+        if (j == factors.count)
+            return expr_integer(dag, 1);
+        least = !least || fmpq_cmp(factors.weights + j, least) < 0 ? factors.weights + j : least;
     }
-    return expr_pow(dag, base, least);
+    return expr_power(dag, base, least);
 }
 
 /* a b + a c = a (b + c). */

@@ -60,7 +60,7 @@ static const struct {
     {"norm([[x^2, 1], [1, y]])", "norm([x, y])", "2"},
     {"if(norm([x, y]) <= 2, x*y, x/norm([x, y]))", "x^2", "0"},
     {"x^3*y^2/max(1, norm([x^3*y^2, y^3]))", "x^2", "0"},
-    {"x", "x^3*sign(x)", "1/3"},
+    {"x", "x^4*sign(x)^2", "1/4"},
     {"softplus(x + y)^2*sigmoid(-x - y)", "x^2", "0"},
     {"if(abs(x) <= 1, 0, x*y)", "x^2", NULL},
     {"x", "x^2*y^2", NULL},
