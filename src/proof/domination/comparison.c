@@ -15,14 +15,6 @@ Comparisons *comparisons_new(Cell *cell)
     return comparisons;
 }
 
-Comparisons *comparisons_of_facts(Cell *cell)
-{
-    Comparisons *comparisons = comparisons_new(cell);
-    for (const Fact *fact = cell_scope(cell)->facts; fact; fact = fact->next)
-        comparisons_describe(comparisons, fact->value);
-    return comparisons;
-}
-
 void comparisons_free(Comparisons *comparisons)
 {
     g_hash_table_unref(comparisons->by_atom);

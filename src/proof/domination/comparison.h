@@ -5,8 +5,7 @@
 
 /* Inequalities that hold throughout one cell, indexed by their atoms. */
 typedef struct Comparisons Comparisons;
-Comparisons *comparisons_new(Cell *cell);      /* none */
-Comparisons *comparisons_of_facts(Cell *cell); /* with the facts of its scope described */
+Comparisons *comparisons_new(Cell *cell);
 void comparisons_free(Comparisons *comparisons);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparisons, comparisons_free)
 

@@ -88,9 +88,10 @@ static Majorant of_branches(Growth *growth, Expr e)
         if (!budget_spend(growth->sources.budget, BRANCH_WORK))
             return (Majorant){0};
         g_autoptr(Cell) cell = cell_new(&taken, cell_derived(growth->cell), EXPR_LIST(dag, branch));
-        g_autoptr(Comparisons) general = comparisons_of_facts(cell);
+        g_autoptr(Comparisons) general = comparisons_new(cell);
         g_autoptr(Growth) inner = growth_new(cell, general, growth->sources.budget);
         inner->depth = growth->depth;
+        comparisons_describe(general, select->operands[0]);
         comparisons_describe(general, cell_parts(cell).items[0]);
         largest = majorant_max(dag, largest, growth_upper(inner, cell_parts(cell).items[0]));
     }

@@ -17,9 +17,12 @@ static bool has_form(const Proof *proof, const char *rule, size_t hints, size_t 
 
 Scope problem_scope(const Problem *problem)
 {
-    return problem->gap && !signs_within(problem->gap->signs, SIGNS_NONNEGATIVE)
-               ? scope_assume(&problem->scope, problem->gap, SIGNS_NONNEGATIVE)
-               : problem->scope;
+    LOCAL_FMPQ(slope);
+    bool matters = problem->gap && !signs_within(problem->gap->signs, SIGNS_NONNEGATIVE);
+    for (size_t i = 0; matters && i < problem->terms.count; i++)
+        if (affine_offset(slope, problem->scope.dag, problem->terms.items[i], problem->gap))
+            return scope_assume(&problem->scope, problem->gap, SIGNS_NONNEGATIVE);
+    return problem->scope;
 }
 
 static Expr lower_end(const Problem *problem, Expr e)
@@ -76,9 +79,12 @@ GrowthCase growth_case_new(const Problem *problem, const Scope *scope, ExprList 
 {
     Dag *dag = scope->dag;
     Cell *cell = cell_new(scope, problem->derived, parts);
-    Comparisons *general = comparisons_of_facts(cell);
+    Comparisons *general = comparisons_new(cell);
     Growth *growth = growth_new(cell, general, budget);
     parts = cell_parts(cell);
+    for (const Fact *fact = scope->facts; fact; fact = fact->next)
+        if (fact->value != problem->gap)
+            comparisons_describe(general, fact->value);
     comparisons_describe(general, parts.items[0]);
     for (size_t i = 1; i < parts.count; i++)
         growth_assume(growth, parts.items[i],

@@ -13,7 +13,7 @@ typedef struct {
     Expr gap; /* F - F_lb, which is then defined and >= 0 throughout the scope; or NULL */
 } Problem;
 
-/* The scope, with that fact about the gap. */
+/* The scope, with that fact about the gap if it bears on a term. */
 Scope problem_scope(const Problem *problem);
 
 /* The forms of a proof. Only the first two stand at its root; PROOF_CONSTANTS may
