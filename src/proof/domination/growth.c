@@ -9,7 +9,7 @@ enum {
     EXPANSION_LIMIT = 100,
     WEIGHT_LIMIT = 4,
     NODE_WORK = 4,
-    BRANCH_WORK = 100
+    BRANCH_WORK = 60
 };
 
 static Majorant structural(Growth *growth, Expr e);

@@ -11,9 +11,9 @@
 #include <math.h>
 
 static const int64_t stage_work[] = {
-    [STAGE_QUICK] = 6000,
+    [STAGE_QUICK] = 10000,
     [STAGE_THOROUGH] = 400000,
-    [STAGE_POLISH] = 60000,
+    [STAGE_POLISH] = 100000,
 };
 
 /* A solver that searches, and keeps its proofs as the premises of a rule. */
@@ -186,7 +186,7 @@ static void find_constants(Recorder *recorder, const Statement *statement)
         return;
     Posed posed;
     if (!pose_statement(&posed, recorder->ledger, statement) ||
-        (recorder->stage == STAGE_QUICK && is_plain_bound(&posed.problem)))
+        (recorder->stage == STAGE_POLISH && is_plain_bound(&posed.problem)))
         return;
     const Goal *goal = posed.goal;
 
