@@ -159,19 +159,28 @@ static Quantity *with_integrand_consulted(Derived *derived, Quantity *gradient)
     return gradient;
 }
 
+static bool bounds_slopes(const Quantity *hessian, const Quantity *gradient)
+{
+    for (size_t i = 0; i < hessian->switches.count; i++) {
+        if (!varies(hessian->switches.items[i].value))
+            return false;
+    }
+    return !hessian->obstacle && hessian->locally_bounded &&
+           hessian->domain.count == gradient->domain.count;
+}
+
 static const Quantity *make_gradient(Derived *derived)
 {
+    Calculus *calculus = derived->calculus;
     const Quantity *objective = derived_objective(derived);
-    Quantity *gradient = quantity_derivative(derived->calculus, objective, false);
-    if (quantity_is_locally_lipschitz(gradient) || objective->domain.count > 0 ||
-        calculus_is_finitely_valued(derived->calculus, derived->model->loss))
-        return gradient;
-    gradient = with_integrand_consulted(derived, gradient);
-    if (gradient->continuous && !expr_is_one(gradient->holder)) { /* a density may smooth a root */
-        const Quantity *hessian = quantity_derivative(derived->calculus, gradient, true);
-        if (hessian->continuous && hessian->domain.count == gradient->domain.count)
-            gradient->holder = expr_integer(derived->model->dag, 1);
-    }
+    Quantity *gradient = quantity_derivative(calculus, objective, false);
+    if (!quantity_is_locally_lipschitz(gradient) && objective->domain.count == 0 &&
+        !calculus_is_finitely_valued(calculus, derived->model->loss))
+        gradient = with_integrand_consulted(derived, gradient);
+    /* A density, or a factor that vanishes with it, may smooth a root. */
+    if (gradient->continuous && !expr_is_one(gradient->holder) &&
+        bounds_slopes(quantity_derivative(calculus, gradient, true), gradient))
+        gradient->holder = expr_integer(calculus->dag, 1);
     return gradient;
 }
 

@@ -41,6 +41,13 @@ static bool exceeds_operand(Expr e, Expr operand)
            (e->kind == EXPR_SUM && (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO);
 }
 
+/* Whether `e` is a Lipschitz function of its operand that is 0 at 0. */
+static bool is_within_argument(Expr e)
+{
+    return e->kind == EXPR_APPLY && e->primitive->signs[1] == SIGNS_ZERO &&
+           (e->primitive->pieces || e->primitive->shape & SHAPE_BOUNDED);
+}
+
 static Expr order_of_norm(Calculus *calculus, Expr norm, Expr base)
 {
     Expr order = order_within(calculus, norm->operands[0], base);
@@ -60,8 +67,9 @@ Expr order_within(Calculus *calculus, Expr u, Expr base)
         return expr_integer(dag, 1);
     if (expr_is_application(base, PRIMITIVE(COSH)) && expr_is_application(u, PRIMITIVE(SINH)))
         return u->operands[0] == base->operands[0] ? expr_integer(dag, 1) : NULL;
-    if (expr_is_application(u, PRIMITIVE(RELU)) && order_within(calculus, u->operands[0], base))
-        return order_within(calculus, u->operands[0], base);
+    Expr inner = is_within_argument(u) ? order_within(calculus, u->operands[0], base) : NULL;
+    if (inner)
+        return inner;
     if (base->kind == EXPR_PRODUCT)
         return order_within_product(calculus, u, base);
     for (size_t i = 0; i < base->count; i++) {

@@ -79,8 +79,7 @@ static void add_zeros_on_line(GArray *places, Dag *dag, Expr e, ExprList variabl
     if (on_line->kind == EXPR_NORM)
         on_line = on_line->operands[0];
     add_roots(roots, dag, on_line, s, &work);
-    if (expr_is_zero(on_line))
-        add_place(places, base);
+
     for (guint i = 0; i < roots->len; i++) {
         if (!expr_has(roots->pdata[i], HAS_VARIABLE | HAS_EXPECT))
             add_place(places, point_along(dag, base, direction, roots->pdata[i]));
@@ -110,6 +109,8 @@ void add_zeros(GArray *places, Dag *dag, Expr e, ExprList variables, ExprList ba
         add_common_zero(places, dag, (ExprList){e->operands, e->count}, variables, base);
         return;
     }
+    if (expr_is_zero(expr_substitute(dag, e, variables, base)))
+        add_place(places, base);
     size_t tried = 0;
     for (size_t i = 0; i < variables.count && tried < AXES_LIMIT; i++) {
         if (expr_depends_on(e, variables.items[i]) && ++tried)

@@ -19,6 +19,8 @@ static const char *const models[][2] = {
     {"+++", "param x\nloss sqrt(x^2 - x + 1) + log(x^4 - x + 1)"},
     {"+++", "param w[2]\nrandom b[2] ~ bernoulli(1/4)\nloss norm(w)^4\ngradient 4*b .* grad(f)"},
     {"+++", "param x\nrandom Z ~ student(3/2)\nloss x^2 + x*Z\nalpha 1/4\nbatch 4"},
+    {"+++", "param x\nloss x*abs(x)^1.5"},
+    {"+++", "param w[2]\nloss log(cosh(norm(w)))"},
     {"-++", "param x\nloss abs(x)^1.5"},
     {"-++", "param x\nloss if(x == 0, 0, x^3*sin(1/x))"},
     {"+-+", "param x\nloss relu(x) + log1p(exp(-abs(x)))"},
