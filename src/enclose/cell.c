@@ -68,18 +68,18 @@ static void add_nodes(CellRule *rule, Register first, Register weight)
     }
 }
 
-static void apply_gauss_rule(CellRule *rule, Register values)
+void cell_sharpen(CellRule *rule, Register values)
 {
     Machine *machine = rule->machine;
     const Loop *loop = rule->loop;
     Register volume = rule->weights;
     run(rule, &loop->errors);
     for (Register k = 0; k < loop->count; k++) {
-        const Register *outputs = loop->errors.outputs + k * (1 + loop->continuous_count);
-        machine_do(machine, OP_MUL, values + k, volume, outputs[0], 0);
-        for (size_t i = 1; i <= loop->continuous_count; i++)
+        const Register *outputs = loop->errors.outputs + k * loop->continuous_count;
+
+        for (size_t i = 0; i < loop->continuous_count; i++)
             machine_do(machine, OP_MUL_ADD, rule->errors + k, volume, outputs[i],
-                       i == 1 ? 0 : rule->errors + k);
+                       i == 0 ? 0 : rule->errors + k);
         machine_set(machine, rule->sums + k, 0, 0);
     }
     add_nodes(rule, 0, volume);
@@ -108,11 +108,6 @@ CellWidth cell_enclose(CellRule *rule, const Cell *cell, Register values)
     const Loop *loop = rule->loop;
     rule->work += OVERHEAD;
     set_ranges(rule, cell);
-    bool has_single_counts = !cell->end && widest_counts(loop, cell) == loop->axis_count;
-    if (has_single_counts && loop->continuous_count > 0) {
-        apply_gauss_rule(rule, values);
-        return WIDTH_PARTLY_CAUSED;
-    }
     const Block *block = &loop->integrands;
     if (cell->end) {
         double cut = cell->side ? cell->lo[cell->split] : cell->hi[cell->split];
@@ -122,25 +117,54 @@ CellWidth cell_enclose(CellRule *rule, const Cell *cell, Register values)
     run(rule, block);
     for (Register k = 0; k < loop->count; k++)
         machine_do(rule->machine, OP_MUL, values + k, rule->weights, block->outputs[k], 0);
-    return has_single_counts ? WIDTH_CAUSED : WIDTH_OF_CELL;
+    if (cell->end || widest_counts(loop, cell) < loop->axis_count)
+        return WIDTH_OF_CELL;
+    return loop->continuous_count > 0 ? WIDTH_OF_RANGE : WIDTH_CAUSED;
+}
+
+static double width_of(const CellRule *rule, Register source, size_t lane)
+{
+    Sizes sizes;
+    rule->machine->type->measure(rule->machine, &sizes, source);
+    return sizes.width[lane];
+}
+
+/* Counts must be split sooner or later; but first comes a continuous axis that inflates the range,
+ * as it does where it sets the mean of the counts. */
+static size_t worst_axis_of_counts(CellRule *rule, const Cell *cell, size_t total, size_t lane)
+{
+    enum { INFLATION_BITS = 6 };
+    const Loop *loop = rule->loop;
+    Register integrand = loop->integrands.outputs[total];
+    double width = loop->continuous_count ? width_of(rule, integrand, lane) : 0;
+    for (size_t i = 0; i < loop->axis_count; i++) {
+        if (loop->axes[i].discrete)
+            continue;
+        double middle = cell->lo[i] / 2 + cell->hi[i] / 2;
+        machine_set(rule->machine, loop->axes[i].value, middle, middle);
+        run(rule, &loop->integrands);
+        if (width_of(rule, integrand, lane) < width - INFLATION_BITS)
+            return i;
+    }
+    return widest_counts(loop, cell);
 }
 
 /* Errors that are about equal may each be all of the integrand's width; then the widest side. */
-size_t cell_worst_axis(const CellRule *rule, const Cell *cell, size_t total, size_t lane)
+size_t cell_worst_axis(CellRule *rule, const Cell *cell, size_t total, size_t lane)
 {
     const Loop *loop = rule->loop;
-    size_t worst = cell->end ? cell->split : widest_counts(loop, cell);
-    if (worst < loop->axis_count)
-        return worst;
-    const Register *errors = loop->errors.outputs + total * (1 + loop->continuous_count);
+    if (cell->end)
+        return cell->split;
+    if (widest_counts(loop, cell) < loop->axis_count)
+        return worst_axis_of_counts(rule, cell, total, lane);
+    size_t worst = 0;
+    const Register *errors = loop->errors.outputs + total * loop->continuous_count;
     double largest = -INFINITY;
     for (size_t i = 0; i < loop->axis_count; i++) {
         if (loop->axes[i].discrete)
             continue;
-        Sizes sizes;
-        rule->machine->type->measure(rule->machine, &sizes, *++errors);
-        double error =
-            CLAMP(sizes.width[lane], -1e6, 1e6) + 0.01 * ilogb(cell->hi[i] - cell->lo[i]);
+        double width = width_of(rule, *errors++, lane);
+        double error = CLAMP(width, -1e6, 1e6) + 0.01 * ilogb(cell->hi[i] - cell->lo[i]);
         if (error > largest) {
             largest = error;
             worst = i;

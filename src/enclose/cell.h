@@ -25,6 +25,7 @@ CellRule cell_rule(Machine *machine, const Loop *loop);
 /* How much of an enclosure's width the box causes, so that no splitting can remove it. */
 typedef enum {
     WIDTH_OF_CELL,
+    WIDTH_OF_RANGE,      /* none, and `cell_sharpen` applies */
     WIDTH_PARTLY_CAUSED, /* about as much as `CellRule.sums` have */
     WIDTH_CAUSED,
 } CellWidth;
@@ -32,8 +33,11 @@ typedef enum {
 /* Sets registers values, values + 1, ... to the cell's part of each total. */
 CellWidth cell_enclose(CellRule *rule, const Cell *cell, Register values);
 
-/* Right after that: the axis that most needs splitting, for one total and lane. */
-size_t cell_worst_axis(const CellRule *rule, const Cell *cell, size_t total, size_t lane);
+/* Right after that, by Gauss's rule. The width is then WIDTH_PARTLY_CAUSED. */
+void cell_sharpen(CellRule *rule, Register values);
+
+/* Right after both: the axis that most needs splitting, for one total and lane. */
+size_t cell_worst_axis(CellRule *rule, const Cell *cell, size_t total, size_t lane);
 
 /* Removes an end from `cell`, which reaches it, and returns that as a cell. */
 Cell cell_cut_off_end(const Loop *loop, Cell *cell, size_t axis, int side);

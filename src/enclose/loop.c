@@ -1,4 +1,5 @@
 #include "enclose/loop.h"
+#include "enclose/gauss.h"
 #include "enclose/tails.h"
 #include "enclose/taylor.h"
 #include "expr/transform.h"
@@ -148,18 +149,24 @@ static Value unless(Values *values, Value integrand, Defect defect, Value then, 
     return value_emit(values, instruction, 0);
 }
 
-/* The mean of f over a cell, less what Gauss's rule with four nodes gives, is 1/44100 of the eighth
- * Taylor coefficient somewhere in the cell. The rule's Peano kernel of order 1 has mean 0 and size
- * below 0.171, so for Lipschitz f the error is at most 0.086 times the width of the first
- * coefficient. It is never more than the width of f. As the weights are positive, the errors along
- * several axes add. */
+static Value kernel_error(Values *values, const Jet *jet, size_t kernel)
+{
+    Value coefficient = jet->coefficients[gauss_kernels[kernel].order];
+    return value_scale(values, (fmpq[]){{1, gauss_kernels[kernel].divisor}},
+                       value_sub(values, coefficient, coefficient));
+}
+
+/* The mean of f over a cell, less what Gauss's rule gives. Low orders serve on large cells, where
+ * high coefficients are overestimated, and the first needs only a Lipschitz f. The error is never
+ * more than the width of f. As the weights are positive, the errors along several axes add. */
 static Value rule_error(Values *values, Value f, const Jet *jet, bool is_first_axis)
 {
-    Value slope = jet->coefficients[1];
-    Value smooth = value_scale(values, (fmpq[]){{1, 44100}}, jet->coefficients[TAYLOR_ORDER]);
-    Value kinked = value_scale(values, (fmpq[]){{1, 11}}, value_sub(values, slope, slope));
     Value spread = value_sub(values, f, f);
-    Value rough = unless(values, f, DEFECT_INTEGRAND_STEEP, kinked, spread);
+    Value rough = unless(values, f, DEFECT_INTEGRAND_STEEP, kernel_error(values, jet, 0), spread);
+    Value smooth = value_scale(values, (fmpq[]){{1, GAUSS_REMAINDER_DIVISOR}},
+                               jet->coefficients[TAYLOR_ORDER]);
+    for (size_t kernel = 0; kernel < G_N_ELEMENTS(gauss_kernels); kernel++)
+        smooth = value_of(values, OP_INTERSECT, smooth, kernel_error(values, jet, kernel));
     Defect kink = is_first_axis ? DEFECT_INTEGRAND_KINK_FIRST : DEFECT_INTEGRAND_KINK_LATER;
     return value_of(values, OP_INTERSECT, unless(values, f, kink, smooth, rough), spread);
 }
@@ -207,13 +214,12 @@ static void pin_gauss_rule(Compiler *compiler)
 static void compile_errors(Compiler *compiler)
 {
     Loop *loop = compiler->loop;
-    size_t stride = 1 + loop->continuous_count, place = 1;
+    size_t stride = loop->continuous_count, place = 0;
     g_autofree Value *roots = g_new(Value, loop->count * stride);
-    for (size_t k = 0; k < loop->count; k++)
-        roots[k * stride] = compiler->integrands[k];
+
     for (size_t axis = 0; axis < loop->axis_count; axis++) {
         if (!loop->axes[axis].discrete) {
-            errors_along(compiler, roots + place, stride, axis, place == 1);
+            errors_along(compiler, roots + place, stride, axis, place == 0);
             place++;
         }
     }

@@ -123,6 +123,13 @@ static void finish(Mesh *mesh, OpenCell *open)
     g_ptr_array_add(mesh->spare, open);
 }
 
+/* Where the box leaves not even the sign, a much wider enclosure is as good. */
+static double kept_width(const MachineType *type, const Sizes *caused, size_t lane)
+{
+    bool is_vague = caused->width[lane] > caused->distance[lane];
+    return caused->width[lane] + (is_vague ? 5 : 1) * type->kept_width;
+}
+
 static void measure_errors(Mesh *mesh, OpenCell *open, Register total, CellWidth kind)
 {
     const MachineType *type = mesh->machine->type;
@@ -135,11 +142,21 @@ static void measure_errors(Mesh *mesh, OpenCell *open, Register total, CellWidth
     for (size_t lane = 0; lane < mesh->lanes; lane++) {
         bool is_pending = open->pending[total] >> lane & 1;
         bool is_caused = kind == WIDTH_PARTLY_CAUSED
-                             ? whole.width[lane] <= caused.width[lane] + type->kept_width
+                             ? whole.width[lane] <= kept_width(type, &caused, lane)
                              : kind == WIDTH_CAUSED;
         errors[lane] = is_pending && !is_caused ? whole.width[lane] : -INFINITY;
         tolerances[lane] = MAX(tolerances[lane], whole.distance[lane] - mesh->accuracy);
     }
+}
+
+/* Sets the errors and the priority, and returns the worst account. */
+static size_t assess(Mesh *mesh, OpenCell *open, CellWidth kind)
+{
+    for (Register total = 0; total < mesh->loop->count; total++)
+        measure_errors(mesh, open, total, kind);
+    size_t worst = 0;
+    open->priority = excess_of(mesh, open, &worst);
+    return worst;
 }
 
 static void add_cell(Mesh *mesh, Cell cell, int depth)
@@ -147,10 +164,11 @@ static void add_cell(Mesh *mesh, Cell cell, int depth)
     OpenCell *open = open_cell_new(mesh);
     memcpy(open->pending, mesh->pending, mesh->loop->count);
     CellWidth kind = cell_enclose(&mesh->rule, &cell, open->values);
-    for (Register total = 0; total < mesh->loop->count; total++)
-        measure_errors(mesh, open, total, kind);
-    size_t worst = 0;
-    open->priority = excess_of(mesh, open, &worst);
+    size_t worst = assess(mesh, open, kind);
+    if (kind == WIDTH_OF_RANGE && open->priority > 0) {
+        cell_sharpen(&mesh->rule, open->values);
+        worst = assess(mesh, open, WIDTH_PARTLY_CAUSED);
+    }
     if (depth >= DEPTH_LIMIT_IF_UNBOUNDED && isinf(open->priority)) {
         settle(mesh, open, INFINITY);
         open->priority = excess_of(mesh, open, &worst);

@@ -107,7 +107,7 @@ struct Loop {
     bool may_diverge;
     Register cut, nodes[GAUSS_NODES], weights[GAUSS_NODES]; /* Gauss's rule on [0, 1] */
     Block integrands;                                       /* weights and densities included */
-    /* For each total: its integrand, and for each continuous axis an enclosure of the mean error
+    /* For each total and continuous axis, an enclosure of the mean error
      * that Gauss's rule makes along it. */
     Block errors;
     Block accumulate; /* adds the integrands to the totals, which are its outputs */
