@@ -114,6 +114,8 @@ bool arguments_read(Arguments *arguments, Verify *verify, int argc, char **argv)
     arguments->operands = argv + optind;
     arguments->operand_count = argc - optind;
     read_command(arguments);
+    if (g_strcmp0(arguments->flags[FLAG_OUTPUT], "-") == 0)
+        arguments->flags[FLAG_OUTPUT] = NULL;
     if (arguments->operand_count == 1 && g_str_equal(arguments->operands[0], "help"))
         arguments->flags[FLAG_HELP] = "";
     return arguments->flags[FLAG_HELP] || arguments->flags[FLAG_VERSION] || check_usage(arguments);

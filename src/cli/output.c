@@ -62,8 +62,8 @@ bool replace_file(const char *path, const char *text)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return write_stream(path, "w", text);
+    if (exists && (!S_ISREG(old.st_mode) || g_str_has_prefix(path, "/dev/std")))
+        return write_stream(path, "a", text);
     g_autofree char *resolved = realpath(path, NULL);
     g_autoptr(GError) error = NULL;
     return g_file_set_contents_full(resolved ? resolved : path, text, -1,

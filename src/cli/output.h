@@ -12,8 +12,8 @@ bool write_standard_output(const char *text);
 /* Whether `path` looks writable and is none of the inputs: worth knowing before a long run. */
 bool check_target(const char *path, char *const *inputs, int input_count);
 
-/* Replaces a regular file atomically, through any links and keeping its mode. A device or a pipe
- * is written to. */
+/* Replaces a regular file atomically, through any links and keeping its mode. A device, a pipe
+ * or a standard stream is written to. */
 bool replace_file(const char *path, const char *text);
 
 bool create_file(const char *path, const char *text); /* never overwrites */

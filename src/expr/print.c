@@ -9,6 +9,7 @@ enum {
     LONG_NUMBER_BITS = 100, /* a longer number is cut short, to this many digits: */
     CUT_DIGITS = 10,
     SHORT_EXPONENT_DEPTH = 3,
+    STACK_LIMIT = 30, /* on nesting in typeset formulas: TeX has only 255 levels of groups */
 };
 
 /* Where something is written, from the place that takes anything to the one that takes least. */
@@ -18,6 +19,7 @@ typedef struct {
     GString *out;
     const Notation *notation;
     size_t symbols_left;
+    size_t depth;
     bool cut;
 } Printer;
 
@@ -36,10 +38,10 @@ static void close_if(Printer *printer, bool needed)
     put(printer, needed ? printer->notation->brackets.close : "");
 }
 
-/* Writes an ellipsis if no symbol is left. */
+/* Writes an ellipsis if there is no room for more. */
 static bool ran_out(Printer *printer)
 {
-    if (printer->symbols_left > 0)
+    if (printer->symbols_left > 0 && !(printer->notation->stacked && printer->depth > STACK_LIMIT))
         return false;
     put(printer, printer->notation->ellipsis);
     printer->cut = true;
@@ -440,12 +442,14 @@ static void write_signed(Printer *printer, Expr e, bool negate, Place place)
     if (e->count > 0 && ran_out(printer))
         return;
     g_autoptr(GArray) terms = pieces_of_sum(e, negate);
+    printer->depth++;
     write_terms(printer, (Piece *)terms->data, terms->len, place);
+    printer->depth--;
 }
 
 bool expr_list_write(GString *out, ExprList list, const Notation *notation, size_t limit)
 {
-    Printer printer = {out, notation, limit, false};
+    Printer printer = {.out = out, .notation = notation, .symbols_left = limit};
     write_list(&printer, list.items, list.count);
     return !printer.cut;
 }

@@ -45,6 +45,9 @@ static const struct {
     {"touch r; chmod 600 r; ln -s r l; verify m.case -o l; test -L l && test -s r && stat -c %a r",
      0, "600"},
     {"echo old >r; verify missing.case --output r; cat r", 0, "old"},
+    {"echo old >r; verify m.case -o /dev/stdout >>r; verify m.case -o - >>r; grep -c -e old -e "
+     "Bounds r",
+     0, "3"},
     {"verify m.case --output m.case", 2, "is an input"},
     {"verify m.case --output no/r", 2, "cannot write no/r"},
     {"verify m.case >/dev/full", 2, "cannot write"},
