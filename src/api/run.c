@@ -115,16 +115,43 @@ static bool parse_constants(GArray *constants, const Model *model, const char *t
     return true;
 }
 
+static bool may_mention_lower_bound(const Statement *statement)
+{
+    return statement->kind == STATEMENT_A5 || statement->kind == STATEMENT_EXPECTED_SMOOTHNESS ||
+           statement->kind >= STATEMENT_CONDITION;
+}
+
+/* Decides the statement in half of the time, and returns its proofs on a ledger that has the rest.
+ */
+static Ledger *prepare_ledger(Verify *verify, const char *name, Error *error)
+{
+    const Model *model = verify->model;
+    const Statement *statement = model_statement(model, name);
+    const char *const only[] = {name, statement && may_mention_lower_bound(statement) ? "A1" : NULL,
+                                NULL};
+    Deadline half = deadline_share(&verify->deadline, 0.5);
+    Request request = {.effort = effort_of(verify), .only = only};
+    request.effort.deadline = &half;
+    const Result *result = decide(model, &request, error);
+    if (!result)
+        return NULL;
+    dag_set_deadline(model->dag, &verify->deadline);
+    Ledger *ledger = ledger_new(ledger_derived(result->ledger), &verify->deadline);
+    size_t count = 0;
+    const LedgerEntry *entries = ledger_entries(result->ledger, &count);
+    for (size_t i = 0; i < count; i++)
+        ledger_submit(ledger, entries[i].statement, entries[i].proof);
+    return ledger;
+}
+
 static bool search_witness(Verify *verify, const char *name, const char *given, Error *error)
 {
     const Model *model = verify->model;
     g_autoptr(GArray) constants = g_array_new(false, false, sizeof(Constant));
-    if (!parse_constants(constants, model, given, error))
-        return false;
-    Request request = {.effort = effort_of(verify),
-                       .only = (const char *const[]){name, "A1", NULL}};
-    const Result *result = decide(model, &request, error);
-    if (!result)
+    Ledger *ledger = parse_constants(constants, model, given, error)
+                         ? prepare_ledger(verify, name, error)
+                         : NULL;
+    if (!ledger)
         return false;
     const Statement *statement = model_statement(model, name);
     if (!statement)
@@ -135,8 +162,8 @@ static bool search_witness(Verify *verify, const char *name, const char *given, 
     WitnessSearch *search = DAG_NEW(model->dag, WitnessSearch, 1);
     *search = (WitnessSearch){
         .statement = statement,
-        .verdict = ledger_conclusion(result->ledger, statement)->verdict,
-        .found = find_counterexample(result->ledger, statement, (const Constant *)constants->data,
+        .verdict = ledger_conclusion(ledger, statement)->verdict,
+        .found = find_counterexample(ledger, statement, (const Constant *)constants->data,
                                      constants->len, error),
     };
     findings->witness = search;
