@@ -5,7 +5,9 @@ foreach target : ['case', 'data', 'certificate']
     [target + '.c', 'fuzz.c'],
     c_args: '-D_GNU_SOURCE',
     link_args: '-fsanitize=fuzzer',
-    dependencies: internals,
+    link_with: trusted,
+    dependencies: dependencies,
+    include_directories: includes,
     build_by_default: false,
   )
 endforeach

@@ -1,6 +1,7 @@
 #include "case/data/selection.h"
 
 #include "case/evaluate.h"
+#include "case/limits.h"
 #include "case/spelling.h"
 
 enum { LISTED_COLUMNS = 12 };
@@ -148,7 +149,7 @@ static bool holds_row_names(const Sheet *sheet, size_t column)
 static bool add_rest(const Selection *selection, GArray *picks, Pick rest)
 {
     const Sheet *sheet = selection->sheet;
-    g_autofree bool *taken = g_new0(bool, sheet->width);
+    g_autofree bool *taken = g_new0(bool, sheet->width + 1);
     for (guint i = 0; i < selection->picks->len; i++) {
         Pick other = g_array_index(selection->picks, Pick, i);
         taken[other.column] |= other.kind != PICK_REST;
@@ -194,6 +195,9 @@ GArray *selection_picks(Reader *reader, const Sheet *sheet, const Syntax *const 
         else if (!site_spend(&site, sheet->width + typed->len) ||
                  !add_rest(&selection, picks, pick))
             return NULL;
+        if (picks->len > CASE_RANDOM_LIMIT)
+            return SITE_FAIL(&site, "this goes past the limit of %d random variables",
+                             CASE_RANDOM_LIMIT);
     }
     return g_steal_pointer(&picks);
 }

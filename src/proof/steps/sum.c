@@ -5,6 +5,8 @@
 #include "enclose/enclose.h"
 #include "expr/transform.h"
 
+#include <math.h>
+
 enum {
     PRECISION = 96,
     BLOCK_BUDGET = 6000,
