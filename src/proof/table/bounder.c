@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-double tune[16] = {0.1, 0.01, 0.1, 0.2, 0.3, 0.02};
-
 /* Far below any number that matters, and still a one-word exponent. */
 static const slong TINY_EXPONENT = -(WORD(1) << (FLINT_BITS - 8));
 
@@ -60,13 +58,14 @@ static Real power_of_two(const Arith *k, slong exponent)
     return real_of_arf(k, power);
 }
 
-static Bounder *create(Dag *dag, const Plan *plan, slong precision, const Deadline *deadline)
+static Bounder *create(Dag *dag, const Plan *plan, const Accuracy *accuracy)
 {
+    slong precision = accuracy->precision;
     Bounder *bounder = g_new0(Bounder, 1);
     bounder->pool = (Pool){g_ptr_array_new_with_free_func(chunk_free), 0, precision};
     Arith *k = &bounder->arith;
     k->pool = &bounder->pool;
-    k->deadline = deadline;
+    k->accuracy = *accuracy;
     k->zero = real_of(k, 0);
     k->half = power_of_two(k, -1);
     k->one = power_of_two(k, 0);

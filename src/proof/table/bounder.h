@@ -22,12 +22,18 @@ void box_bounds_free(BoxBound *bounds, size_t count);
 /* How to divide a box whose bound is too high; SPLIT_NONE if it cannot be. */
 Split box_next_split(const BoxShape *shape, Box box, const BoxBound *bound);
 
+typedef struct {
+    slong precision;     /* on Arb */
+    int quadrature_bits; /* see `encloser_set_accuracy` */
+    const Deadline *deadline;
+} Accuracy;
+
 /* Scratch space for one thread. */
 typedef struct Bounder Bounder;
 
 typedef struct {
     size_t lanes;
-    Bounder *(*create)(Dag *dag, const Plan *plan, slong precision, const Deadline *deadline);
+    Bounder *(*create)(Dag *dag, const Plan *plan, const Accuracy *accuracy);
     void (*destroy)(Bounder *bounder);
 
     /* Bounds from 1 to `lanes` boxes. It stops refining once they are all at most `threshold`. */

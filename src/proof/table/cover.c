@@ -62,19 +62,13 @@ static bool replay_box(Replay *replay, Box box, Pending kind)
 }
 
 static bool replay_tree(Dag *dag, const Plan *plan, const arf_t hi, const Proof *proof,
-                        slong precision, const Deadline *deadline)
+                        const Accuracy *accuracy)
 {
     size_t bytes = box_bytes(&plan->shape);
     g_autoptr(GByteArray) boxes = g_byte_array_new(), kinds = g_byte_array_new();
-    Replay replay = {&plan->shape,
-                     back_end_arb.create(dag, plan, precision, deadline),
-                     box_bounds_new(1),
-                     hi,
-                     boxes,
-                     kinds,
-                     proof->bytes,
-                     proof->bytes + proof->byte_count,
-                     SPARE_BOXES};
+    Replay replay = {
+        &plan->shape, back_end_arb.create(dag, plan, accuracy), box_bounds_new(1), hi, boxes, kinds,
+        proof->bytes, proof->bytes + proof->byte_count,         SPARE_BOXES};
     g_autofree void *current = g_malloc0(bytes);
     Box box = box_at(&plan->shape, current);
     box_set_whole(&plan->shape, box);
@@ -84,7 +78,7 @@ static bool replay_tree(Dag *dag, const Plan *plan, const arf_t hi, const Proof 
         memcpy(current, boxes->data + boxes->len - bytes, bytes);
         g_byte_array_set_size(kinds, kinds->len - 1);
         g_byte_array_set_size(boxes, boxes->len - (guint)bytes);
-        holds = !deadline_passed(deadline) && replay_box(&replay, box, kind);
+        holds = !deadline_passed(accuracy->deadline) && replay_box(&replay, box, kind);
     }
     back_end_arb.destroy(replay.bounder);
     box_bounds_free(replay.bound, 1);
@@ -94,8 +88,9 @@ static bool replay_tree(Dag *dag, const Plan *plan, const arf_t hi, const Proof 
 static bool check_cover(Dag *dag, const Maximand *maximand, const arf_t hi, const Proof *proof,
                         const Deadline *deadline)
 {
-    slong precision;
-    if (!proof || strcmp(proof->rule, RULE_COVER) != 0 || proof->hints.count != 1 ||
+    slong precision, bits;
+    if (!proof || strcmp(proof->rule, RULE_COVER) != 0 || proof->hints.count != 2 ||
+        !hint_integer(&bits, proof->hints.items[1], 0, QUADRATURE_BITS_MOST) ||
         !hint_integer(&precision, proof->hints.items[0], COVER_PRECISION_LEAST,
                       COVER_PRECISION_MOST))
         return false;
@@ -113,7 +108,7 @@ static bool check_cover(Dag *dag, const Maximand *maximand, const arf_t hi, cons
         return arf_cmp(range.hi, hi) <= 0;
     }
     const Plan *plan = plan_new(dag, problem);
-    return plan && replay_tree(dag, plan, hi, proof, precision, deadline);
+    return plan && replay_tree(dag, plan, hi, proof, &(Accuracy){precision, (int)bits, deadline});
 }
 
 bool check_maximum(Dag *dag, const Maximand *maximand, const arf_t hi, const Proof *proof,

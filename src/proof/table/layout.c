@@ -44,6 +44,20 @@ static void list_terms(Step *step, Dag *dag, size_t dimension, Term *marks)
     step->terms = terms;
 }
 
+static void list_factors(Step *step, Dag *dag, size_t dimension, const Term *places)
+{
+    Term(*factors)[2] = dag_alloc(dag, step->term_count * sizeof(*factors));
+    for (size_t right = 1; right <= step->linear_count; right++) {
+        for (size_t left = 1; left <= right; left++) {
+            Term place = places[term_of_pair(dimension, coordinate_at(step, left),
+                                             coordinate_at(step, right))];
+            factors[place][0] = (Term)left;
+            factors[place][1] = (Term)right;
+        }
+    }
+    step->factors = (const Term(*)[2])factors;
+}
+
 void layout_step(Step *step, Dag *dag, size_t dimension, const Step *earlier,
                  const size_t *operands, uint64_t coordinates)
 {
@@ -63,6 +77,7 @@ void layout_step(Step *step, Dag *dag, size_t dimension, const Step *earlier,
             marks[pairs[p].place] = 1;
     }
     list_terms(step, dag, dimension, marks);
+    list_factors(step, dag, dimension, marks);
 
     for (size_t p = 0; pairs && p < step->pair_count; p++)
         pairs[p].place = marks[pairs[p].place];

@@ -230,7 +230,7 @@ static size_t compile_select(Compiler *compiler, Expr e)
     for (size_t i = 0; i < 4; i++) {
         operands[i] = i % 2 ? compile_branch(compiler, e, i) : compile(compiler, e->operands[i]);
         if (i > 0 && e->operands[i]->kind != EXPR_UNDEFINED)
-            step.branches |= SIGNS_NEGATIVE << (i - 1);
+            step.branches |= (Signs)(SIGNS_NEGATIVE << (i - 1));
     }
     Expr test = e->operands[0];
     if (!step_at(compiler, operands[0])->partial) {

@@ -46,8 +46,9 @@ typedef struct {
     size_t operand_count;
     const Term *terms; /* increasing: the constant, `linear_count` linear terms, and the rest */
     size_t term_count, linear_count;
-    size_t offset;     /* of its terms among those of all steps */
-    const Pair *pairs; /* of a square or a function, only those with left <= right */
+    const Term (*factors)[2]; /* for each quadratic term, the places of its two linear ones */
+    size_t offset;            /* of its terms among those of all steps */
+    const Pair *pairs;        /* of a square or a function, only those with left <= right */
     size_t pair_count;
     const Interval *clamp; /* contains its values in the region; or NULL */
     Signs signs, branches; /* of a select: the signs that count, and those with a defined branch */

@@ -1,6 +1,7 @@
 /* The number type of kernel/ on Arb: one lane, any precision, and no overflow. */
 #pragma once
 #include "enclose/enclose.h"
+#include "proof/table/bounder.h"
 
 enum { LANE_COUNT = 1, CHUNK_LENGTH = 1024 };
 
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct {
     Real zero, half, one, infinity, epsilon, tiny;
     Pool *pool;
-    const Deadline *deadline;
+    Accuracy accuracy;
 } Arith;
 
 static arf_struct *pool_take(Pool *pool)
@@ -157,7 +158,8 @@ static Evaluator *evaluator_new(const Arith *k, Dag *dag, Laws laws, ExprList in
                              interval_vec_new(outputs.count),
                              inputs.count,
                              outputs.count};
-    encloser_set_deadline(evaluator->encloser, k->deadline);
+    encloser_set_deadline(evaluator->encloser, k->accuracy.deadline);
+    encloser_set_accuracy(evaluator->encloser, k->accuracy.quadrature_bits);
     return evaluator;
 }
 

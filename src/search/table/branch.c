@@ -18,6 +18,8 @@ enum {
     STALL_BOXES = 5000, /* doubled for each coordinate: no fewer can show that the gap is stuck */
     FULL_SEARCH_DIMENSION = 12,
     PROBE_LIMIT = 3,
+    QUADRATURE_STEP = 9, /* bits: beyond the tolerance at first, and more with each try */
+    DOUBLE_QUADRATURE_BITS = 42,
     BLUR_BITS = 5, /* rounding blocks the search once it is 2^-BLUR_BITS of the gap */
 };
 
@@ -135,6 +137,16 @@ static bool is_sharper(const Summit *sharp, const Summit *blurred)
     return arf_is_finite(first) && arf_cmp(first, second) < 0;
 }
 
+/* Quadrature is made as accurate as doubles allow before precision rises. */
+static bool sharpen(Accuracy *accuracy, bool has_means, slong limit)
+{
+    if (!has_means || accuracy->quadrature_bits >= DOUBLE_QUADRATURE_BITS)
+        accuracy->precision *= 2;
+    accuracy->quadrature_bits =
+        MIN(accuracy->quadrature_bits + QUADRATURE_STEP, QUADRATURE_BITS_MOST);
+    return accuracy->precision <= limit;
+}
+
 /* Moves to the least precision that shows the highest point tried sharply, if there is one. At a
  * singularity there is none. */
 static void raise_precision(Search *s)
@@ -143,8 +155,9 @@ static void raise_precision(Search *s)
     bool has_means = crew->plan->jets.count > 0;
     slong limit = has_means ? 256 : s->aim->threshold ? 1024 : COVER_PRECISION_MOST;
     LOCAL_ARF(none);
-    for (slong precision = 2 * crew->precision; precision <= limit; precision *= 2) {
-        Crew *finer = crew_new(crew->dag, crew->plan, precision, s->effort);
+    Accuracy accuracy = crew->accuracy;
+    while (sharpen(&accuracy, has_means, limit)) {
+        Crew *finer = crew_new(crew->dag, crew->plan, accuracy, s->effort->arithmetic);
         Summit probe;
         summit_init(&probe);
         summit_try(&probe, finer, &s->summit.highest, 1);
@@ -160,7 +173,7 @@ static void raise_precision(Search *s)
             summit_explore(&s->summit, finer, s->effort->tolerance);
             return;
         }
-        if (deadline_passed(crew->deadline))
+        if (deadline_passed(crew->accuracy.deadline))
             break;
     }
     s->failed_probes++;
@@ -331,14 +344,17 @@ void branch_and_bound(Cover *cover, const Plan *plan, const Record *record, cons
         arf_init(numbers[i]);
         arf_pos_inf(numbers[i]);
     }
-    progress_init(&s.progress, crew_new(record->dag, plan, PRECISION_OF_DOUBLES, effort),
+    int bits = CLAMP(QUADRATURE_STEP - ilogb(effort->tolerance), 2 * QUADRATURE_STEP,
+                     DOUBLE_QUADRATURE_BITS);
+    Accuracy accuracy = {PRECISION_OF_DOUBLES, bits, effort->deadline};
+    progress_init(&s.progress, crew_new(record->dag, plan, accuracy, effort->arithmetic),
                   effort->keep_proofs);
     summit_init(&s.summit);
     arf_pos_inf(cover->hi);
 
     search(&s);
     cover->boxes = s.progress.boxes;
-    cover->precision = s.progress.crew->precision;
+    cover->accuracy = s.progress.crew->accuracy;
     cover->tree = s.progress.nodes ? tree_bytes(s.progress.nodes, s.tree_size) : NULL;
 
     summit_clear(&s.summit);

@@ -5,8 +5,8 @@
 
 typedef struct {
     arf_t hi;
-    GByteArray *tree; /* that shows it, at this precision; NULL unless proofs are kept */
-    slong precision;
+    GByteArray *tree; /* that shows it, with this accuracy; NULL unless proofs are kept */
+    Accuracy accuracy;
     const char *reason; /* why it stopped short, or NULL */
     uint64_t boxes;
 } Cover;

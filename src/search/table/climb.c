@@ -123,7 +123,8 @@ void summit_polish(Summit *summit, Crew *crew, double tolerance)
     BoxBound *bounds = box_bounds_new(lanes);
     LOCAL_ARF(before);
     double reach = 0.25;
-    for (int step = 0; step < POLISHING_STEPS && !deadline_passed(crew->deadline); step++) {
+    for (int step = 0; step < POLISHING_STEPS && !deadline_passed(crew->accuracy.deadline);
+         step++) {
         Point points[LANE_LIMIT], next[LANE_LIMIT];
         double reaches[LANE_LIMIT];
         for (size_t i = 0; i < lanes; i++) {
@@ -165,7 +166,8 @@ static void climb_from_scattered_points(Summit *summit, Crew *crew)
         reaches[i] = 0.125;
     }
     try_points(summit, crew, reached, points, lanes);
-    for (int step = 0; step < EXPLORING_STEPS && !deadline_passed(crew->deadline); step++) {
+    for (int step = 0; step < EXPLORING_STEPS && !deadline_passed(crew->accuracy.deadline);
+         step++) {
         step_up(summit, crew, bounds, next, points, reaches, lanes);
         for (size_t i = 0; i < lanes; i++) {
             bool is_higher = arf_cmp(bounds[i].lo, reached[i].lo) > 0;

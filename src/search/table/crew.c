@@ -12,24 +12,20 @@ enum {
 static Bounder *bounder_for(Crew *crew, size_t thread)
 {
     while (crew->bounders->len <= thread)
-        g_ptr_array_add(crew->bounders, crew->back_end.create(crew->dag, crew->plan,
-                                                              crew->precision, crew->deadline));
+        g_ptr_array_add(crew->bounders,
+                        crew->back_end.create(crew->dag, crew->plan, &crew->accuracy));
     return crew->bounders->pdata[thread];
 }
 
-Crew *crew_new(Dag *dag, const Plan *plan, slong precision, const Effort *effort)
+Crew *crew_new(Dag *dag, const Plan *plan, Accuracy accuracy, Arithmetic arithmetic)
 {
-    Isa isa = effort->arithmetic == ARITHMETIC_PORTABLE ? ISA_PORTABLE : isa_best();
-    bool in_doubles = precision == PRECISION_OF_DOUBLES && effort->arithmetic != ARITHMETIC_ARB &&
+    Isa isa = arithmetic == ARITHMETIC_PORTABLE ? ISA_PORTABLE : isa_best();
+    bool in_doubles = accuracy.precision == PRECISION_OF_DOUBLES && arithmetic != ARITHMETIC_ARB &&
                       isa_rounds_outward(isa);
     Crew *crew = g_new(Crew, 1);
-    *crew = (Crew){dag,
-                   plan,
-                   effort->deadline,
-                   in_doubles ? KERNEL_FOR(back_end_lanes, isa)() : back_end_arb,
-                   !in_doubles,
-                   precision,
-                   g_ptr_array_new()};
+    *crew = (Crew){dag,         plan,
+                   accuracy,    in_doubles ? KERNEL_FOR(back_end_lanes, isa)() : back_end_arb,
+                   !in_doubles, g_ptr_array_new()};
     return crew;
 }
 
@@ -44,7 +40,7 @@ void crew_free(Crew *crew)
 uint64_t crew_box_cost(const Crew *crew)
 {
     return crew->plan->cost *
-           (crew->on_arb ? ARB_SLOWDOWN * (uint64_t)(1 + crew->precision / 512) : 1);
+           (crew->on_arb ? ARB_SLOWDOWN * (uint64_t)(1 + crew->accuracy.precision / 512) : 1);
 }
 
 void crew_bound(Crew *crew, BoxBound *bounds, const Box *boxes, size_t count, const arf_t threshold)
@@ -82,7 +78,7 @@ static size_t affordable_threads(const Crew *crew)
 {
     uint64_t bytes = crew->plan->term_count * SCRATCH_BYTES_PER_TERM;
     if (crew->on_arb)
-        bytes += crew->plan->cost * (sizeof(arf_struct) + (size_t)crew->precision / 8);
+        bytes += crew->plan->cost * (sizeof(arf_struct) + (size_t)crew->accuracy.precision / 8);
     return SCRATCH_BYTES_LIMIT / bytes;
 }
 

@@ -8,16 +8,15 @@ enum { PRECISION_OF_DOUBLES = 64 }; /* the precision at which their results are 
 typedef struct {
     Dag *dag;
     const Plan *plan;
-    const Deadline *deadline;
+    Accuracy accuracy;
     BackEnd back_end;
     bool on_arb;
-    slong precision;
     GPtrArray *bounders;
 } Crew;
 
-/* PRECISION_OF_DOUBLES chooses SIMD doubles, if the effort allows them and they round as they
+/* PRECISION_OF_DOUBLES chooses SIMD doubles, if `arithmetic` allows them and they round as they
  * should; any other, Arb. */
-Crew *crew_new(Dag *dag, const Plan *plan, slong precision, const Effort *effort);
+Crew *crew_new(Dag *dag, const Plan *plan, Accuracy accuracy, Arithmetic arithmetic);
 void crew_free(Crew *crew);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crew, crew_free)
 

@@ -28,14 +28,14 @@ __attribute__((noinline)) static void run_upward(Kernel *kernel, const Box *boxe
     kernel_run(kernel, boxes, count, splat(threshold));
 }
 
-static Bounder *create(Dag *dag, const Plan *plan, slong precision, const Deadline *deadline)
+static Bounder *create(Dag *dag, const Plan *plan, const Accuracy *accuracy)
 {
     Bounder *bounder = aligned_alloc(_Alignof(Bounder), sizeof(Bounder));
     if (!bounder)
         g_error("out of memory");
     *bounder = (Bounder){.arith = {splat(0), splat(0.5), splat(1), splat(INFINITY),
-                                   splat(DBL_EPSILON), splat(0x1p-480), KERNEL(ISA_OF), deadline}};
-    kernel_init(&bounder->kernel, &bounder->arith, dag, plan, precision);
+                                   splat(DBL_EPSILON), splat(0x1p-480), KERNEL(ISA_OF), *accuracy}};
+    kernel_init(&bounder->kernel, &bounder->arith, dag, plan, accuracy->precision);
     FloatMode saved = rounding_upward();
     center_constants(&bounder->kernel);
     rounding_restore(saved);

@@ -23,12 +23,12 @@ static void enclose_whole(Cover *cover, const Problem *problem, const Record *re
     if (is_constant && arf_is_neg_inf(record->lo))
         record_try_near(record, problem, &(Point){0}, target);
     aim_target(target, aim, record->lo, effort->tolerance);
-    for (cover->precision = COVER_PRECISION_LEAST;; cover->precision *= 2) {
-        problem_enclose(&range, dag, problem, cover->precision, effort->deadline);
+    for (cover->accuracy.precision = COVER_PRECISION_LEAST;; cover->accuracy.precision *= 2) {
+        problem_enclose(&range, dag, problem, cover->accuracy.precision, effort->deadline);
         if (arf_cmp(range.hi, target) <= 0 ||
-            cover->precision >= (is_sharp      ? 4096
-                                 : is_constant ? 128
-                                               : 0) ||
+            cover->accuracy.precision >= (is_sharp      ? 4096
+                                          : is_constant ? 128
+                                                        : 0) ||
             (aim->threshold && arf_cmp(range.lo, target) > 0))
             break;
     }
@@ -40,7 +40,9 @@ static void enclose_whole(Cover *cover, const Problem *problem, const Record *re
 
 static const Proof *cover_proof(Dag *dag, const Cover *cover, const Reduction *reduction)
 {
-    Proof *proof = proof_new(dag, RULE_COVER, EXPR_LIST(dag, expr_integer(dag, cover->precision)));
+    Proof *proof = proof_new(dag, RULE_COVER,
+                             EXPR_LIST(dag, expr_integer(dag, cover->accuracy.precision),
+                                       expr_integer(dag, cover->accuracy.quadrature_bits)));
     proof_set_premises(dag, proof, (const Proof *const *)reduction->proofs->pdata,
                        reduction->proofs->len);
     proof_set_bytes(dag, proof, cover->tree->data, cover->tree->len);

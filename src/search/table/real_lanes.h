@@ -2,6 +2,7 @@
 #pragma once
 #include "enclose/fast.h"
 #include "interval/end_lanes.h"
+#include "proof/table/bounder.h"
 
 #include <stdlib.h>
 
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct {
     Real zero, half, one, infinity, epsilon, tiny;
     Isa isa;
-    const Deadline *deadline;
+    Accuracy accuracy;
 } Arith;
 
 /* Defines a function whose result has `formula` for its part i. */
@@ -123,7 +124,8 @@ static Evaluator *evaluator_new(const Arith *k, Dag *dag, Laws laws, ExprList in
                              lanes_new(outputs.count),
                              inputs.count,
                              outputs.count};
-    fast_encloser_set_deadline(evaluator->encloser, k->deadline);
+    fast_encloser_set_deadline(evaluator->encloser, k->accuracy.deadline);
+    fast_encloser_set_accuracy(evaluator->encloser, k->accuracy.quadrature_bits);
     return evaluator;
 }
 

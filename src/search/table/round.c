@@ -94,7 +94,7 @@ static void run_task(void *context, size_t task, Bounder *bounder)
     const BoxShape *shape = &crew->plan->shape;
     Outcome *outcome = &round->outcomes[task];
     size_t first = task * round->task_size, end = MIN(first + round->task_size, round->count);
-    if (deadline_passed(crew->deadline))
+    if (deadline_passed(crew->accuracy.deadline))
         return;
     outcome_start(outcome, shape, 2 * (end - first));
     uint32_t node = 0;

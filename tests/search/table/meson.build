@@ -1,0 +1,1 @@
+test_sources += files('extremum.c', 'maximum.c')

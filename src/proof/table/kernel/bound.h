@@ -4,6 +4,8 @@
 #include "proof/table/kernel/opaque.h"
 #include "proof/table/kernel/steps.h"
 
+#define BLAME_FOR_WIDTH 0.02
+
 typedef struct {
     Models models;
     Solver solver;
@@ -162,7 +164,7 @@ static Real most_blamed(const Models *m, const Real *blame)
         widest = larger(m->radius[i], widest);
     }
     Truth informative = both(less(k->zero, total), less(total, k->infinity));
-    Real share = quotient(mul(total, real_of(k, tune[5])), widest);
+    Real share = quotient(mul(total, real_of(k, BLAME_FOR_WIDTH)), widest);
     for (size_t i = 0; i < n; i++) {
         Real score = pick(informative, mul_add(share, m->radius[i], blame[i]), m->radius[i]);
         index = pick(less(best, score), real_of(k, (double)i), index);

@@ -7,12 +7,13 @@
 #pragma once
 #include "proof/table/kernel/matrices.h"
 #include "proof/table/kernel/quadratic.h"
-extern double tune[16];
-#define TUNE_CURVATURE tune[0]
-#define TUNE_JACOBI tune[1]
-#define TUNE_EMPHASIS tune[2]
-#define TUNE_OWN tune[3]
-#define TUNE_COUPLING tune[4]
+
+/* These only steer; box counts change by a few percent if one is doubled or halved. */
+#define BLAME_FOR_CURVATURE 0.15
+#define BLAME_FOR_COUPLING 0.15
+#define BLAME_FOR_RIVALS 0.2
+#define OFF_DIAGONAL_SHARE 0.02 /* of the matrix's variation on the box, that Jacobi may leave */
+#define LEAST_EMPHASIS 0.1
 
 /* What is found about the boxes in hand; see BoxBound. */
 typedef struct {
@@ -67,7 +68,7 @@ static void add_blame(const Models *m, Real *blame, size_t index, Real weight)
 static void blame_curvature(const Models *m, Real *blame, const Real *terms)
 {
     size_t n = m->plan->shape.dimension;
-    Real weight = real_of(m->arith, TUNE_CURVATURE);
+    Real weight = real_of(m->arith, BLAME_FOR_CURVATURE);
     for (size_t j = 0; j < n; j++) {
         for (size_t i = 0; i <= j; i++) {
             Real part = mul(weight, magnitude(terms[term_of_pair(n, i, j)]));
@@ -104,7 +105,8 @@ static void choose_basis(Spectrum *s)
     Real scale = quotient(k->one, total);
     for (size_t e = 0; e < s->entry_count; e++)
         s->scratch[e] = mul(scale, entry_model(s, e)->coefficients[0]);
-    Real enough = mul_add(mul(scale, variation), real_of(k, TUNE_JACOBI), rounding(k, 4, k->one));
+    Real enough =
+        mul_add(mul(scale, variation), real_of(k, OFF_DIAGONAL_SHARE), rounding(k, 4, k->one));
     find_eigenvectors(k, s->basis, s->scratch, s->order, enough);
     s->defect = orthogonality_defect(k, s->basis, s->order, s->weights);
 
@@ -177,7 +179,7 @@ static Real allow_for_errors(Spectrum *s)
     Real most = k->zero;
     for (size_t r = 0; r < order; r++)
         s->emphasis[r] = add(larger(magnitude(s->basis[s->top * order + r]), k->zero),
-                             real_of(k, TUNE_EMPHASIS));
+                             real_of(k, LEAST_EMPHASIS));
     for (size_t r = 0; r < order; r++) {
         Real sum = k->zero;
         for (size_t c = 0; c < order; c++)
@@ -295,8 +297,8 @@ static Truth set_schur_complement(Spectrum *s, Real *blame, Real level)
         size = mul_add(twice(weight), mul(reach, reach), size);
 
         Real share = pick(below, smaller(mul(weight, reach), k->one), k->one);
-        Real own = mul(mul(share, share), real_of(k, TUNE_OWN));
-        share = mul(share, real_of(k, TUNE_COUPLING));
+        Real own = mul(mul(share, share), real_of(k, BLAME_FOR_RIVALS));
+        share = mul(share, real_of(k, BLAME_FOR_COUPLING));
         for (size_t i = 0; i < s->dimension; i++) {
             const Real *slopes = &s->turned[(1 + i) * s->entry_count];
             blame[i] = mul_add(share, magnitude(slopes[entry]), blame[i]);

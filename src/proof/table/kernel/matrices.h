@@ -2,14 +2,14 @@
 #pragma once
 #include "proof/table/kernel/models.h"
 
-enum { SWEEP_LIMIT = 14, PERRON_STEPS = 2 };
+enum { SWEEP_LIMIT = 14, PERRON_STEPS = 1 };
 
 static inline size_t entry_index(size_t i, size_t j)
 {
     return i < j ? pair_index(i, j) : pair_index(j, i);
 }
 
-static inline void turn(Real *a, Real *b, Real cosine, Real sine)
+INLINE void turn(Real *a, Real *b, Real cosine, Real sine)
 {
     Real first = *a;
     *a = mul_add(neg(sine), *b, mul(cosine, first));
@@ -35,7 +35,7 @@ static void rotate_plane(const Arith *k, Real *a, Real *basis, size_t order, siz
     }
 }
 
-static inline void swap_where(Truth lanes, Real *a, Real *b)
+INLINE void swap_where(Truth lanes, Real *a, Real *b)
 {
     Real first = *a;
     *a = pick(lanes, *b, first);

@@ -10,6 +10,8 @@
  */
 #pragma once
 
+#define INLINE static inline __attribute__((always_inline))
+
 /* At each point of the region in the box where the step is defined, its value is in `range` and
  * within `error` of the polynomial. Coefficients are always finite. */
 typedef struct {
@@ -17,7 +19,10 @@ typedef struct {
     Real error;
     Real linear_size, quadratic_size; /* >= the sums of the sizes of those coefficients */
     Real *coefficients;
-    Real *blame; /* beside each linear term, a guess at the error that is due to its coordinate */
+
+    /* Beside each linear term: a guess at the error that is due to its coordinate, and twice its
+     * share of `quadratic_size`. */
+    Real *blame, *bend;
 } Model;
 
 /* One step's inputs that do not change from box to box. */
@@ -44,30 +49,30 @@ typedef struct {
     Truth *open_switches;
 } Models;
 
-static inline Real add_down(Real a, Real b) { return neg(sub(neg(a), b)); }
-static inline Real sub_down(Real a, Real b) { return neg(sub(b, a)); }
-static inline Real mul_down(Real a, Real b) { return neg(mul(neg(a), b)); }
-static inline Real twice(Real a) { return add(a, a); }
-static inline Real range_size(Range x) { return larger(neg(x.lo), x.hi); }
+INLINE Real add_down(Real a, Real b) { return neg(sub(neg(a), b)); }
+INLINE Real sub_down(Real a, Real b) { return neg(sub(b, a)); }
+INLINE Real mul_down(Real a, Real b) { return neg(mul(neg(a), b)); }
+INLINE Real twice(Real a) { return add(a, a); }
+INLINE Real range_size(Range x) { return larger(neg(x.lo), x.hi); }
 
-static inline Real range_middle(const Arith *k, Range x)
+INLINE Real range_middle(const Arith *k, Range x)
 {
     return add(mul(k->half, x.lo), mul(k->half, x.hi));
 }
 
-static inline Real range_radius(Range x, Real middle)
+INLINE Real range_radius(Range x, Real middle)
 {
     return larger(sub(x.hi, middle), sub(middle, x.lo));
 }
 
 /* >= the error of `operations` roundings of numbers that are at most `size`, even if that is 0. */
-static inline Real rounding(const Arith *k, size_t operations, Real size)
+INLINE Real rounding(const Arith *k, size_t operations, Real size)
 {
     return mul_add(mul(real_of(k, (double)operations), k->epsilon), size, k->tiny);
 }
 
 /* The largest product of two ends. 0 * inf counts as 0, which matters only if all four are such. */
-static inline Real product_hi(const Arith *k, Range a, Range b)
+INLINE Real product_hi(const Arith *k, Range a, Range b)
 {
     Real none = neg(k->infinity);
     Real hi = larger(mul(a.lo, b.lo), larger(mul(a.lo, b.hi), none));
@@ -75,14 +80,20 @@ static inline Real product_hi(const Arith *k, Range a, Range b)
     return pick(less(none, hi), hi, k->zero);
 }
 
-static inline Range range_neg(Range x) { return (Range){neg(x.hi), neg(x.lo)}; }
+INLINE Range range_neg(Range x) { return (Range){neg(x.hi), neg(x.lo)}; }
 
-static inline Range range_mul(const Arith *k, Range a, Range b)
+INLINE Range range_mul(const Arith *k, Range a, Range b)
 {
     return (Range){neg(product_hi(k, range_neg(a), b)), product_hi(k, a, b)};
 }
 
-static inline Range range_square(const Arith *k, Range x)
+/* For a weight that is positive, though an end of its range may be 0 or infinite. */
+INLINE Real scaled_hi(const Arith *k, Range weight, Real x)
+{
+    return larger(mul(weight.lo, x), larger(mul(weight.hi, x), neg(k->infinity)));
+}
+
+INLINE Range range_square(const Arith *k, Range x)
 {
     Real least = larger(larger(x.lo, neg(x.hi)), k->zero), most = range_size(x);
     return (Range){mul_down(least, least), mul(most, most)};
@@ -90,14 +101,14 @@ static inline Range range_square(const Arith *k, Range x)
 
 /* Ends of `other` that are NaN are ignored. Ranges that do not meet describe no point, so then any
  * result is right. */
-static inline Range range_meet(Range x, Range other)
+INLINE Range range_meet(Range x, Range other)
 {
     Real lo = larger(other.lo, x.lo), hi = smaller(other.hi, x.hi);
     return (Range){smaller(lo, hi), larger(lo, hi)};
 }
 
-static inline Real model_spread(const Model *x) { return add(x->linear_size, x->quadratic_size); }
-static inline Real model_size(const Model *x)
+INLINE Real model_spread(const Model *x) { return add(x->linear_size, x->quadratic_size); }
+INLINE Real model_size(const Model *x)
 {
     return add(magnitude(x->coefficients[0]), model_spread(x));
 }
@@ -111,8 +122,8 @@ static void model_clear(const Arith *k, Model *z, const Step *step)
 }
 
 /* Adds weight times an operand's polynomial, and `influence` times its blame. */
-static inline void model_accumulate(const Models *m, Model *z, const Operand *operand, Real weight,
-                                    Real influence)
+INLINE void model_accumulate(const Models *m, Model *z, const Operand *operand, Real weight,
+                             Real influence)
 {
     const Step *step = &m->plan->steps[operand->step];
     const Model *x = &m->models[operand->step];
@@ -126,15 +137,21 @@ static inline void model_accumulate(const Models *m, Model *z, const Operand *op
     }
 }
 
+/* How much the coordinate of linear term t makes a model vary. */
+INLINE Real model_variation(const Arith *k, const Model *x, size_t t)
+{
+    return mul_add(k->half, x->bend[t], add(magnitude(x->coefficients[t]), x->blame[t]));
+}
+
 /* Shares out `error` among the coordinates of an operand, as they make it vary. */
-static inline void model_blame(const Models *m, Model *z, const Operand *operand, Real error)
+INLINE void model_blame(const Models *m, Model *z, const Operand *operand, Real error)
 {
     const Step *step = &m->plan->steps[operand->step];
     const Model *x = &m->models[operand->step];
-    Real share = quotient(error, add(add(x->linear_size, x->error), m->arith->tiny));
+    Real share = quotient(error, add(add(model_spread(x), x->error), m->arith->tiny));
     for (size_t t = 1; t <= step->linear_count; t++) {
         Real *sum = &z->blame[operand->places[t]];
-        *sum = mul_add(share, add(magnitude(x->coefficients[t]), x->blame[t]), *sum);
+        *sum = mul_add(share, model_variation(m->arith, x, t), *sum);
     }
 }
 
@@ -163,10 +180,11 @@ static void model_flatten(const Arith *k, Model *z, const Step *step, Truth poor
 {
     Real total = k->tiny;
     for (size_t t = 1; t <= step->linear_count; t++)
-        total = add(total, add(magnitude(z->coefficients[t]), z->blame[t]));
+        total = add(total, model_variation(k, z, t));
     Real share = quotient(radius, total);
     for (size_t t = 1; t <= step->linear_count; t++) {
-        Real blame = mul(share, add(magnitude(z->coefficients[t]), z->blame[t]));
+        Real blame = mul(share, model_variation(k, z, t));
+        z->bend[t] = pick(poor, k->zero, z->bend[t]);
         z->blame[t] = pick(poor, larger(blame, k->zero), z->blame[t]);
     }
     for (size_t t = 1; t < step->term_count; t++)
@@ -186,10 +204,16 @@ static void model_settle(const Models *m, size_t index)
     const Step *step = &m->plan->steps[index];
     Model *z = &m->models[index];
     Real linear = k->zero, quadratic = k->zero;
-    for (size_t t = 1; t <= step->linear_count; t++)
+    for (size_t t = 1; t <= step->linear_count; t++) {
         linear = add(linear, magnitude(z->coefficients[t]));
-    for (size_t t = step->linear_count + 1; t < step->term_count; t++)
-        quadratic = add(quadratic, magnitude(z->coefficients[t]));
+        z->bend[t] = k->zero;
+    }
+    for (size_t t = step->linear_count + 1; t < step->term_count; t++) {
+        Real size = magnitude(z->coefficients[t]);
+        quadratic = add(quadratic, size);
+        z->bend[step->factors[t][0]] = add(z->bend[step->factors[t][0]], size);
+        z->bend[step->factors[t][1]] = add(z->bend[step->factors[t][1]], size);
+    }
     z->linear_size = linear;
     z->quadratic_size = quadratic;
 

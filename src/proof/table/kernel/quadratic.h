@@ -6,7 +6,8 @@
 #pragma once
 #include "proof/table/kernel/models.h"
 
-enum { ROUNDS = 6, ROUNDS_BEFORE_GIVING_UP = 3, ROUNDS_FOR_EXACT_MODEL = 80 };
+enum { ROUNDS = 4, ROUNDS_BEFORE_GIVING_UP = 2, ROUNDS_FOR_EXACT_MODEL = 80, CONCAVE_ROUNDS = 2 };
+#define CONCAVITY 0.35 /* that is added across the sphere, as a share of all the curvature */
 
 /* constant + the sum of linear[i] d_i + the sum over i <= j of pairs[pair_index(i, j)] d_i d_j. */
 typedef struct {
@@ -108,7 +109,7 @@ static Real complete_squares(const Solver *s, Real size, Real caution)
 }
 
 /* Where q d^2 + l d is largest on [-1, 1]. */
-static inline Real best_step(const Arith *k, Real q, Real l)
+INLINE Real best_step(const Arith *k, Real q, Real l)
 {
     return quotient(l, larger(neg(twice(q)), add(magnitude(l), k->tiny)));
 }
@@ -208,6 +209,60 @@ static Real search_multiplier(Solver *s, Real *best, Real threshold)
     return bound;
 }
 
+/* Write the slack as l - d, with l affine and 0 <= d <= D. In the region
+ * l^2 <= slack (l + D) + D^2, so weight (D^2 - l^2) may be added to `work`, if the multiplier is at
+ * least weight (l + D). Returns the sum of the sizes of what it adds. */
+static Real add_concavity(Solver *s, Real weight, Real depth)
+{
+    const Separable *slack = &s->slack;
+    Real size = add(magnitude(slack->constant), depth);
+    s->work.constant =
+        mul_add(weight, mul_add(neg(slack->constant), slack->constant, mul(depth, depth)),
+                s->work.constant);
+    for (size_t j = 0; j < s->dimension; j++) {
+        Real scaled = mul(neg(weight), slack->linear[j]), doubled = twice(scaled);
+        Real *column = &s->work.pairs[pair_index(0, j)];
+        s->work.linear[j] = mul_add(doubled, slack->constant, s->work.linear[j]);
+        for (size_t i = 0; i < j; i++)
+            column[i] = mul_add(doubled, slack->linear[i], column[i]);
+        column[j] = mul_add(scaled, slack->linear[j], column[j]);
+        size = add(size, magnitude(slack->linear[j]));
+    }
+    return mul(weight, mul_add(size, size, s->models->arith->tiny));
+}
+
+/* A quadratic that is convex across the sphere has a gap to its dual, of second order. The method
+ * of multipliers closes it. */
+static Real close_duality_gap(Solver *s, Real bound, Real multiplier, Real threshold)
+{
+    const Arith *k = s->models->arith;
+    Real depth = k->zero, slope = k->tiny, reach = s->slack.constant, curvature = k->zero;
+    for (size_t j = 0; j < s->dimension; j++) {
+        depth = sub(depth, s->slack.square[j]);
+        slope = mul_add(s->slack.linear[j], s->slack.linear[j], slope);
+        reach = add(reach, magnitude(s->slack.linear[j]));
+    }
+    for (size_t i = 0; i < pair_index(0, s->dimension); i++)
+        curvature = add(curvature, magnitude(s->target.pairs[i]));
+    Real wanted = quotient(mul(real_of(k, CONCAVITY), curvature), slope);
+    Real slack_size = separable_size(s, &s->slack);
+    reach = add(larger(reach, k->tiny), depth);
+    for (int round = 0; round < CONCAVE_ROUNDS; round++) {
+        Truth open = both(less(threshold, bound), less(k->zero, multiplier));
+        if (!any(open))
+            break;
+        Real weight = smaller(wanted, neg(quotient(neg(multiplier), reach)));
+        add_slack(s, &s->work, &s->target, multiplier);
+        Real size = add(mul_add(multiplier, slack_size, s->size), add_concavity(s, weight, depth));
+        bound = smaller(complete_squares(s, size, k->zero), bound);
+        substitute_back(s);
+        multiplier = larger(mul_add(neg(twice(weight)), s->latest.slack, multiplier), k->zero);
+        for (size_t i = 0; i < s->dimension; i++)
+            s->guess[i] = s->latest.point[i];
+    }
+    return bound;
+}
+
 /* From the terms of a Taylor model, all present; 2 d^2 - 1 is written out. */
 static void set_target(Solver *s, const Real *terms)
 {
@@ -256,11 +311,12 @@ static Real maximise(Solver *s, Real *peak, Real *estimate, const Real *terms, R
     for (int ball = problem->ball_count ? 0 : NO_BALL; ball < (int)problem->ball_count; ball++) {
         set_slack(s, ball);
         bound = smaller(search_multiplier(s, &multiplier, threshold), bound);
-        add_penalty(s, multiplier);
         for (size_t i = 0; i < s->dimension; i++) {
             if (problem->balls[i] == ball || problem->balls[i] == NO_BALL)
                 peak[i] = s->guess[i];
         }
+        bound = close_duality_gap(s, bound, multiplier, threshold);
+        add_penalty(s, multiplier);
     }
     *estimate = s->value;
     return pick(less(s->size, k->infinity), bound, k->infinity);

@@ -27,15 +27,19 @@ static void run_sum(const Models *m, Model *z, const Step *step)
 {
     const Arith *k = m->arith;
     const Constant *constant = &m->constants[step->index];
+    const Expr *weights = &m->plan->constants.items[step->index + 1];
     Range range = constant->range;
     Real error = constant->radius, size = magnitude(constant->middle);
     z->coefficients[0] = constant->middle;
     for (size_t i = 0; i < step->operand_count; i++) {
         const Constant *weight = &constant[1 + i];
         const Model *x = operand_model(m, step, i);
-        Range term = range_mul(k, weight->range, x->range);
-        range = (Range){add_down(range.lo, term.lo), add(range.hi, term.hi)};
-        Real influence = range_size(weight->range), x_size = model_size(x);
+        bool is_negative = weights[i]->signs == SIGNS_NEGATIVE;
+        Range factor = is_negative ? range_neg(weight->range) : weight->range;
+        Range term = is_negative ? range_neg(x->range) : x->range;
+        range.lo = sub_down(range.lo, scaled_hi(k, factor, neg(term.lo)));
+        range.hi = add(range.hi, scaled_hi(k, factor, term.hi));
+        Real influence = factor.hi, x_size = model_size(x);
         error = mul_add(influence, x->error, mul_add(weight->radius, x_size, error));
         size = mul_add(influence, x_size, size);
         model_accumulate(m, z, &step->operands[i], weight->middle, influence);
@@ -46,8 +50,8 @@ static void run_sum(const Models *m, Model *z, const Step *step)
 
 /* Adds the products of linear terms; d^2 = 1/2 + (2 d^2 - 1) / 2. For a square, each pair of two
  * coordinates stands for both of its orders. */
-static inline void add_pairs(const Arith *k, Model *z, const Step *step, const Real *left,
-                             const Real *right, bool square)
+INLINE void add_pairs(const Arith *k, Model *z, const Step *step, const Real *left,
+                      const Real *right, bool square)
 {
     Real center = z->coefficients[0];
     for (size_t p = 0; p < step->pair_count; p++) {
@@ -62,6 +66,22 @@ static inline void add_pairs(const Arith *k, Model *z, const Step *step, const R
         z->coefficients[pair->place] = add(z->coefficients[pair->place], product);
     }
     z->coefficients[0] = center;
+}
+
+/* Each dropped term of a product is blamed on the coordinates in it, and the other factor's error
+ * is magnified by however much this one varies. */
+INLINE void blame_factor(const Models *m, Model *z, const Operand *operand, const Model *other)
+{
+    const Step *step = &m->plan->steps[operand->step];
+    const Model *x = &m->models[operand->step];
+    Real third = real_of(m->arith, 1. / 3);
+    Real for_slope = mul_add(third, other->quadratic_size, other->error);
+    Real for_bend = mul(third, add(model_spread(other), other->error));
+    for (size_t t = 1; t <= step->linear_count; t++) {
+        Real *sum = &z->blame[operand->places[t]];
+        *sum =
+            mul_add(for_slope, magnitude(x->coefficients[t]), mul_add(for_bend, x->bend[t], *sum));
+    }
 }
 
 /* With a = A + e and b = B + f, a b = A B + a f + e B. Terms of A B past degree 2 join the error.
@@ -85,9 +105,8 @@ static void run_product(const Models *m, Model *z, const Step *step)
         add(z->error, rounding(k, step->linear_count + 6, mul(model_size(a), model_size(b))));
     z->range = a == b ? range_square(k, a->range) : range_mul(k, a->range, b->range);
 
-    Real blamed = mul(k->half, mul_add(a->error, b->error, dropped));
-    model_blame(m, z, &step->operands[0], mul_add(a->error, b->linear_size, blamed));
-    model_blame(m, z, &step->operands[1], mul_add(b->error, a->linear_size, blamed));
+    blame_factor(m, z, &step->operands[0], b);
+    blame_factor(m, z, &step->operands[1], a);
 }
 
 /* On a range of u, |f(u) - (constant + linear t + square t^2)| <= error, for t = (u - middle) /

@@ -77,9 +77,11 @@ static void prepare_models(Kernel *kernel, Dag *dag)
         m->models[i].coefficients = m->coefficients + plan->steps[i].offset;
         blame_count += plan->steps[i].linear_count;
     }
-    Real *blame = reals(kernel, blame_count);
-    for (size_t i = 0; i < plan->step_count; blame += plan->steps[i++].linear_count)
+    Real *blame = reals(kernel, 2 * blame_count);
+    for (size_t i = 0; i < plan->step_count; blame += plan->steps[i++].linear_count) {
         m->models[i].blame = blame;
+        m->models[i].bend = blame + blame_count;
+    }
     m->scaled = reals(kernel, 2 * n + 2);
     m->box = KERNEL_NEW(kernel, Range, n);
     m->middle = reals(kernel, n);
