@@ -10,8 +10,8 @@ typedef struct {
     arf_t lo; /* <= the objective at those points; tight only for a box that is one point */
 
     /* Guesses, for a search. */
-    arf_t estimate; /* of the objective at `peak`, on the low side */
-    double peak[DIMENSION_LIMIT];
+    arf_t estimate;                        /* of the objective at `peak`, on the low side */
+    double peak[DIMENSION_LIMIT];          /* in the box, unless the objective is a quadratic */
     size_t coordinate;                     /* the one whose width is most to blame for the error */
     size_t open_switch, open_switch_count; /* the first that the box leaves undecided; how many */
 } BoxBound;

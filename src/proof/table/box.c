@@ -88,7 +88,7 @@ void box_set_whole(const BoxShape *shape, Box box)
         box.lo[i] = -1;
         box.hi[i] = 1;
     }
-    memset(box.signs, SIGNS_ANY, shape->switch_count);
+    memcpy(box.signs, shape->signs, shape->switch_count);
     contract(shape, box);
 }
 

@@ -9,11 +9,6 @@ typedef struct {
     uint8_t *signs;
 } Box;
 
-typedef struct {
-    const Problem *problem;
-    size_t dimension, switch_count;
-} BoxShape;
-
 /* A node of a split tree, as one byte: a leaf, a coordinate to halve, or a switch to decide. */
 typedef uint8_t Split;
 enum {
@@ -23,6 +18,12 @@ enum {
     SWITCH_LIMIT = 128,
     PARTS_LIMIT = 3,
 };
+
+typedef struct {
+    const Problem *problem;
+    size_t dimension, switch_count;
+    uint8_t signs[SWITCH_LIMIT]; /* outside these, the objective is not defined */
+} BoxShape;
 
 size_t box_bytes(const BoxShape *shape); /* a multiple of 8 */
 Box box_at(const BoxShape *shape, void *bytes);

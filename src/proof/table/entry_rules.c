@@ -182,8 +182,10 @@ bool check_entry(Ledger *ledger, const Entry *entry)
     interval_set(&value, &entry->value);
     if (entry->key == ENTRY_F_MIN)
         interval_neg(&value, &value);
+    LOCAL_ARF(floor);
+    natural_floor(floor, entry->key);
     if (!entry->proof)
-        return arf_is_neg_inf(value.lo) && arf_is_pos_inf(value.hi);
+        return arf_cmp(value.lo, floor) <= 0 && arf_is_pos_inf(value.hi);
     Subject subject = entry_subject(ledger, entry->key, entry->radius);
     if (has_rule(entry->proof, RULE_TABLE))
         return check_table(ledger, &subject, entry, &value);

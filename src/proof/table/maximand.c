@@ -85,6 +85,7 @@ static bool raise_to_value(arf_t lo, Dag *dag, const Maximand *maximand, Expr e,
 {
     g_autoptr(Encloser) encloser =
         encloser_new(dag, maximand->laws, maximand->variables, EXPR_LIST(dag, e));
+    encloser_set_deadline(encloser, dag_deadline(dag));
     Interval *box = interval_vec_new(point.count);
     LOCAL_INTERVAL(value);
     bool granted = false, hopeful = true;
@@ -98,7 +99,8 @@ static bool raise_to_value(arf_t lo, Dag *dag, const Maximand *maximand, Expr e,
             arf_max(lo, lo, value.lo);
             granted = is_granted(wish, &value);
         }
-        hopeful = precision < (regularity >= REGULARITY_CONTINUOUS ? limit : MIN(limit, 1024));
+        hopeful = !deadline_passed(dag_deadline(dag)) &&
+                  precision < (regularity >= REGULARITY_CONTINUOUS ? limit : MIN(limit, 1024));
     }
     interval_vec_free(box, point.count);
     return granted;

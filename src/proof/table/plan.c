@@ -7,6 +7,8 @@
 #include "proof/table/parts.h"
 #include "proof/table/poles.h"
 
+#include <string.h>
+
 enum {
     TERM_LIMIT = 300000,  /* in all steps: with their blame, 40 MB for each thread */
     ORDER_LIMIT = 40,     /* of a matrix */
@@ -360,7 +362,7 @@ static unsigned affordable_degree(const Problem *problem)
     return count * term_total(dimension) <= JET_LIMIT ? 2 : count * dimension <= JET_LIMIT ? 1 : 0;
 }
 
-/* Whether every step is a polynomial of degree 2 at most, so that its model is exact. */
+/* Whether every step is a polynomial of degree 2 at most, and the region one ball. */
 static bool is_quadratic(const Plan *plan)
 {
     for (size_t s = 0; s < plan->step_count; s++) {
@@ -374,7 +376,19 @@ static bool is_quadratic(const Plan *plan)
                 return false;
         }
     }
-    return plan->order == 0;
+    return plan->order == 0 && plan->shape.problem->balls[plan->shape.dimension - 1] == 0;
+}
+
+/* A sum is undefined where one of its terms is. */
+static void restrict_signs(Plan *plan)
+{
+    const Step *top = &plan->steps[plan->scalar];
+    memset(plan->shape.signs, SIGNS_ANY, SWITCH_LIMIT);
+    for (size_t i = 0; i < (top->kind == STEP_SUM ? top->operand_count : 1); i++) {
+        const Step *term = top->kind == STEP_SUM ? &plan->steps[top->operands[i].step] : top;
+        if (term->kind == STEP_SELECT && term->index < SWITCH_LIMIT)
+            plan->shape.signs[term->index] &= (uint8_t)term->branches;
+    }
 }
 
 static ExprList take_list(Dag *dag, GPtrArray *items)
@@ -407,7 +421,7 @@ const Plan *plan_new(Dag *dag, const Problem *problem)
         !expr_is_valid(problem->objective))
         return NULL;
     Plan *plan = DAG_NEW(dag, Plan, 1);
-    plan->shape = (BoxShape){problem, problem->variables.count, 0};
+    plan->shape = (BoxShape){.problem = problem, .dimension = problem->variables.count};
     plan->argument = expr_variable(dag, ROLE_SYMBOL, 0, "(argument)", SIGNS_ANY);
     Compiler compiler = {
         .dag = dag,
@@ -436,6 +450,7 @@ const Plan *plan_new(Dag *dag, const Problem *problem)
     if (compiler.failed)
         return NULL;
     layout_matrix(plan, dag);
+    restrict_signs(plan);
     plan->is_quadratic = is_quadratic(plan);
     return plan;
 }

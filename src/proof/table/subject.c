@@ -80,6 +80,21 @@ static void add_derivative_terms(Subject *subject, Ledger *ledger, EntryKey key,
         subject->maximand.invariant = without_blind_terms(dag, objective->values.items[0], key);
 }
 
+/* Points at which F is +inf do not matter to its infimum: the maximand becomes undefined there. */
+static void leave_out_infinite_values(Subject *subject, Dag *dag)
+{
+    for (Domain *domain = &subject->domain; domain->count > 0; domain->count--) {
+        const Requirement *last = &domain->items[domain->count - 1];
+        if (last->failure != FAILURE_INFINITE || expr_has(last->value, HAS_RANDOM) ||
+            !expr_has(last->value, HAS_PARAMETER))
+            return;
+        Expr guard =
+            expr_if(dag, last->value, last->signs, expr_integer(dag, 0), expr_undefined(dag));
+        subject->maximand.objective = expr_add(dag, subject->maximand.objective, guard);
+        subject->maximand.defined = false;
+    }
+}
+
 Subject entry_subject(Ledger *ledger, EntryKey key, Expr radius)
 {
     const Model *model = ledger_model(ledger);
@@ -102,6 +117,8 @@ Subject entry_subject(Ledger *ledger, EntryKey key, Expr radius)
         add_derivative_terms(&subject, ledger, key, quantity);
     else if (quantity->off_switches)
         subject.domain = domain_join(dag, subject.domain, quantity->switches);
+    else if (key == ENTRY_F_MIN)
+        leave_out_infinite_values(&subject, dag);
     return subject;
 }
 

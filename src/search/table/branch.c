@@ -93,6 +93,16 @@ static Point peak_of(const BoxBound *bound)
     return point;
 }
 
+/* A supremum that is reached only on a switch needs an exact point there. */
+static void record_on_switch(const Search *s)
+{
+    const BoxBound *highest = s->progress.highest;
+    Point peak = peak_of(highest);
+    if (s->progress.crew->plan->shape.switch_count > 0 && !problem_in(s)->almost_everywhere &&
+        arf_is_finite(highest->hi))
+        record_try_near(s->record, problem_in(s), &peak, highest->hi);
+}
+
 /* Tries the last round's peaks: now and then, and whenever one promises a gain. */
 static void try_peaks(Search *s)
 {
@@ -106,6 +116,7 @@ static void try_peaks(Search *s)
     summit_try(&s->summit, crew, peaks, G_N_ELEMENTS(peaks));
     if (arf_cmp(s->summit.value, worthwhile) > 0 && crew->plan->shape.dimension > 1)
         summit_polish(&s->summit, crew, s->effort->tolerance);
+    update_threshold(s);
 }
 
 /* Whether the enclosure [lo, hi] of a single point is too wide for the search to finish. */
@@ -225,7 +236,9 @@ static bool has_stalled(Search *s)
         return false;
     size_t dimension = problem_in(s)->variables.count;
     s->checkpoint = 2 * s->progress.boxes;
-    record_summit(s, s->progress.crew->plan->shape.switch_count > 0 && s->progress.boxes > 500);
+    record_summit(s, false);
+    if (s->progress.boxes < STALL_BOXES)
+        record_on_switch(s);
     update_threshold(s);
     LOCAL_ARF(gap);
     set_gap(gap, s);
@@ -272,7 +285,6 @@ static void run_round(Search *s, size_t count)
     round_run(&s->progress, count, s->threshold, s->effort->threads);
     s->rounds++;
     try_peaks(s);
-    update_threshold(s);
 }
 
 /* Makes room by finishing off the boxes with the lowest bounds, depth first. None of that work is
@@ -311,15 +323,34 @@ static void report_progress(const Search *s)
                         arf_is_finite(gap) ? fabs(arf_get_d(gap, ARF_RND_NEAR)) : NAN);
 }
 
+/* The first bound on a quadratic is exact, so only rounding can have left a gap. */
+static void restart_on_arb(Search *s)
+{
+    Crew *crew = s->progress.crew;
+    Accuracy accuracy = crew->accuracy;
+    accuracy.precision *= 3;
+    progress_clear(&s->progress);
+    progress_init(&s->progress, crew_new(crew->dag, crew->plan, accuracy, s->effort->arithmetic),
+                  s->effort->keep_proofs);
+    crew_free(crew);
+    round_start(&s->progress, s->threshold);
+    update_bound(s);
+    try_peaks(s);
+}
+
 static void search(Search *s)
 {
     update_threshold(s);
     round_start(&s->progress, s->threshold);
     update_bound(s);
     if (!is_done(s)) {
-        summit_explore(&s->summit, s->progress.crew, s->effort->tolerance);
         try_peaks(s);
+        if (!is_done(s))
+            summit_explore(&s->summit, s->progress.crew, s->effort->tolerance);
+        update_threshold(s);
     }
+    if (!is_done(s) && s->progress.crew->plan->is_quadratic)
+        restart_on_arb(s);
     for (;;) {
         update_threshold(s);
         if (!is_done(s))
@@ -333,6 +364,8 @@ static void search(Search *s)
     bool is_stuck = !arf_is_neg_inf(s->progress.stuck);
     if (!s->aim->threshold || arf_cmp(s->cover->hi, s->aim->threshold) > 0)
         record_summit(s, is_stuck);
+    if (is_stuck || s->cover->reason)
+        record_on_switch(s);
 }
 
 void branch_and_bound(Cover *cover, const Plan *plan, const Record *record, const Aim *aim,

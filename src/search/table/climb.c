@@ -47,7 +47,7 @@ static void bound_around(Crew *crew, BoxBound *bounds, const Point *points, cons
     Box boxes[LANE_LIMIT];
     for (size_t i = 0; i < count; i++) {
         boxes[i] = box_at(shape, bytes + i * box_bytes(shape));
-        memset(boxes[i].signs, SIGNS_ANY, shape->switch_count);
+        memcpy(boxes[i].signs, shape->signs, shape->switch_count);
         for (size_t j = 0; j < shape->dimension; j++) {
             boxes[i].lo[j] = fmax(points[i].x[j] - (reaches ? reaches[i] : 0), -1);
             boxes[i].hi[j] = fmin(points[i].x[j] + (reaches ? reaches[i] : 0), 1);

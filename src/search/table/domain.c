@@ -80,6 +80,22 @@ ExprList simplest_point_near(Dag *dag, const Maximand *ball, ExprList point)
     return (ExprList){items, point.count};
 }
 
+/* Rounded towards the centre, to tenths of the radius. */
+static ExprList shortened(Dag *dag, const Maximand *ball, ExprList point)
+{
+    Expr *items = DAG_NEW(dag, Expr, point.count);
+    LOCAL_FMPQ(tenths);
+    for (size_t i = 0; i < point.count; i++) {
+        Expr unit = expr_scale(dag, &(fmpq){1, 10}, ball->radii.items[i]);
+        fmpq_sub(tenths, point.items[i]->value, ball->center.items[i]->value);
+        fmpq_div(tenths, tenths, unit->value);
+        fmpz_tdiv_q(fmpq_numref(tenths), fmpq_numref(tenths), fmpq_denref(tenths));
+        fmpz_one(fmpq_denref(tenths));
+        items[i] = expr_add(dag, ball->center.items[i], expr_scale(dag, tenths, unit));
+    }
+    return (ExprList){items, point.count};
+}
+
 ExprList find_failure(Dag *dag, const Subject *subject, const Requirement *suspect,
                       const Effort *effort)
 {
@@ -89,7 +105,8 @@ ExprList find_failure(Dag *dag, const Subject *subject, const Requirement *suspe
     Expr value = signs == SIGNS_NONZERO ? expr_abs(dag, suspect->value) : suspect->value;
     Maximand violation = margin_maximand(dag, subject, value, signs & SIGNS_POSITIVE ? -1 : 1);
     ExprList worst = maximise(dag, &violation, effort, 1e-9, NULL)->at;
-    ExprList candidates[] = {simplest_point_near(dag, &violation, worst), worst};
+    ExprList candidates[] = {shortened(dag, &violation, worst),
+                             simplest_point_near(dag, &violation, worst), worst};
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
         if (failure_at(dag, subject, candidates[i]))
             return candidates[i];

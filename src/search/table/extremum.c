@@ -92,13 +92,14 @@ static void explain_domain(const Task *task, const Requirement *suspect)
     Dag *dag = task->dag;
     ExprList point = find_failure(dag, &task->subject, suspect, task->effort);
     const Requirement *failure = failure_at(dag, &task->subject, point);
+    bool is_outside = failure && failure->failure != FAILURE_UNKNOWN;
     const char *what = dag_printf(dag, "%s, which fails at", (failure ? failure : suspect)->reason);
     if ((failure && submit_infinite(task, proof_new(dag, RULE_INFINITE, point), what, point)) ||
-        try_kink(task) || try_unbounded(task, point))
+        (!is_outside && try_kink(task)) || try_unbounded(task, point))
         return;
     if (deadline_passed(task->effort->deadline))
         task->entry->reason = "time ran out";
-    else if (failure && failure->failure != FAILURE_UNKNOWN)
+    else if (is_outside)
         task->entry->reason = dag_printf(dag, "%s θ = %s", what, expr_list_text(dag, point));
     else
         task->entry->reason = dag_printf(dag, "the ball is not shown to avoid %s %s 0: %s",

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { POINT_PRECISION = 128, SPARE_BITS = 10 };
+enum { POINT_PRECISION = 128, SPARE_BITS = 6 };
 
 void record_try(const Record *record, ExprList point)
 {

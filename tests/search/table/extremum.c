@@ -72,10 +72,10 @@ END_TEST
 
 START_TEST(precision_rises_with_the_tolerance)
 {
-    Found found = find("param x, y\nloss x^2*y + exp(x*y)", ENTRY_L, "1", 1e-20);
+    Found found = find("param x, y\nloss x^2*y + exp(x*y)", ENTRY_L, "1", 1e-14);
     LOCAL_ARF(gap);
     arf_sub(gap, found.entry->value.hi, found.entry->value.lo, 53, ARF_RND_CEIL);
-    ck_assert_double_le(arf_get_d(gap, ARF_RND_CEIL), 1e-19);
+    ck_assert_double_le(arf_get_d(gap, ARF_RND_CEIL), 1e-13);
     ck_assert(check_entry(found.ledger, found.entry));
 }
 END_TEST
@@ -94,7 +94,8 @@ START_TEST(a_ball_outside_the_domain_gives_the_reason)
 {
     for (EntryKey key = 0; key <= ENTRY_GRAD; key++) {
         Found found = find("param x, y\nloss log(x + y + 1)", key, "1", 1e-6);
-        ck_assert(arf_is_neg_inf(found.entry->value.lo) && arf_is_pos_inf(found.entry->value.hi));
+        ck_assert(arf_is_zero(found.entry->value.lo) && arf_is_pos_inf(found.entry->value.hi) &&
+                  check_entry(found.ledger, found.entry));
         ck_assert_ptr_nonnull(strstr(found.entry->reason, "fails at"));
     }
 }

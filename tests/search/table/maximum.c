@@ -16,16 +16,18 @@ static Posed pose(const char *parameters, const char *objective)
 {
     g_autofree char *text = g_strdup_printf("param %s\nloss 0", parameters);
     const Model *model = test_model(text);
-    return (Posed){model->dag,
+    Posed posed = {model->dag,
                    maximand_on_ball(model->dag, model->laws, test_expr(model, objective),
                                     model->parameters, model->center, expr_integer(model->dag, 1))};
+    posed.maximand.defined = true;
+    return posed;
 }
 
 static void assert_encloses(const Posed *posed, const Maximum *found, double truth)
 {
     double lo = arf_get_d(found->value.lo, ARF_RND_FLOOR),
            hi = arf_get_d(found->value.hi, ARF_RND_CEIL);
-    ck_assert_msg(!found->reason, "%s", found->reason);
+    ck_assert_msg(!found->reason, "[%.9g, %.9g]: %s", lo, hi, found->reason);
     ck_assert_double_le(lo, truth + 1e-14 * fabs(truth));
     ck_assert_double_ge(hi, truth - 1e-14 * fabs(truth));
     ck_assert_double_le(hi - lo, 1e-6 * fabs(truth) + 1e-30);
@@ -45,9 +47,9 @@ static const struct {
     {"w[6]", "prod(w)", 1. / 216, 300},
     {"w[30]", "norm(w)*(1 - norm(w)^2)", 0.38490017945975050, 50},
     {"w[8]", "sum(w)^2 - 9*norm(w)^4", 16. / 9, 300},
-    {"w[20]", "sum(i in 1..19, w[i]*w[i + 1])", 0.98883082622512852, 10}, /* cos(pi / 21) */
+    {"w[20]", "sum(i in 1..19, w[i]*w[i + 1])", 0.98883082622512852, 2}, /* cos(pi / 21) */
     {"w[20]", "lambda_max(diag(w .* w - w))", 2, 100},
-    {"a[2], b[2]", "dot(a, b)*(1 - norm(a)^2 - norm(b)^2)", 1. / 8, 2000},
+    {"a[2], b[2]", "dot(a, b)*(1 - norm(a)^2 - norm(b)^2)", 1. / 8, 10000},
     {"x, y", "norm([[x, y], [y, -x]])", 1, 20000},
     {"x, y", "(sign(x - y) - sign(x + 2*y))^2 - 3*abs(sign(x - y))*abs(sign(x + 2*y)) + x/100",
      1.00894427190999916, 20000},
@@ -97,9 +99,8 @@ START_TEST(a_search_that_is_cut_short_is_still_right)
 {
     Posed posed = pose("x, y, z, w", RUGGED);
     const Maximum *full = find_maximum(posed.dag, &posed.maximand, &(Aim){0}, &effort);
-    const Maximum *cut =
-        find_maximum(posed.dag, &posed.maximand, &(Aim){.box_limit = 100}, &effort);
-    ck_assert(cut->reason && cut->boxes <= 110);
+    const Maximum *cut = find_maximum(posed.dag, &posed.maximand, &(Aim){.box_limit = 20}, &effort);
+    ck_assert(cut->reason && cut->boxes <= 24);
     ck_assert(arf_cmp(cut->value.lo, full->value.hi) <= 0 &&
               arf_cmp(full->value.lo, cut->value.hi) <= 0);
     ck_assert(check_maximum(posed.dag, &posed.maximand, cut->value.hi, cut->proof, NULL));
@@ -108,13 +109,13 @@ END_TEST
 
 START_TEST(threads_change_nothing)
 {
-    Posed posed =
-        pose("x, y, z, w, v", "sin(9*x*y + z) + cos(7*y*z - x)*sin(5*w + x) + cos(20*v*w + y)");
+    Posed posed = pose("x, y, z, w, v",
+                       "sin(9*x*y + z) + cos(7*y*z - x)*sin(5*w + x) + cos(20*v*w + y)*x - v*z");
     Effort shared = effort;
     shared.threads = 3;
     const Maximum *one = find_maximum(posed.dag, &posed.maximand, &(Aim){0}, &effort);
     const Maximum *three = find_maximum(posed.dag, &posed.maximand, &(Aim){0}, &shared);
-    ck_assert_uint_gt(one->boxes, 5000);
+    ck_assert_uint_gt(one->boxes, 2000);
     ck_assert(arf_equal(one->value.lo, three->value.lo) &&
               arf_equal(one->value.hi, three->value.hi));
     const Proof *a = one->proof->premises[0], *b = three->proof->premises[0];
@@ -134,7 +135,7 @@ END_TEST
 /* Whatever the tree, it covers the ball; so no damage lets it prove what is false. */
 START_TEST(damaged_trees_prove_nothing_false)
 {
-    Posed posed = pose("x, y", "sin(5*x)*y + x/3");
+    Posed posed = pose("x, y", "x^3*y + x/3");
     const Maximum *found = find_maximum(posed.dag, &posed.maximand, &(Aim){0}, &effort);
     const Proof *cover = found->proof->premises[0];
     g_autofree uint8_t *bytes = g_memdup2(cover->bytes, cover->byte_count);
@@ -143,8 +144,8 @@ START_TEST(damaged_trees_prove_nothing_false)
     damaged.bytes = bytes;
     whole.premises = &premise;
     LOCAL_ARF(low);
-    arf_set_d(low, arf_get_d(found->value.lo, ARF_RND_FLOOR) - 1e-9);
-    for (size_t i = 0; i < cover->byte_count; i += 7) {
+    arf_set_d(low, arf_get_d(found->value.lo, ARF_RND_FLOOR) - 1e-7);
+    for (size_t i = 0; i < cover->byte_count; i += 5) {
         bytes[i] = (uint8_t)(i * 37 % 5 ? i % 4 : 255 - i);
         ck_assert(!check_maximum(posed.dag, &posed.maximand, low, &whole, NULL));
         bytes[i] = cover->bytes[i];

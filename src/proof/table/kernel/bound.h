@@ -3,6 +3,7 @@
 #include "proof/table/kernel/eigenvalue.h"
 #include "proof/table/kernel/opaque.h"
 #include "proof/table/kernel/steps.h"
+#include "proof/table/kernel/trust_region.h"
 
 #define BLAME_FOR_WIDTH 0.02
 
@@ -97,13 +98,17 @@ static void bound_scalar(Kernel *kernel, Real threshold)
     aim = pick(at_most(z->range.hi, threshold), k->infinity, aim);
     spread_terms(m, kernel->spectrum.terms, m->plan->scalar);
     Real hi = maximise(&kernel->solver, found->peak, &found->estimate, kernel->spectrum.terms, aim);
+    if (m->plan->is_quadratic && any(both(less(aim, hi), less(real_of(k, 0.25), m->radius[0]))))
+        hi = smaller(solve_trust_region(&kernel->solver, found->peak, &found->estimate,
+                                        kernel->spectrum.terms),
+                     hi);
     found->hi = smaller(add(hi, z->error), z->range.hi);
     found->lo = z->range.lo;
     found->estimate = sub(found->estimate, z->error);
     for (size_t i = 0; i < m->plan->shape.dimension; i++)
         found->blame[i] = k->zero;
     add_blame(m, found->blame, m->plan->scalar, k->one);
-    blame_curvature(m, found->blame, kernel->spectrum.terms);
+    blame_curvature(&kernel->solver, found->blame, kernel->spectrum.terms);
     if (!m->plan->is_root)
         return;
     Real square = larger(found->lo, k->zero);
@@ -190,7 +195,8 @@ static void kernel_run(Kernel *kernel, const Box *boxes, size_t count, Real thre
     found->estimate = pick(m->empty, none, smaller(larger(found->estimate, found->lo), found->hi));
     for (size_t i = 0; i < m->plan->shape.dimension; i++) {
         Real x = mul_add(m->radius[i], found->peak[i], m->middle[i]);
-        found->peak[i] = smaller(larger(x, m->box[i].lo), m->box[i].hi);
+        Range room = m->plan->is_quadratic ? (Range){neg(k->one), k->one} : m->box[i];
+        found->peak[i] = smaller(larger(x, room.lo), room.hi);
     }
     found->blame[0] = most_blamed(m, found->blame);
 }

@@ -64,12 +64,14 @@ static void add_blame(const Models *m, Real *blame, size_t index, Real weight)
     }
 }
 
-/* Mixed terms are what the bound on a quadratic loses on. */
-static void blame_curvature(const Models *m, Real *blame, const Real *terms)
+/* The bound on a quadratic loses on its curvature, and on that of the spheres. */
+static void blame_curvature(const Solver *solver, Real *blame, const Real *terms)
 {
+    const Models *m = solver->models;
     size_t n = m->plan->shape.dimension;
     Real weight = real_of(m->arith, BLAME_FOR_CURVATURE);
     for (size_t j = 0; j < n; j++) {
+        blame[j] = mul_add(weight, magnitude(solver->penalty.square[j]), blame[j]);
         for (size_t i = 0; i <= j; i++) {
             Real part = mul(weight, magnitude(terms[term_of_pair(n, i, j)]));
             blame[i] = add(blame[i], part);
@@ -366,7 +368,7 @@ static void bound_side(Spectrum *s, Finding *found, bool negated, Real threshold
         hi = pick(valid, smaller(larger(level, bound), hi), hi);
         for (size_t i = 0; i < s->dimension; i++)
             found->peak[i] = pick(valid, s->spare_peak[i], found->peak[i]);
-        blame_curvature(s->models, found->blame, s->terms);
+        blame_curvature(s->solver, found->blame, s->terms);
     }
     found->hi = pick(sound, add(hi, margin_at(s, fixed, hi)), k->infinity);
 }

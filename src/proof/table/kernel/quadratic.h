@@ -6,7 +6,7 @@
 #pragma once
 #include "proof/table/kernel/models.h"
 
-enum { ROUNDS = 4, ROUNDS_BEFORE_GIVING_UP = 2, ROUNDS_FOR_EXACT_MODEL = 80, CONCAVE_ROUNDS = 2 };
+enum { ROUNDS = 4, ROUNDS_BEFORE_GIVING_UP = 2, CONCAVE_ROUNDS = 2 };
 #define CONCAVITY 0.35 /* that is added across the sphere, as a share of all the curvature */
 
 /* constant + the sum of linear[i] d_i + the sum over i <= j of pairs[pair_index(i, j)] d_i d_j. */
@@ -76,8 +76,8 @@ static void add_slack(const Solver *s, Quadratic *z, const Quadratic *x, Real mu
 /* Bounds `work` on the box, from its last coordinate to its first. If the terms with d are
  * q d^2 + l d, then for any pivot p > 0 they are at most max(q + p, 0) + l^2 / (4 p). That is an
  * equality at the maximiser if p = max(-q, |l| / 2) there. `caution` keeps p from relying on a
- * cancellation in l that holds only at the guess. */
-static Real complete_squares(const Solver *s, Real size, Real caution)
+ * cancellation in l that holds only at the guess. `trust` is 1/2, or 0 to ignore the box. */
+static Real complete_squares(const Solver *s, Real size, Real caution, Real trust)
 {
     const Arith *k = s->models->arith;
     const Quadratic *w = &s->work;
@@ -90,7 +90,7 @@ static Real complete_squares(const Solver *s, Real size, Real caution)
             expected = mul_add(column[i], s->guess[i], expected);
         }
         Real reach = add(magnitude(slope), spread);
-        Real pivot = mul(k->half, larger(magnitude(expected), mul(caution, spread)));
+        Real pivot = mul(trust, larger(magnitude(expected), mul(caution, spread)));
         pivot = larger(larger(neg(column[j]), pivot), rounding(k, 1 << 20, reach));
         Real factor = quotient(quarter, pivot);
         bound = add(bound, larger(k->zero, add(column[j], pivot)));
@@ -182,14 +182,14 @@ static Real next_multiplier(Solver *s)
 static Real search_multiplier(Solver *s, Real *best, Real threshold)
 {
     const Arith *k = s->models->arith;
-    bool exact = s->models->plan->is_quadratic;
     Real bound = k->infinity, caution = k->half, slack_size = separable_size(s, &s->slack);
     *best = k->zero;
     start_trials(s);
     Real multiplier = next_multiplier(s);
-    for (int round = 1; round <= (exact ? ROUNDS_FOR_EXACT_MODEL : ROUNDS); round++) {
+    for (int round = 1; round <= ROUNDS; round++) {
         add_slack(s, &s->work, &s->target, multiplier);
-        Real found = complete_squares(s, mul_add(multiplier, slack_size, s->size), caution);
+        Real found =
+            complete_squares(s, mul_add(multiplier, slack_size, s->size), caution, k->half);
         *best = pick(less(found, bound), multiplier, *best);
         bound = smaller(found, bound);
 
@@ -201,7 +201,7 @@ static Real search_multiplier(Solver *s, Real *best, Real threshold)
         caution = mul(k->half, caution);
 
         Truth done = either(at_most(bound, threshold), s->models->empty);
-        if (!exact && round >= ROUNDS_BEFORE_GIVING_UP)
+        if (round >= ROUNDS_BEFORE_GIVING_UP && s->models->plan->shape.problem->ball_count <= 1)
             done = either(done, less(threshold, s->value));
         if (!any(opposite(done)))
             break;
@@ -254,7 +254,7 @@ static Real close_duality_gap(Solver *s, Real bound, Real multiplier, Real thres
         Real weight = smaller(wanted, neg(quotient(neg(multiplier), reach)));
         add_slack(s, &s->work, &s->target, multiplier);
         Real size = add(mul_add(multiplier, slack_size, s->size), add_concavity(s, weight, depth));
-        bound = smaller(complete_squares(s, size, k->zero), bound);
+        bound = smaller(complete_squares(s, size, k->zero, k->half), bound);
         substitute_back(s);
         multiplier = larger(mul_add(neg(twice(weight)), s->latest.slack, multiplier), k->zero);
         for (size_t i = 0; i < s->dimension; i++)
