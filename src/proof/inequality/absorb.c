@@ -99,6 +99,55 @@ static Monomial monomial_of(Dag *dag, Ranger *ranger, Expr e)
     return m;
 }
 
+/* Encloses |x / b|, if x is an affine function u of b, or softplus(u) <= |u| + 1, and b is not 0.
+ */
+static bool bound_quotient(Interval *z, const Monomial *m, Expr x, Expr b)
+{
+    bool is_softplus = expr_is_application(x, PRIMITIVE(SOFTPLUS));
+    LOCAL_FMPQ(slope);
+    Expr offset = affine_offset(slope, m->dag, is_softplus ? x->operands[0] : x, b);
+    const Interval *range = offset ? &ranger_extent(m->ranger, b)->interval : NULL;
+    if (!range || interval_signs(range) & SIGNS_ZERO)
+        return false;
+    LOCAL_INTERVAL(term);
+    interval_div(z, &ranger_extent(m->ranger, offset)->interval, range, PREC);
+    interval_set_fmpq(&term, slope, PREC);
+    interval_add(z, z, &term, PREC);
+    interval_apply(z, ELEMENTARY_ABS, z, PREC);
+    if (is_softplus) {
+        interval_apply(&term, ELEMENTARY_ABS, range, PREC);
+        interval_pow(&term, &term, &(fmpq){-1, 1}, PREC);
+        interval_add(z, z, &term, PREC);
+        arf_zero(z->lo);
+    }
+    return true;
+}
+
+/* Writes the unbounded factors of m that grow like the one base of `part` through that base. */
+static void rebase(Monomial *m, const Monomial *part)
+{
+    if (part->powers->len != 1 || power_at(part, 0)->exponential)
+        return;
+    Expr base = power_at(part, 0)->base;
+    LOCAL_INTERVAL(quotient);
+    for (guint i = 0; i < m->powers->len; i++) {
+        Power *power = power_at(m, i);
+        if (power->exponential || power->base == base || fmpq_sgn(&power->exponent) <= 0 ||
+            interval_is_finite(&ranger_extent(m->ranger, power->base)->interval) ||
+            !bound_quotient(&quotient, m, power->base, base))
+            continue;
+        interval_pow(&quotient, &quotient, &power->exponent, PREC);
+        interval_mul(&m->scale, &m->scale, &quotient, PREC);
+        Power *same = find_power(m, base, false);
+        if (same) {
+            fmpq_add(&same->exponent, &same->exponent, &power->exponent);
+            fmpq_zero(&power->exponent);
+        } else {
+            power->base = base;
+        }
+    }
+}
+
 /* Sets `share` to the largest number for which part^share divides m; false unless it is positive.
  * No exponent of m changes its sign by the division, so no zero moves to a denominator. */
 static bool find_share(fmpq_t share, const Monomial *m, const Monomial *part)
@@ -198,6 +247,7 @@ static bool absorb_in_denominator(Monomial *m, Power *denominator)
         Expr term = whole->operands[i];
         term = is_sum ? expr_scale(m->dag, whole->weights + i, term) : term;
         g_auto(Monomial) part = monomial_of(m->dag, m->ranger, term);
+        rebase(m, &part);
         if (!find_share(share, m, &part))
             continue;
         fmpq_neg(available, &denominator->exponent);
@@ -244,6 +294,7 @@ static bool absorb_in_decay(Monomial *m, Power *decaying)
         return false;
     LOCAL_FMPQ(share);
     g_auto(Monomial) part = monomial_of(m->dag, m->ranger, rate);
+    rebase(m, &part); /* which leaves a decaying softplus alone, as that is bounded */
     if (find_power(&part, decaying->base, decaying->exponential) || !find_share(share, m, &part))
         return false;
     LOCAL_INTERVAL(s);

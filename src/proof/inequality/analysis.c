@@ -5,7 +5,7 @@
 #include "proof/inequality/defined.h"
 #include "series/series.h"
 
-enum { REMAINDER_ORDER_LIMIT = 12 };
+enum { REMAINDER_ORDER_LIMIT = 12, LIMIT_WORK = 300 };
 
 /* Requires that e is smooth in x between the ends, and continuous up to those that are closed.
  * Gives the open range. */
@@ -28,6 +28,7 @@ static Expr limit_at(const Step *step, Expr x, Side side, End end)
                           : expr_neg(dag, expr_mul(dag, inward, t));
     if (x != t && expr_depends_on(step->e, t))
         return NULL;
+    *step->scope->work += LIMIT_WORK;
     g_autoptr(Expander) expander = expander_new(dag, t, false);
     Asymptote asymptote = series_asymptote(expander, expr_replace(dag, step->e, x, path));
     return asymptote.defined && asymptote.limit == LIMIT_FINITE ? asymptote.value : NULL;
@@ -183,4 +184,26 @@ bool step_remainder(Step *step)
                  expr_text(dag, node), expr_text(dag, series), expr_text(dag, name));
     step_require(step, &scope, expr_replace(dag, step->e, node, series), step->task.signs);
     return true;
+}
+
+/* Hint: a node erf(a), where a has one sign s. As erfc is log-concave with slope below -1 at 0,
+ * erf(a) = s (1 - u exp(-s a)) for some u in [0, 1]. */
+bool step_saturation(Step *step)
+{
+    Dag *dag = step->dag;
+    Expr node = step->hints.count == 1 ? step->hints.items[0] : NULL;
+    ExprList fresh = scope_fresh_variables(step->scope, step->e, 1);
+    if (!node || !expr_is_application(node, PRIMITIVE(ERF)) || expr_has(step->e, HAS_EXPECT) ||
+        depends_on_any(node, fresh))
+        return false;
+    Signs signs = scope_signs(step->scope, node->operands[0]);
+    Expr one = expr_integer(dag, 1), s = expr_integer(dag, signs & SIGNS_NEGATIVE ? -1 : 1);
+    Expr decay = expr_exp(dag, expr_neg(dag, expr_mul(dag, s, node->operands[0])));
+    Expr value = expr_mul(dag, s, expr_sub(dag, one, expr_mul(dag, fresh.items[0], decay)));
+    Scope scope = scope_with_ends(step->scope, fresh.items[0],
+                                  (End[]){{expr_integer(dag, 0), false}, {one, false}});
+    STEP_EXPLAIN(step, "%s = %s, with %s in [0, 1].", expr_text(dag, node), expr_text(dag, value),
+                 expr_text(dag, fresh.items[0]));
+    step_require(step, &scope, expr_replace(dag, step->e, node, value), step->task.signs);
+    return (signs & SIGNS_NONZERO) != SIGNS_NONZERO;
 }

@@ -12,6 +12,7 @@ enum {
     DISTRIBUTION_LIMIT = 300,
     QUADRATURE_POINTS = 2000,
     CONSTANT_EFFORT_LIMIT = 200000,
+    INTEGRATION_WORK = 1500,
     QUADRATURE_BITS = 28,
     EFFORT_LIMIT = 60000
 };
@@ -336,6 +337,7 @@ static void bound_by_integration(Extent *z, Ranger *ranger, Expr mean)
         encloser_set_accuracy(encloser, QUADRATURE_BITS);
         encloser_run(encloser, range, box, PREC);
         g_hash_table_insert(scope->means, g_strdup(key->str), range);
+        *scope->work += INTEGRATION_WORK;
     }
     narrow(z, range);
     interval_vec_free(box, variables.count);
@@ -455,6 +457,7 @@ const Extent *ranger_extent(Ranger *ranger, Expr e)
     interval_set_entire(&z->interval);
     z->signs = SIGNS_ANY;
     bound_node(z, ranger, e);
+    *ranger->scope.work += e->kind == EXPR_PRODUCT && e->count > 1 ? 2 : e->kind == EXPR_APPLY;
     z->signs &= expr_is_valid(e) ? e->signs : SIGNS_ANY;
     if (expr_has(e, HAS_VARIABLE))
         narrow_by_facts(z, ranger, e);

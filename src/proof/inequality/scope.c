@@ -69,7 +69,8 @@ Scope scope_new(const Model *model, Region region, const Deadline *deadline)
 {
     Dag *dag = model->dag;
     GHashTable *means = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Scope scope = {dag, model, deadline, .means = dag_adopt(dag, means, free_table)};
+    Scope scope = {dag, model, deadline, .means = dag_adopt(dag, means, free_table),
+                   .work = DAG_NEW(dag, int64_t, 1)};
     for (size_t i = 0; i < region.range_count; i++) {
         Range range = region.ranges[i];
         scope = with_end(&scope, range.variable, SIDE_LOWER, (End){range.lo, false});

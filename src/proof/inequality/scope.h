@@ -19,6 +19,8 @@ typedef struct {
     bool smooth_means; /* the caller may set this if the expressions are `smooth` (see Quantity) and
                           their domain is everything: derivatives then pass under expectations */
     GHashTable *means; /* the enclosures of expectations found so far */
+    int64_t *
+        work; /* done on ranges and limits in this scope and its relatives, for a search's budget */
 } Scope;
 
 /* (Region){0} is everywhere. */

@@ -28,6 +28,7 @@ static const struct {
     {"mixture", step_mixture, FOR_ONE_SIDE, "Jensen's inequality"},
     {"gram", step_gram, FOR_ONE_SIDE, "a sum of squares"},
     {"remainder", step_remainder, FOR_ANY_SIGNS, "Taylor's theorem"},
+    {"saturation", step_saturation, FOR_ANY_SIGNS, "a bound on Gaussian tails"},
     {"monotone", step_monotone, FOR_ONE_SIDE, "monotonicity"},
     {"concave", step_concave, FOR_ONE_SIDE, "concavity"},
     {"cover", step_cover, FOR_ONE_SIDE, "branch and bound"},

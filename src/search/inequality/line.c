@@ -202,6 +202,30 @@ static const Proof *from_upper_zero(Search *search, const Task *task)
     return by_vanishing_derivatives(search, task, SIDE_UPPER, from_upper_zero);
 }
 
+/* The innermost error function of a variable in `e`, or NULL. */
+static Expr error_function_in(Expr e)
+{
+    g_autoptr(GPtrArray) nodes = outer_nodes(e);
+    for (guint i = 0; i < nodes->len; i++) {
+        if (expr_is_application(nodes->pdata[i], PRIMITIVE(ERF)) &&
+            expr_has(nodes->pdata[i], HAS_VARIABLE))
+            return nodes->pdata[i];
+    }
+    return NULL;
+}
+
+/* Far out each erf is 1 or -1 and a remainder that decays, and then the growing terms cancel. */
+static const Proof *by_saturating(Search *search, const Task *task)
+{
+    Expr node = error_function_in(task->e);
+    if (node)
+        return attempt_then(search, task, "saturation", EXPR_LIST(search->dag, node),
+                            by_saturating);
+    return search_affords_algebra(search, task->e)
+               ? attempt_then(search, task, "expand", NO_HINTS, by_range)
+               : NULL;
+}
+
 /* Next to the hard end of the line, ranges or Taylor's theorem settle the piece. */
 static const Proof *by_plain_piece(const Line *line, Side side, const Task *piece, Expr tamer)
 {
@@ -209,7 +233,7 @@ static const Proof *by_plain_piece(const Line *line, Side side, const Task *piec
     if (line->ends[side].value)
         return on_share(search, piece, side == SIDE_LOWER ? from_lower_zero : from_upper_zero, 25);
     return tamer ? attempt_then(search, piece, "rewrite", EXPR_LIST(search->dag, tamer), by_range)
-                 : by_range(search, piece);
+                 : by_saturating(search, piece);
 }
 
 /* Cuts off a piece at the hard end, so that the rest has no hard end there. `deeply`, the first
@@ -221,10 +245,11 @@ static const Proof *by_cutting_off(const Line *line, Side side, bool deeply)
     End end = line->ends[side];
     Expr tamer = end.value || deeply ? NULL : tamer_form(line, side);
     if (!deeply && !(end.value ? expr_is_valid(expr_replace(dag, line->task->e, line->x, end.value))
-                               : tamer != NULL))
+                               : tamer || error_function_in(line->task->e)))
         return NULL;
     Signs outer = side == SIDE_UPPER ? SIGNS_NONNEGATIVE : SIGNS_NONPOSITIVE;
-    for (int k = 0; k < (deeply || tamer ? CUTS : TAYLOR_CUTS) && !search_is_spent(search); k++) {
+    for (int k = 0; k < (deeply || !end.value ? CUTS : TAYLOR_CUTS) && !search_is_spent(search);
+         k++) {
         Expr cut = cut_towards(line, side, k);
         if (!expr_is_valid(cut) || !is_inside(line, cut))
             continue;

@@ -13,7 +13,8 @@ enum {
     VALLEYS_REFINED = 3,
     ZOOMS = 16,
     RUNS_NEEDED = 6,
-    STARTS = 4,
+    STARTS = 5,
+    SWEEP_RUNS = 4,
     SAMPLES = 240,
     NEWTON_STEPS = 120,
     PATTERN_DIMENSION_LIMIT = 12,
@@ -41,7 +42,8 @@ static void project(Descent *descent, double *point)
 {
     Probe *probe = descent->probe;
     for (size_t i = 0; i < descent->dimension; i++)
-        point[i] = fmax(probe->lo[i], fmin(point[i], probe->hi[i]));
+        point[i] = fmax(probe->lo[i],
+                        fmin(CLAMP(point[i], -4 * probe->reach, 4 * probe->reach), probe->hi[i]));
     if (!descent->anchor || !probe->conditions || probe_contains(probe, point))
         return;
     g_autofree double *inside = g_memdup2(descent->anchor, descent->dimension * sizeof(double));
@@ -96,7 +98,7 @@ static void zoom_in(Descent *descent, double lo, double hi)
 static void search_line(Descent *descent, GArray *values)
 {
     int64_t affordable = descent->probe->budget->work / descent->probe->cost / 20;
-    g_autoptr(GArray) grid = probe_grid(descent->probe, (int)CLAMP(affordable, 1, GRID_DENSITY));
+    g_autoptr(GArray) grid = probe_grid(descent->probe, (int)CLAMP(affordable, 3, GRID_DENSITY));
     double *x = (double *)(void *)grid->data;
     g_autofree double *y = g_new(double, grid->len + 1);
     g_autofree bool *is_valley = g_new(bool, grid->len + 1);
@@ -221,6 +223,26 @@ static void pattern_search(Descent *descent, double *x, double *value, double le
     }
 }
 
+/* Tries other values for one coordinate after another, which leaves the valleys of a separable sum.
+ */
+static void sweep_axes(Descent *descent, double *x, double *value)
+{
+    size_t n = descent->dimension, count = (size_t)SWEEP_RUNS * LANES;
+    g_autofree double *trials = g_new(double, count *n), *values = g_new(double, count);
+    for (size_t axis = 0; axis < n; axis++) {
+        for (size_t k = 0; k < count; k++) {
+            copy(trials + k * n, x, n);
+            trials[k * n + axis] = sinh(5 * ((double)k + 0.5) / (double)count - 2.5);
+        }
+        visit_all(descent, values, trials, count);
+        size_t lowest = lowest_of(values, count);
+        if (values[lowest] < *value) {
+            copy(x, trials + lowest * n, n);
+            *value = values[lowest];
+        }
+    }
+}
+
 static void prepare_gradient(Descent *descent)
 {
     const Probe *probe = descent->probe;
@@ -254,11 +276,17 @@ static void search_space(Descent *descent, GArray *values)
         size_t lowest = lowest_of(heights, count);
         double value = heights[lowest], *x = points + lowest * n, before = descent->value;
         heights[lowest] = (double)INFINITY;
+        if (start == 1 && SWEEP_RUNS * (int64_t)n * probe->cost < probe->budget->work / 8 &&
+            !probe->conditions) {
+            copy(x, descent->best, n);
+            value = descent->value;
+            sweep_axes(descent, x, &value);
+        }
         if (isfinite(value) && descent->gradient)
             quasi_newton(descent, x, &value);
         if (isfinite(value) && is_rough && n <= PATTERN_DIMENSION_LIMIT)
             pattern_search(descent, x, &value, descent->gradient ? 0.01 : 0.25);
-        if (start > 1 && fabs(value - before) <= 1e-9 * fabs(before))
+        if (start > 2 && fabs(value - before) <= 1e-9 * fabs(before))
             break;
     }
     descent->anchor = NULL;

@@ -18,7 +18,7 @@ enum {
     SAMPLE_LIMIT = 96,
     SCREEN_SHARE = 6, /* a screen may take this part of the budget */
     LANDMARK_LIMIT = 6,
-    GRID_STRIDE = 1009, /* a prime above the length of any grid */
+    GRID_STRIDE = 10007, /* a prime above the length of any grid */
 };
 
 static const double LARGEST = 1e300;
@@ -101,7 +101,11 @@ Probe *probe_new(const Scope *scope, Expr e, Budget *budget)
 {
     ExprList outputs = EXPR_LIST(scope->dag, e), own = expr_free_variables(scope->dag, outputs);
     Probe *probe = g_new(Probe, 1);
-    *probe = (Probe){*scope, e, budget, .own_count = own.count,
+    *probe = (Probe){*scope,
+                     e,
+                     budget,
+                     .own_count = own.count,
+                     .reach = has_quadrature(scope, e) ? 12 : INFINITY,
 
                      .condition_signs = g_array_new(FALSE, FALSE, sizeof(Signs))};
     add_conditions(probe, own);
@@ -259,7 +263,7 @@ void probe_sample(const Probe *probe, double *point, size_t index)
         double lo = probe->lo[i], hi = probe->hi[i], u = probe_noise(index, 2 * i);
         bool is_mixed = index % 3 == 2;
         size_t choice = is_mixed ? (size_t)(probe_noise(index, 2 * i + 1) * 64) : index;
-        double size = sizes[choice % G_N_ELEMENTS(sizes)];
+        double size = fmin(sizes[choice % G_N_ELEMENTS(sizes)], probe->reach);
         if (index == 0)
             point[i] = lo < 0 && hi > 0 ? 0 : fabs(lo) < fabs(hi) ? lo : hi;
         else if (isfinite(lo) && isfinite(hi))
@@ -287,7 +291,8 @@ ExprList landmarks_of(Dag *dag, Expr e, Expr variable)
 
 static void add_point(GArray *grid, const Probe *probe, double x)
 {
-    if (probe->lo[0] <= x && x <= probe->hi[0] && isfinite(x))
+    if (probe->lo[0] <= x && x <= probe->hi[0] && isfinite(x) &&
+        fabs(x - CLAMP(0, probe->lo[0], probe->hi[0])) <= probe->reach)
         g_array_append_val(grid, x);
 }
 
@@ -295,7 +300,8 @@ static void add_point(GArray *grid, const Probe *probe, double x)
 static void add_around(GArray *grid, const Probe *probe, double centre, int density, int reach)
 {
     add_point(grid, probe, centre);
-    for (double octaves = 0; octaves <= reach; octaves += fmax(4, octaves) / density) {
+    for (double octaves = 0; octaves <= reach;
+         octaves += fmin(fmax(4, octaves) / density, density > 8 ? 1.5 : reach)) {
         for (int corner = 0; corner < (octaves > 0 ? 4 : 2); corner++) {
             double distance = exp2(corner < 2 ? octaves : -octaves) * 1.03125;
             if (corner < 2 || octaves <= 48)
@@ -315,10 +321,7 @@ GArray *probe_grid(const Probe *probe, int density)
     ExprList landmarks = landmarks_of(probe->scope.dag, probe->e, probe->variables.items[0]);
     for (size_t i = 0; i < landmarks.count; i++)
         add_around(grid, probe, approximate(&probe->scope, landmarks.items[i]),
-                   i ? (density + 1) / 2 : density,
-                   expr_has(probe->e, HAS_EXPECT) ? 6
-                   : i                            ? 32
-                                                  : 50 * MIN(density, 5));
+                   i ? (density + 1) / 2 : density, i ? 32 : 50 * MIN(density, 5));
     double lo = probe->lo[0], hi = probe->hi[0];
     for (int i = 0; i <= 3 * density; i++) {
         double share = (double)i / (3 * density), far = exp2(6 * share) - 1;

@@ -12,6 +12,7 @@ typedef struct {
     ExprList variables; /* those of e, then others that facts tie to them */
     size_t own_count;
     double *lo, *hi; /* the box around the scope */
+    double reach;    /* of samples from the middle: quadrature slows down far out */
     int64_t cost;    /* of one run of `function`, which gives LANES values */
 
     FastTape *function_tape, *conditions_tape;

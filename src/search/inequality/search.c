@@ -5,13 +5,7 @@
 
 #include <math.h>
 
-enum {
-    DEPTH_LIMIT = 60,
-    STEP_WORK = 8,
-    ALGEBRA_WORK = 6,
-    LEAST_SHARE = 2500,
-    INTEGRATION_WORK = 1500
-};
+enum { DEPTH_LIMIT = 60, STEP_WORK = 8, ALGEBRA_WORK = 6, LEAST_SHARE = 2500 };
 
 typedef struct {
     Memo memo; /* first, as the table's keys are its values */
@@ -54,7 +48,14 @@ Memo *search_memo(Search *search, const Task *task)
     return &record->memo;
 }
 
-bool search_spend(Search *search, int64_t work) { return budget_spend(search->budget, work); }
+bool search_spend(Search *search, int64_t work)
+{
+    if (search->unpaid) {
+        work += *search->unpaid;
+        *search->unpaid = 0;
+    }
+    return budget_spend(search->budget, work);
+}
 
 bool search_affords_algebra(Search *search, Expr e)
 {
@@ -186,10 +187,9 @@ static GArray *screened_premises(Search *search, const Task *task, const Proof *
 {
     if (!expr_is_valid(task->e) || !search_spend(search, STEP_WORK + (int64_t)size_of(task->e)))
         return NULL;
-    guint integrations = g_hash_table_size(task->scope.means);
+    search->unpaid = task->scope.work;
     g_autoptr(GArray) premises = step_premises(task, step, NULL);
-    search_spend(search,
-                 INTEGRATION_WORK * (int64_t)(g_hash_table_size(task->scope.means) - integrations));
+
     for (guint i = premises ? premises->len : 0; i-- > 0;) {
         const Task *premise = &g_array_index(premises, Task, i);
 
@@ -254,12 +254,14 @@ Expr proved_product(Search *search, const Scope *scope, Expr a, Expr b)
 const Proof *find_sign(const Scope *scope, Expr e, Signs signs, Budget *budget)
 {
     g_auto(Search) search = search_new(scope->dag, budget);
+    *scope->work = 0;
     return prove_sign(&search, scope, e, signs);
 }
 
 const Proof *find_domain(const Scope *scope, Domain domain, Budget *budget)
 {
     g_auto(Search) search = search_new(scope->dag, budget);
+    *scope->work = 0;
     g_autofree const Proof **premises = g_new(const Proof *, domain.count + 1);
     for (size_t i = 0; i < domain.count; i++) {
         premises[i] = prove_sign(&search, scope, domain.items[i].value, domain.items[i].signs);
@@ -274,5 +276,6 @@ const Proof *find_domain(const Scope *scope, Domain domain, Budget *budget)
 Bound find_bound(const Scope *scope, Expr e, Side side, double tolerance, Budget *budget)
 {
     g_auto(Search) search = search_new(scope->dag, budget);
+    *scope->work = 0;
     return prove_bound(&search, scope, e, side, tolerance);
 }

@@ -16,7 +16,8 @@ struct Search {
     Budget *budget;
     int64_t
         credit; /* work for bounds in one variable, which are remembered, and so worth finishing */
-    Tactic *winner; /* the tactic that gave the last proof */
+    Tactic *winner;  /* the tactic that gave the last proof */
+    int64_t *unpaid; /* the `work` of the scope in hand */
     GHashTable *memo;
     int depth;       /* of nested tasks */
     int derivatives; /* taken on the way to this task */

@@ -84,6 +84,8 @@ static const struct {
     {"tangent", "exp(x) + exp(y) >= 2 + x + y", "0;0", "x^3 >= 0", "0"},
     {"tangent", "x^2 >= 1 for x in [1, 2]", "1", "x^3 >= 3*x - 2 for x in [-3, -2.5]", "1"},
     {"remainder", "cos(x) >= 1 - x^2/2", "cos(x);0;2", "cos(x) >= 1 - x^2/3", "cos(x);0;2"},
+    {"saturation", "x*(1 - erf(x)) <= 1 for x in [0, inf]", "erf(x)",
+     "erf(x) >= 0 for x in [-1, 1]", "erf(x)"},
     {"roots", "x^4 - 4*x + 3 >= 0", "x", "x^4 - 4*x + 3 > 0", "x"},
     {"roots", "x - x^3 >= 0 for x in [0, 1]", "x", "(x - 1/2)*(x - 0.500001) >= 0", "x"},
     {"roots", "x^3 + 2 > 0 for x in [-1, 1]", "x", "x^3 + 1 > 0 for x in [-1, 1]", "x"},

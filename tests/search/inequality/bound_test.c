@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { POINTS = 60, RANGE_TRIALS = 400, BOUND_TRIALS = 40 };
+enum { POINTS = 60, RANGE_TRIALS = 1000, BOUND_TRIALS = 40 };
 
 static Expr random_expression(GRand *random, const Model *model, int depth)
 {
@@ -25,7 +25,7 @@ static Expr random_expression(GRand *random, const Model *model, int depth)
     case 0:
         return expr_add(dag, a, square);
     case 1:
-        return expr_sub(dag, a, b);
+        return expr_sub(dag, a, g_rand_boolean(random) ? b : expr_integer(dag, 1));
     case 2:
         return expr_mul(dag, a, b);
     case 3:
