@@ -150,7 +150,9 @@ bool decimal_set_exact(Decimal *z, const fmpq_t x)
 
 char *decimal_text_of_fmpz(const fmpz_t x)
 {
-    return fmpz_get_str(g_malloc(fmpz_sizeinbase(x, 10) + 2), 10, x);
+    char *text = g_malloc(fmpz_sizeinbase(x, 10) + 2);
+    fmpz_get_str(text, 10, x);
+    return text;
 }
 
 /* Moves the point of the integer in `text`, whose digits start at `first`, `places` to the right.

@@ -35,6 +35,7 @@ struct Layout {
     void (*text)(GString *out, const char *utf8); /* escapes; NULL for the notation's way */
     size_t formula_limit;                         /* in symbols */
     size_t line_width;                            /* in digits, at which a table is split */
+    bool terse_matrix;                            /* it names files if the titles would wrap */
     bool all_formulas;                            /* the gradient and G as well as F */
 
     void (*heading)(Page *page, int level, const char *markup); /* level 1 or 2 */

@@ -18,6 +18,7 @@ static void summary_clear(void *item)
 {
     Summary *summary = item;
     g_free(summary->title);
+    g_free(summary->stem);
     g_free(summary->alpha);
 }
 
@@ -62,6 +63,9 @@ static void summarise(Report *report, const Findings *findings)
     if (!any)
         return;
     summary.title = g_utf8_make_valid(findings_title(findings), -1);
+    summary.stem = g_path_get_basename(result->model->file);
+    if (g_str_has_suffix(summary.stem, ".case"))
+        *strrchr(summary.stem, '.') = '\0';
     summary.alpha = g_strdup(expr_text(result->model->dag, result->model->alpha));
     g_array_append_val(report->summaries, summary);
 }

@@ -20,7 +20,7 @@ extern const Format *const formats[]; /* ended by NULL */
 
 /* One case's row of the matrix of models against assumptions. */
 typedef struct {
-    char *title, *alpha;
+    char *title, *stem, *alpha; /* the stem of the file's name */
     bool shown[STATEMENT_CONDITION];
     Verdict verdicts[STATEMENT_CONDITION];
 } Summary;

@@ -163,6 +163,7 @@ static const Layout layout = {
     .numeral = {"", "", ""},
     .formula_limit = 64,
     .line_width = WIDTH,
+    .terse_matrix = true,
     .heading = write_heading,
     .paragraph = write_paragraph,
     .item = write_item,

@@ -30,6 +30,8 @@ static const struct {
     {"verify table m.case --set c=1/3 --only L --digits 2", 3, "0.67"},
     {"verify table m.case --set c=3 --only L --radius 5 --format csv", 0, "entry,L,5,,6,6,true"},
     {"verify - --alpha 1,1/2,1/4 --only A2 --format json <m.case | wc -l", 0, "3"},
+    {"with \"title $(seq -s ' ' 40)\" >long.case; verify long.case m.case --only A1", 0,
+     "  long  ✓"},
     {"verify m.case --explain bounded_moment", 0, "   1. "},
     {"verify table m.case --explain grad", 0, "lower bound is attained at"},
     {"verify eval m.case --box=-1:2 --format json", 0, "\"hess\": [[{\"lo\": \"2\""},
