@@ -2,6 +2,9 @@
 #pragma once
 #include "law/law.h"
 
+/* |log u| <= C (u^e + u^-e) for every e > 0; this is the 1/e used. */
+enum { LOG_ROOT = 4096 };
+
 typedef struct {
     Dag *dag;
     Laws laws;

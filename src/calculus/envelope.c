@@ -1,22 +1,9 @@
-#include "calculus/envelope.h"
-#include "calculus/terms.h"
-#include "enclose/enclose.h"
+#include "calculus/gauge.h"
 #include "expr/primitive.h"
 #include "law/distribution.h"
 
 /* Selects nested deeper than this add no assumptions, so that their work is shared. */
-enum { NESTING_LIMIT = 3, RANGE_PRECISION = 64, RANGE_NODES_LIMIT = 200 };
-
-/* |log u| <= C (u^e + u^-e) for every e > 0; this is the 1/e used. */
-enum { LOG_ROOT = 4096 };
-
-struct Gauge {
-    Calculus *calculus;
-    const Assumption *known;
-    bool across_roots;
-    unsigned nesting;
-    GHashTable *envelopes, *reciprocals;
-};
+enum { NESTING_LIMIT = 3 };
 
 Gauge *gauge_new(Calculus *calculus, const Assumption *known, bool across_roots)
 {
@@ -45,7 +32,7 @@ const Law *size_law(const Calculus *calculus, Expr symbol)
     return calculus->laws.items + symbol->index / SIZE_KINDS;
 }
 
-static Envelope size(Calculus *calculus, SizeKind kind, const Law *law)
+Envelope envelope_of_size(Calculus *calculus, SizeKind kind, const Law *law)
 {
     size_t index = kind + (law ? (size_t)(law - calculus->laws.items) * SIZE_KINDS : 0);
     return envelope_monomial(calculus->dag,
@@ -53,7 +40,7 @@ static Envelope size(Calculus *calculus, SizeKind kind, const Law *law)
                              expr_integer(calculus->dag, 0));
 }
 
-static Envelope better(Envelope a, Envelope b)
+Envelope envelope_better(Envelope a, Envelope b)
 {
     return a.culprit || envelope_is_bounded(b) ? b : a;
 }
@@ -92,14 +79,14 @@ static Envelope of_variable(Gauge *gauge, Expr variable)
     if (law->kind == LAW_FINITE)
         return of_all(gauge, law->outcomes.items, law->outcomes.count);
     if (law->kind == LAW_MOMENTS)
-        return size(calculus, SIZE_HEAVY, law);
+        return envelope_of_size(calculus, SIZE_HEAVY, law);
     const Distribution *distribution = law->distribution;
     if (distribution->tail == TAIL_BOUNDED) {
         Support support = distribution->support(dag, law->arguments.items);
         return of_all(gauge, (Expr[]){support.lo, support.hi}, 2);
     }
-    Envelope unit = distribution->tail == TAIL_POWER ? size(calculus, SIZE_HEAVY, law)
-                                                     : size(calculus, SIZE_LIGHT, NULL);
+    Envelope unit = distribution->tail == TAIL_POWER ? envelope_of_size(calculus, SIZE_HEAVY, law)
+                                                     : envelope_of_size(calculus, SIZE_LIGHT, NULL);
     Envelope result = envelope_multiply(dag, spread_of(gauge, law), unit);
     if (!distribution->standard)
         return result;
@@ -129,8 +116,7 @@ static Signs read_bound(Expr *part, Expr *level, Calculus *calculus, const Assum
     return signs_negate(fact->signs);
 }
 
-/* Whether a fact keeps |e| below a level or, with `from_below`, above a positive one. */
-static bool is_confined(const Gauge *gauge, Expr e, bool from_below)
+bool gauge_confines(const Gauge *gauge, Expr e, bool from_below)
 {
     Calculus *calculus = gauge->calculus;
     for (const Assumption *fact = gauge->known; fact; fact = fact->next) {
@@ -161,7 +147,7 @@ static Envelope of_side(Gauge *gauge, Expr e, int side, unsigned depth)
         int inner = e->kind == EXPR_SUM ? side * fmpq_sgn(e->weights + i) : side;
         Envelope part = of_side(gauge, e->operands[i], inner, depth - 1);
         result = e->kind == EXPR_SUM || side > 0 ? envelope_add(dag, result, part)
-                                                 : better(result, part);
+                                                 : envelope_better(result, part);
     }
     return result;
 }
@@ -206,7 +192,7 @@ Envelope envelope_of_exp(Gauge *gauge, Expr exponent)
         if (!envelope_is_bounded(above))
             result = envelope_multiply(dag, result,
                                        is_tame_exponent(calculus, term, above)
-                                           ? size(calculus, SIZE_TAME, NULL)
+                                           ? envelope_of_size(calculus, SIZE_TAME, NULL)
                                            : envelope_monomial(dag, expr_integer(dag, 1), term));
     }
     return result;
@@ -230,7 +216,7 @@ static Envelope logarithm_of(Gauge *gauge, Envelope m, Expr argument)
                    : result;
 }
 
-static Envelope of_both_exps(Gauge *gauge, Expr u)
+Envelope envelope_of_cosh(Gauge *gauge, Expr u)
 {
     Dag *dag = gauge->calculus->dag;
     return envelope_add(dag, envelope_of_exp(gauge, u), envelope_of_exp(gauge, expr_neg(dag, u)));
@@ -247,7 +233,7 @@ static Envelope of_application(Gauge *gauge, Expr e)
         return envelope_of_exp(gauge, u);
     case ELEMENTARY_SINH:
     case ELEMENTARY_COSH:
-        return of_both_exps(gauge, u);
+        return envelope_of_cosh(gauge, u);
     case ELEMENTARY_LOG:
         return logarithm_of(
             gauge, envelope_add(dag, envelope_of(gauge, u), envelope_of_reciprocal(gauge, u)), u);
@@ -296,7 +282,7 @@ static void cancel_against(Calculus *calculus, Expr product, Expr *exponents, si
     }
 }
 
-static Envelope of_power(Gauge *gauge, Expr base, Expr exponent)
+Envelope envelope_of_power(Gauge *gauge, Expr base, Expr exponent)
 {
     Dag *dag = gauge->calculus->dag;
     if (!expr_is_rational(exponent))
@@ -319,8 +305,8 @@ static Envelope of_product(Gauge *gauge, Expr product)
         cancel_against(gauge->calculus, product, exponents, i);
     Envelope result = envelope_one(dag);
     for (size_t i = 0; i < product->count; i++)
-        result =
-            envelope_multiply(dag, result, of_power(gauge, product->operands[i], exponents[i]));
+        result = envelope_multiply(dag, result,
+                                   envelope_of_power(gauge, product->operands[i], exponents[i]));
     return result;
 }
 
@@ -343,7 +329,7 @@ static Envelope of_select(Gauge *gauge, Expr select)
 static Envelope of_structure(Gauge *gauge, Expr e)
 {
     Dag *dag = gauge->calculus->dag;
-    if (is_confined(gauge, e, false))
+    if (gauge_confines(gauge, e, false))
         return envelope_one(dag);
     switch (e->kind) {
     case EXPR_VARIABLE:
@@ -369,8 +355,7 @@ static Envelope of_structure(Gauge *gauge, Expr e)
     }
 }
 
-static Envelope remembered(Gauge *gauge, GHashTable *table, Expr e,
-                           Envelope (*compute)(Gauge *, Expr))
+Envelope gauge_recall(Gauge *gauge, GHashTable *table, Expr e, Envelope (*compute)(Gauge *, Expr))
 {
     const Envelope *found = g_hash_table_lookup(table, e);
     if (found)
@@ -384,136 +369,5 @@ static Envelope remembered(Gauge *gauge, GHashTable *table, Expr e,
 
 Envelope envelope_of(Gauge *gauge, Expr e)
 {
-    return remembered(gauge, gauge->envelopes, e, of_structure);
-}
-
-static Envelope reciprocal_of_variable(Gauge *gauge, Expr variable)
-{
-    Calculus *calculus = gauge->calculus;
-    Dag *dag = calculus->dag;
-    const Law *law = laws_find(calculus->laws, variable, NULL);
-    if (!law || law->kind != LAW_NAMED || law->distribution->discrete)
-        return (Envelope){.culprit = variable};
-    Expr lo = law->distribution->support(dag, law->arguments.items).lo;
-    if (lo && holds_given(calculus, NULL, lo, SIGNS_POSITIVE))
-        return envelope_of_reciprocal(gauge, lo);
-    if (!lo || !expr_is_zero(lo))
-        return (Envelope){.culprit = variable};
-    Expr scale = law->distribution->standard(dag, law->arguments.items).scale;
-    return envelope_multiply(dag, envelope_of_reciprocal(gauge, scale),
-                             size(calculus, SIZE_NEAR_ZERO, law));
-}
-
-static Envelope reciprocal_of_application(Gauge *gauge, Expr e)
-{
-    Dag *dag = gauge->calculus->dag;
-    Expr u = e->operands[0];
-    switch (e->primitive->function) {
-    case ELEMENTARY_EXP:
-        return envelope_of_exp(gauge, expr_neg(dag, u));
-    case ELEMENTARY_COSH:
-        return envelope_one(dag);
-    case ELEMENTARY_ABS:
-        return envelope_of_reciprocal(gauge, u);
-    case ELEMENTARY_SIGMOID:
-    case ELEMENTARY_SOFTPLUS:
-        return envelope_add(dag, envelope_one(dag), envelope_of_exp(gauge, expr_neg(dag, u)));
-    case ELEMENTARY_SIGMOID_1:
-        return of_both_exps(gauge, u);
-    default:
-        return (Envelope){.culprit = e};
-    }
-}
-
-/* For a sum of terms of one sign, a norm or a maximum: by an operand that is never zero. */
-static Envelope reciprocal_by_operand(Gauge *gauge, Expr e)
-{
-    Calculus *calculus = gauge->calculus;
-    Envelope best = {.culprit = e};
-    if (e->kind == EXPR_SUM && (e->signs & SIGNS_NONZERO) == SIGNS_NONZERO &&
-        (e->count > 1 || !fmpq_is_zero(e->value)))
-        return best;
-    if (e->kind == EXPR_SUM && !fmpq_is_zero(e->value))
-        return envelope_one(calculus->dag);
-    for (size_t i = 0; i < e->count && !envelope_is_bounded(best); i++) {
-        Expr operand = e->operands[i];
-        if (e->kind == EXPR_MAX && !signs_within(operand->signs, SIGNS_NONNEGATIVE))
-            continue;
-        if (!calculus_is_finitely_valued(calculus, operand) ||
-            holds_given(calculus, gauge->known, operand, SIGNS_NONZERO))
-            best = better(best, envelope_of_reciprocal(gauge, operand));
-    }
-    return best.culprit ? (Envelope){.culprit = e} : best;
-}
-
-/* For a product that is not zero, each finitely valued factor is not. */
-static Envelope reciprocal_of_product(Gauge *gauge, Expr product)
-{
-    Calculus *calculus = gauge->calculus;
-    Dag *dag = calculus->dag;
-    Envelope result = envelope_one(dag);
-    for (size_t i = 0; i < product->count; i++) {
-        Expr base = product->operands[i];
-        if (fmpq_sgn(product->weights + i) > 0 && calculus_is_finitely_valued(calculus, base) &&
-            !holds_given(calculus, gauge->known, base, SIGNS_NONZERO))
-            return (Envelope){.culprit = product};
-        result = envelope_multiply(
-            dag, result,
-            of_power(gauge, base, expr_neg(dag, expr_rational(dag, product->weights + i))));
-    }
-    return result;
-}
-
-/* Whether `e` is affine in a uniform variable, and has one strict sign at both ends. */
-static bool keeps_sign_between_ends(Gauge *gauge, Expr e)
-{
-    Calculus *calculus = gauge->calculus;
-    Dag *dag = calculus->dag;
-    for (size_t i = 0; i < calculus->laws.count; i++) {
-        const Law *law = calculus->laws.items + i;
-        Expr c[2];
-        if (law->distribution != DISTRIBUTION(UNIFORM) || !calculus_uses(calculus, e, law) ||
-            !terms_polynomial(c, dag, e, law->variables.items[0], 1))
-            continue;
-        Signs signs = SIGNS_NONE;
-        for (size_t j = 0; j < 2; j++) {
-            Expr end = expr_add(dag, c[0], expr_mul(dag, c[1], law->arguments.items[j]));
-            signs |= calculus_is_finitely_valued(calculus, end)
-                         ? signs_given(calculus, gauge->known, end)
-                         : SIGNS_ANY;
-        }
-        return signs == SIGNS_POSITIVE || signs == SIGNS_NEGATIVE;
-    }
-    return false;
-}
-
-static bool range_avoids_zero(Calculus *calculus, Expr e)
-{
-    LOCAL_INTERVAL(range);
-    return is_small(e, RANGE_NODES_LIMIT) && !expr_has(e, HAS_EXPECT) &&
-           enclose_range(&range, calculus->dag, calculus->laws, e, RANGE_PRECISION) >=
-               REGULARITY_DEFINED &&
-           !(interval_signs(&range) & SIGNS_ZERO);
-}
-
-static Envelope reciprocal_of_structure(Gauge *gauge, Expr e)
-{
-    Envelope result = {.culprit = e};
-    if (e->kind == EXPR_VARIABLE)
-        result = reciprocal_of_variable(gauge, e);
-    else if (e->kind == EXPR_PRODUCT)
-        result = reciprocal_of_product(gauge, e);
-    else if (e->kind == EXPR_APPLY)
-        result = reciprocal_of_application(gauge, e);
-    else if (e->kind == EXPR_SUM || e->kind == EXPR_NORM || e->kind == EXPR_MAX)
-        result = reciprocal_by_operand(gauge, e);
-    if (result.culprit && (is_confined(gauge, e, true) || keeps_sign_between_ends(gauge, e) ||
-                           range_avoids_zero(gauge->calculus, e)))
-        return envelope_one(gauge->calculus->dag);
-    return result;
-}
-
-Envelope envelope_of_reciprocal(Gauge *gauge, Expr e)
-{
-    return remembered(gauge, gauge->reciprocals, e, reciprocal_of_structure);
+    return gauge_recall(gauge, gauge->envelopes, e, of_structure);
 }

@@ -2,8 +2,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-/* A logarithm of a power is bounded by this root of the variable. */
-enum { LOG_ROOT = 4096, STEPS_LIMIT = 5000 };
+enum { STEPS_LIMIT = 5000 };
 
 typedef struct {
     Calculus *calculus;

@@ -20,6 +20,7 @@ trusted_sources += files(
   'pieces.c',
   'piecewise.c',
   'quantity.c',
+  'reciprocal.c',
   'requirement.c',
   'resolve.c',
   'seam_limits.c',

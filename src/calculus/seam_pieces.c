@@ -10,8 +10,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-/* A logarithm is bounded by this root of the reciprocal. */
-enum { LOG_ROOT = 4096, ORDER_DEPTH = 6, THIN_DEPTH = 4, MERGE_NODES_LIMIT = 200 };
+enum { ORDER_DEPTH = 6, THIN_DEPTH = 4, MERGE_NODES_LIMIT = 200 };
 
 static bool is_thin_to_depth(Calculus *calculus, Expr e, unsigned depth);
 

@@ -1,0 +1,22 @@
+/* What the files that implement calculus/envelope.h share. */
+#pragma once
+#include "calculus/envelope.h"
+
+struct Gauge {
+    Calculus *calculus;
+    const Assumption *known;
+    bool across_roots;
+    unsigned nesting;
+    GHashTable *envelopes, *reciprocals;
+};
+
+/* The envelope of `e` in `table`, computed on first use. One that is finitely valued is bounded. */
+Envelope gauge_recall(Gauge *gauge, GHashTable *table, Expr e, Envelope (*compute)(Gauge *, Expr));
+
+/* Whether a fact keeps |e| below a level or, with `from_below`, above a positive one. */
+bool gauge_confines(const Gauge *gauge, Expr e, bool from_below);
+
+Envelope envelope_of_size(Calculus *calculus, SizeKind kind, const Law *law);
+Envelope envelope_of_cosh(Gauge *gauge, Expr u);
+Envelope envelope_of_power(Gauge *gauge, Expr base, Expr exponent);
+Envelope envelope_better(Envelope a, Envelope b); /* of two for the same expression */
