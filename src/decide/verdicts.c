@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { POLISHED_CELLS_LIMIT = 50000 };
+
 /* Each may rest on those before it. The foundations, which end with A1, are finished first, as F_lb
  * and F_star enter later statements. */
 static const StatementKind foundations[] = {
@@ -89,9 +91,20 @@ static void draw_conclusions(Schedule *schedule, const GPtrArray *statements)
         try_strategy(schedule, find_implication, statements->pdata[i], STAGE_QUICK);
 }
 
+/* On a large table one evaluation of F takes a second, which better constants are not worth. */
+static Stage last_stage(const Model *model)
+{
+    for (size_t i = 0; i < model->laws.count; i++) {
+        const Table *table = model->laws.items[i].table;
+        if (table && table->rows * table->columns > POLISHED_CELLS_LIMIT)
+            return STAGE_THOROUGH;
+    }
+    return STAGE_POLISH;
+}
+
 static void run_stages(Schedule *schedule, const GPtrArray *statements)
 {
-    for (Stage stage = STAGE_QUICK; stage <= STAGE_POLISH; stage++) {
+    for (Stage stage = STAGE_QUICK; stage <= last_stage(ledger_model(schedule->ledger)); stage++) {
         run_stage(schedule, statements, stage);
         draw_conclusions(schedule, statements);
     }

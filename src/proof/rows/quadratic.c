@@ -116,7 +116,7 @@ void quadratic_maximum(arf_t hi, const arb_mat_t form, const arb_t radius, Oracl
  */
 bool is_positive_definite(const arb_mat_t s)
 {
-    enum { MARGIN_EXPONENT = -30 };
+    enum { ROUNDING_EXPONENT = -54 };
     size_t order = (size_t)arb_mat_nrows(s);
     LOCAL_MATRIX(scaled, order, order);
     LOCAL_FMPZ(shift);
@@ -130,11 +130,16 @@ bool is_positive_definite(const arb_mat_t s)
             arb_mul_2exp_fmpz(matrix_at(scaled, j, i), matrix_at(scaled, j, i), shift);
         }
     }
-    LOCAL_ARF(margin);
+    LOCAL_MAG(margin);
     LOCAL_MAG(defect);
-    arf_set_ui_2exp_si(margin, 1, MARGIN_EXPONENT);
+    LOCAL_ARF(lowering);
+    for (size_t i = 0; i < order * order; i++)
+        mag_max(margin, margin, arb_radref(matrix_at(scaled, i / order, i % order)));
+    mag_add_ui_2exp_si(margin, margin, 1, ROUNDING_EXPONENT);
+    mag_mul_ui(margin, margin, 2 * order);
+    arf_set_mag(lowering, margin);
     for (size_t i = 0; i < order; i++)
-        arb_sub_arf(matrix_at(scaled, i, i), matrix_at(scaled, i, i), margin, ROWS_SUM_PRECISION);
+        arb_sub_arf(matrix_at(scaled, i, i), matrix_at(scaled, i, i), lowering, ROWS_SUM_PRECISION);
     semidefinite_defect(defect, scaled);
-    return mag_cmp_2exp_si(defect, MARGIN_EXPONENT) < 0;
+    return mag_cmp(defect, margin) < 0;
 }

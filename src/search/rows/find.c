@@ -9,7 +9,13 @@
 #include "search/rows/trust_region.h"
 #include "search/strategy.h"
 
-enum { BEST_DIGITS = 10, LOOSE_DIGITS = 4, FAR_RADIUS = 1000, ATTEMPTS = 30 };
+enum {
+    BEST_DIGITS = 10,
+    LOOSE_DIGITS = 4,
+    FAR_RADIUS = 1000,
+    ATTEMPTS = 30,
+    CLIMBED_ROWS_LIMIT = 20000
+};
 
 static Expr rounded_up(Dag *dag, const arf_t x, slong digits)
 {
@@ -67,9 +73,11 @@ static void find_boundedness(const Statement *statement, const Noise *noise, Evi
     noise_bound(value.hi, noise);
     if (!arf_is_finite(value.hi))
         return;
+    bool is_cheap =
+        !noise->affine->random || noise->affine->random->rows.count <= CLIMBED_ROWS_LIMIT;
     g_autoptr(GPtrArray) no_starts = g_ptr_array_new();
-    evidence.place = climb_ridges(&noise->problem, expr_integer(dag, FAR_RADIUS), no_starts, true,
-                                  effort->deadline);
+    evidence.place = climb_ridges(&noise->problem, expr_integer(dag, FAR_RADIUS), no_starts,
+                                  is_cheap, effort->deadline);
     problem_lower_bound(value.lo, &noise->problem, evidence.place);
     submit(ledger, statement, ROWS_BOUNDED_RULE, evidence,
            supremum_claims(dag, &value, effort->tolerance));
