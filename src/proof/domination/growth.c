@@ -4,13 +4,7 @@
 #include "proof/domination/constant.h"
 #include "proof/domination/terms.h"
 
-enum {
-    DEPTH_LIMIT = 100,
-    EXPANSION_LIMIT = 100,
-    WEIGHT_LIMIT = 4,
-    NODE_WORK = 4,
-    BRANCH_WORK = 60
-};
+enum { DEPTH_LIMIT = 100, NODE_WORK = 4, BRANCH_WORK = 60 };
 
 static Majorant structural(Growth *growth, Expr e);
 static Majorant remembered(Growth *growth, GHashTable *memo, Majorant (*derive)(Growth *, Expr),
@@ -120,74 +114,6 @@ static Majorant of_matrix(Growth *growth, Expr node)
         largest = majorant_max(dag, largest, row);
     }
     return largest;
-}
-
-/* E Z^k <= 1 + the sum of E |X|^k over the random variables X in Z. */
-static Expr noise_moment(Growth *growth, Majorant bound)
-{
-    Dag *dag = growth->dag;
-    Laws laws = cell_scope(growth->cell)->model->laws;
-    Expr total = expr_integer(dag, 1);
-    for (size_t i = 0; i < laws.count; i++) {
-        for (size_t j = 0; j < laws.items[i].variables.count; j++) {
-            Expr variable = laws.items[i].variables.items[j];
-            if (!(variable->variables & bound.noise_variables))
-                continue;
-            Expr mean = expr_expect(dag, expr_pow(dag, expr_abs(dag, variable), bound.noise));
-            const Quantity *moment =
-                derived_resolve(cell_derived(growth->cell), EXPR_LIST(dag, mean), (Domain){0});
-            if (!quantity_is_global(moment))
-                return expr_failed(dag);
-            const Interval *range = cell_range(growth->cell, moment->values.items[0]);
-            total = expr_add(dag, total, constant_from_arf(dag, range->hi, ROUND_UP));
-        }
-    }
-    return total;
-}
-
-static Majorant averaged(Growth *growth, Majorant bound)
-{
-    if (!majorant_exists(bound) || expr_is_zero(bound.noise))
-        return bound;
-    Expr moment = noise_moment(growth, bound);
-    bound.noise = expr_integer(growth->dag, 0);
-    bound.noise_variables = 0;
-    return majorant_scale(growth->dag, moment, bound);
-}
-
-/* E t <= (a bound on t/h for all outcomes) E h, for h > 0. This spares a factor of the number of
- * rows when t grows as a power of h. */
-static Majorant of_weighted_mean(Growth *growth, Expr term, ExprList means)
-{
-    Dag *dag = growth->dag;
-    Sources directly = growth->sources;
-    directly.atom_bound = NULL;
-    Majorant best = averaged(growth, growth_upper(growth, term));
-    for (size_t i = 0; i < MIN(means.count, WEIGHT_LIMIT) && !majorant_is_constant(best); i++) {
-        Majorant weight = comparisons_bound(NULL, &directly, means.items[i], (ExprList){0});
-        if (!majorant_exists(weight))
-            continue;
-        Majorant ratio = growth_upper(growth, expr_div(dag, term, means.items[i]->operands[0]));
-        if (majorant_exists(ratio) && expr_is_zero(ratio.noise))
-            best = majorant_best(dag, best, majorant_mul(dag, ratio, weight));
-    }
-    return best;
-}
-
-static Majorant of_mean(Growth *growth, Expr body)
-{
-    Dag *dag = growth->dag;
-    if (!cell_may_average(growth->cell))
-        return (Majorant){0};
-    Majorant whole = averaged(growth, growth_upper(growth, body));
-    ExprList means = comparisons_positive_means(growth->sources.general);
-    if (means.count == 0 || majorant_is_constant(whole))
-        return whole;
-    ExprList terms = terms_of(dag, expand_within(dag, body, EXPANSION_LIMIT));
-    Majorant total = majorant_constant(dag, expr_integer(dag, 0));
-    for (size_t i = 0; i < terms.count && majorant_exists(total); i++)
-        total = majorant_add(dag, total, of_weighted_mean(growth, terms.items[i], means));
-    return majorant_best(dag, whole, total);
 }
 
 /* For a sum of n positive terms, log t <= log(sum) <= log n + the largest log t. */
@@ -328,7 +254,7 @@ static Majorant of_node(Growth *growth, Expr sign, Expr node)
     case EXPR_SPECTRAL:
         return of_matrix(growth, node);
     case EXPR_EXPECT:
-        return of_mean(growth, expr_mul(dag, sign, node->operands[0]));
+        return growth_upper_of_mean(growth, expr_mul(dag, sign, node->operands[0]));
     default:
         return (Majorant){0};
     }

@@ -2,6 +2,8 @@
 #pragma once
 #include "proof/domination/growth.h"
 
+enum { EXPANSION_LIMIT = 100 }; /* of terms, for a product to be worth multiplying out */
+
 struct Growth {
     Cell *cell;
     Dag *dag;
@@ -13,3 +15,6 @@ struct Growth {
 
 /* A bound on the sum of `terms`, in which those that are <= 0 absorb what they can of the rest. */
 Majorant growth_upper_of_terms(Growth *growth, ExprList terms);
+
+/* A bound on the expectation of `body`. */
+Majorant growth_upper_of_mean(Growth *growth, Expr body);

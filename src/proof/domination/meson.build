@@ -6,6 +6,7 @@ trusted_sources += files(
   'constant.c',
   'growth.c',
   'growth_absorb.c',
+  'growth_mean.c',
   'implication.c',
   'local_constant.c',
   'majorant.c',

@@ -16,6 +16,8 @@ static const int64_t stage_work[] = {
     [STAGE_POLISH] = 100000,
 };
 
+enum { DECAY_PROBLEMS = 3 }; /* bounds on the gradient and the Hessian, and the inequality */
+
 /* A solver that searches, and keeps its proofs as the premises of a rule. */
 typedef struct {
     Ledger *ledger;
@@ -27,7 +29,7 @@ typedef struct {
 static const Expr *solve_and_record(void *context, const Problem *problem)
 {
     Recorder *recorder = context;
-    Budget part = budget_borrow(recorder->budget, 60);
+    Budget part = budget_borrow(recorder->budget, problem->terms.count > 1 ? 70 : 20);
     Answer answer = find_answer(problem, recorder->stage, DIGITS_SHORT, &part);
     budget_return(recorder->budget, &part);
     const Proof *none = proof_new(problem->scope.dag, "none", (ExprList){0});
@@ -77,7 +79,7 @@ static bool try_variation(Recorder *recorder, const Statement *statement, Variat
 {
     Dag *dag = ledger_dag(recorder->ledger);
     Expr constants[3];
-    recorder->budget->work = stage_work[STAGE_THOROUGH] / (variation == VARIATION_DECAY ? 10 : 2);
+    recorder->budget->work = stage_work[STAGE_THOROUGH] / 2;
     return bound_by_local_constant(constants, recorder->ledger, variation, decay,
                                    start_recording(recorder), NULL) &&
            submit_recorded(recorder, statement, &rule_local_constant,
@@ -93,10 +95,12 @@ static void find_local_constant(Recorder *recorder, const Statement *statement)
     if (try_variation(recorder, statement, VARIATION_PROVED, zero))
         return;
     if (ledger_verdict(ledger, STATEMENT_LIPSCHITZ) == VERDICT_PROVED) {
-        for (slong quarters = 4; quarters > 0; quarters--)
-            if (try_variation(recorder, statement, VARIATION_DECAY,
-                              expr_fraction(dag, quarters, 4)))
-                return;
+        /* The fastest decay that can be shown is the best; with it, the last problem is reached. */
+        bool is_tried = false;
+        for (slong quarters = 4; quarters > 0 && !is_tried; quarters--) {
+            try_variation(recorder, statement, VARIATION_DECAY, expr_fraction(dag, quarters, 4));
+            is_tried = recorder->premises->len == DECAY_PROBLEMS;
+        }
     } else if (expr_is_one(ledger_model(ledger)->alpha) ||
                !try_variation(recorder, statement, VARIATION_MODULUS, zero)) {
         try_variation(recorder, statement, VARIATION_HESSIAN, zero);
