@@ -14,7 +14,7 @@ void comparisons_add(Comparisons *comparisons, Expr small, Expr large, Majorant 
 
 /* Records what is true of each node under `e` by its form and range: that a positive term is below
  * its sum, a power below an exponential, and so on. None of it involves the gauge. */
-void comparisons_describe(Comparisons *comparisons, Expr e);
+void comparisons_describe(Comparisons *store, Expr e);
 
 /* The expectations described so far that are defined and have a positive integrand. */
 ExprList comparisons_positive_means(const Comparisons *comparisons);

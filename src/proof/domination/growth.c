@@ -120,9 +120,9 @@ static Majorant of_matrix(Growth *growth, Expr node)
 static Majorant of_logarithm(Growth *growth, Expr sign, Expr sum)
 {
     Dag *dag = growth->dag;
-    if (sum->kind != EXPR_SUM || fmpq_sgn(sum->value) < 0)
+    if (sum->kind != EXPR_SUM || sum->count == 0 || fmpq_sgn(sum->value) < 0)
         return (Majorant){0};
-    g_autofree Expr *logs = g_new(Expr, sum->count + 1);
+    g_autofree Expr *logs = g_new0(Expr, sum->count + 1);
     size_t count = 0;
     for (; count < sum->count; count++) {
         Expr term = expr_scale(dag, sum->weights + count, sum->operands[count]);

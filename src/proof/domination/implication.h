@@ -6,7 +6,7 @@ typedef enum { ALPHA_ANY, ALPHA_ONE, ALPHA_BELOW_ONE } AlphaRange;
 
 typedef struct {
     StatementKind premises[3];
-    size_t premise_count;
+    unsigned premise_count;
     StatementKind conclusion;
     AlphaRange alpha;
     bool pointwise; /* where the conclusion fails, so does the first premise */
