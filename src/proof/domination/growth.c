@@ -229,6 +229,30 @@ static Majorant or_expanded(Growth *growth, Expr e, Majorant known)
                          growth_upper_of_terms(growth, terms_of(growth->dag, expanded)));
 }
 
+/* Whether it has a select, or a bounded factor, which may decay. */
+static bool gains_by_distributing(Growth *growth, Expr product)
+{
+    for (size_t i = 0; i < product->count; i++) {
+        Expr base = product->operands[i];
+        if (base->kind == EXPR_SELECT ||
+            (product->count > 1 &&
+             majorant_is_constant(
+                 growth_size(growth, expr_power(growth->dag, base, product->weights + i)))))
+            return true;
+    }
+    return false;
+}
+
+static Majorant of_product(Growth *growth, Expr sign, Expr product)
+{
+    Dag *dag = growth->dag;
+    Majorant bound = {0};
+    if (gains_by_distributing(growth, product))
+        bound = majorant_best(dag, of_distributed_factor(growth, product),
+                              of_distributed_root(growth, product));
+    return product->count > 1 ? or_expanded(growth, expr_mul(dag, sign, product), bound) : bound;
+}
+
 /* Of sign * node, from bounds on its operands. */
 static Majorant of_node(Growth *growth, Expr sign, Expr node)
 {
@@ -237,11 +261,7 @@ static Majorant of_node(Growth *growth, Expr sign, Expr node)
     case EXPR_VARIABLE:
         return node->role == ROLE_RANDOM ? majorant_of_random(dag, node) : (Majorant){0};
     case EXPR_PRODUCT:
-        if (node->count == 1 && node->operands[0]->kind != EXPR_SELECT)
-            return (Majorant){0};
-        return or_expanded(growth, expr_mul(dag, sign, node),
-                           majorant_best(dag, of_distributed_factor(growth, node),
-                                         of_distributed_root(growth, node)));
+        return of_product(growth, sign, node);
     case EXPR_APPLY:
         return of_application(growth, sign, node);
     case EXPR_SELECT:

@@ -212,8 +212,9 @@ static Majorant check_cases(Check *check, const Scope *scope, const Proof *proof
                             size_t depth)
 {
     Dag *dag = check->dag;
-    if (has_form(proof, PROOF_CONSTANTS, 1, 1) ||
-        (proof && g_strcmp0(proof->rule, PROOF_CASE) == 0))
+    if (!proof)
+        return (Majorant){0};
+    if (has_form(proof, PROOF_CONSTANTS, 1, 1) || g_strcmp0(proof->rule, PROOF_CASE) == 0)
         return check_case(check, scope, proof, where);
     size_t signs = 0;
     if (!has_form(proof, PROOF_SPLIT, 2, 2) || depth > SPLIT_DEPTH_LIMIT ||

@@ -30,7 +30,10 @@ static const Expr *solve_and_record(void *context, const Problem *problem)
 {
     Recorder *recorder = context;
     Budget part = budget_borrow(recorder->budget, problem->terms.count > 1 ? 70 : 20);
-    Answer answer = find_answer(problem, recorder->stage, DIGITS_SHORT, &part);
+    /* The inequality of A5, with its three terms, is beyond guessing. */
+    Answer answer = problem->terms.count > 2
+                        ? find_by_growth(problem, &part)
+                        : find_answer(problem, recorder->stage, DIGITS_SHORT, &part);
     budget_return(recorder->budget, &part);
     const Proof *none = proof_new(problem->scope.dag, "none", (ExprList){0});
     g_ptr_array_add(recorder->premises, (gpointer)(answer.proof ? answer.proof : none));
