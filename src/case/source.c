@@ -1,6 +1,7 @@
 #include "case/source.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 enum { BRIEF_BYTES = 60, READ_BYTES = 1 << 16 };
 
@@ -44,12 +45,15 @@ char *source_read_file(const char *path, const char *kind, size_t megabytes, siz
         error_set(error, "cannot read the %s file %s: %s", kind, path, g_strerror(errno));
         return NULL;
     }
-    /* A pipe has no size to ask for, so the limit is held while reading. */
+    /* A pipe has the size 0, so the limit is also held while reading. */
+    struct stat status = {0};
+    fstat(fileno(file), &status);
     g_autofree char *bytes = NULL;
     size_t limit = megabytes << 20, capacity = 0;
     int failure = 0;
-    for (*length = 0; !failure && *length == capacity && *length <= limit;) {
-        capacity = MIN(MAX(2 * capacity, READ_BYTES), limit + 1);
+    *length = (uint64_t)status.st_size > limit ? limit + 1 : 0;
+    while (!failure && *length == capacity && *length <= limit) {
+        capacity = MIN(MAX(2 * capacity, (size_t)status.st_size + READ_BYTES), limit + 1);
         char *larger = g_try_realloc(bytes, capacity + 1);
         if (!larger) {
             failure = ENOMEM;

@@ -5,24 +5,10 @@
 #include "expr/transform.h"
 #include "law/rows.h"
 
-#include <glib/gstdio.h>
-
-static void remove_file(void *path)
+static const char *case_for(const char *contents, const char *reader, const char *arguments)
 {
-    g_unlink(path);
-    g_free(path);
-}
-
-static const char *case_for(const char *contents, gssize length, const char *reader,
-                            const char *arguments)
-{
-    char *path = NULL;
-    g_close(g_file_open_tmp("verify-XXXXXX", &path, NULL), NULL);
-    ck_assert(
-        g_file_set_contents_full(path, contents, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-    suite_free_later(path, remove_file);
     return test_printf("random (y, x) ~ %s(\"%s\"%s%s)\nparam w[len(x)]\nloss dot(w, x) - y",
-                       reader, path, *arguments ? ", " : "", arguments);
+                       reader, test_file(contents), *arguments ? ", " : "", arguments);
 }
 
 /* [y, x] for each row. */
@@ -91,9 +77,8 @@ static const Example readable[] = {
 START_TEST(csv_files_are_read)
 {
     Example example = readable[_i];
-    ck_assert_str_eq(
-        rows_text(test_model(case_for(example.contents, -1, "csv", example.arguments))),
-        example.expected);
+    ck_assert_str_eq(rows_text(test_model(case_for(example.contents, "csv", example.arguments))),
+                     example.expected);
 }
 END_TEST
 
@@ -131,8 +116,7 @@ static const Example unreadable[] = {
 START_TEST(doubtful_csv_files_are_refused)
 {
     Example example = unreadable[_i];
-    assert_refused(case_for(example.contents, -1, "csv", example.arguments), NULL,
-                   example.expected);
+    assert_refused(case_for(example.contents, "csv", example.arguments), NULL, example.expected);
 }
 END_TEST
 
@@ -141,10 +125,11 @@ START_TEST(utf16_needs_its_option)
     static const char contents[] = "\xFF\xFEy\0\t\0a\0\n\0"
                                    "1\0\t\0"
                                    "2\0";
-    assert_refused(case_for(contents, sizeof contents - 1, "csv", PLAIN), NULL,
-                   "encoding = \"UTF-16\"");
-    ck_assert_str_eq(rows_text(test_model(case_for(contents, sizeof contents - 1, "csv",
-                                                   PLAIN ", encoding = \"UTF-16\""))),
+    const char *path = test_file("");
+    ck_assert(g_file_set_contents(path, contents, sizeof contents - 1, NULL));
+    const char *start = test_printf("param w\nloss w\nrandom (y, x) ~ csv(\"%s\", " PLAIN, path);
+    assert_refused(test_printf("%s)", start), NULL, "encoding = \"UTF-16\"");
+    ck_assert_str_eq(rows_text(test_model(test_printf("%s, encoding = \"UTF-16\")", start))),
                      "[1, 2]");
 }
 END_TEST
@@ -158,27 +143,29 @@ static const Example sparse[] = {
 START_TEST(libsvm_files_are_read)
 {
     Example example = sparse[_i];
-    ck_assert_str_eq(
-        rows_text(test_model(case_for(example.contents, -1, "libsvm", example.arguments))),
-        example.expected);
+    ck_assert_str_eq(rows_text(test_model(case_for(example.contents, "libsvm", example.arguments))),
+                     example.expected);
 }
 END_TEST
 
 START_TEST(bad_libsvm_files_are_refused)
 {
-    assert_refused(case_for("1 1:2\n1 2 3\n", -1, "libsvm", ""), NULL,
+    assert_refused(case_for("1 1:2\n1 2 3\n", "libsvm", ""), NULL,
                    ":2:3: error: expected index:value");
-    assert_refused(case_for("1 1:2 1:3\n", -1, "libsvm", ""), NULL, "given twice");
-    assert_refused(case_for("1,2 1:2\n", -1, "libsvm", ""), NULL, "\"1,2\" is not a number");
-    assert_refused(case_for("1 99999999999999999999:1\n", -1, "libsvm", ""), NULL,
-                   "past the limit");
+    assert_refused(case_for("1 1:2 1:3\n", "libsvm", ""), NULL, "given twice");
+    assert_refused(case_for("1,2 1:2\n", "libsvm", ""), NULL, "\"1,2\" is not a number");
+    assert_refused(case_for("1 99999999999999999999:1\n", "libsvm", ""), NULL, "past the limit");
+    g_autoptr(GString) sparse_rows = g_string_new(NULL);
+    for (int row = 0; row < 4000; row++)
+        g_string_append(sparse_rows, "1 15000:1\n");
+    assert_refused(case_for(sparse_rows->str, "libsvm", ""), NULL, "limit of 50000000 cells");
     assert_refused("random (y, x) ~ libsvm(\"absent\")", NULL, "m.case:1:24: error: cannot read");
 }
 END_TEST
 
 START_TEST(a_file_has_its_digest_and_columns_their_signs)
 {
-    const Model *model = test_model(case_for("y,a\n1,0\n2,-3\n", -1, "csv", PLAIN));
+    const Model *model = test_model(case_for("y,a\n1,0\n2,-3\n", "csv", PLAIN));
     g_autofree char *digest =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, "y,a\n1,0\n2,-3\n", -1);
     ck_assert_str_eq(model->data_files[0].sha256, digest);

@@ -219,10 +219,11 @@ bool cells_read(Cells *cells, Sheet *sheet, const Deadline *deadline)
     Marks marks = {0};
     Summaries summaries = {0};
     while (sheet->next(sheet)) {
-        if (sheet->row > DATA_ROW_LIMIT)
+        size_t rows = MAX(sheet->row, sheet->known_rows);
+        if (rows > DATA_ROW_LIMIT)
             return error_set(sheet->error, "%s is past the limit of %d rows", sheet->path,
                              DATA_ROW_LIMIT);
-        if (sheet->row * used > DATA_CELL_LIMIT)
+        if (rows * used > DATA_CELL_LIMIT)
             return error_set(sheet->error, "%s is past the limit of %d cells", sheet->path,
                              DATA_CELL_LIMIT);
         if (sheet->row % poll == 0 && deadline_passed(deadline))

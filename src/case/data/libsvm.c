@@ -89,11 +89,12 @@ static size_t locate(const Sheet *sheet, size_t column)
     return text == zero.text ? lines->start : (size_t)(text - sheet->text);
 }
 
-/* Reads all indices, to find their range. */
-static bool count_features(const Sheet *sheet, Lines *lines, size_t *features)
+/* Reads all indices, to find their range, and counts the rows. */
+static bool count_features(Sheet *sheet, Lines *lines, size_t *features)
 {
     size_t end = 0, index = 0;
     while (!sheet->error->message && next_label(sheet, lines).length > 0) {
+        sheet->known_rows++;
         for (Field value; next_pair(sheet, lines, &index, &value);) {
             lines->first_index = MIN(lines->first_index, index);
             end = MAX(end, index + 1);

@@ -31,6 +31,7 @@ struct Sheet {
     /* Set when it is opened. */
     const char **header; /* "" for a column without a name */
     size_t width;
+    size_t known_rows;                                   /* or 0 */
     bool (*next)(Sheet *sheet);                          /* false at the end, and on an error */
     size_t (*locate)(const Sheet *sheet, size_t column); /* the offset of a field of this row */
     void *state;
