@@ -160,13 +160,17 @@ bool series_is_negligible(Expander *expander, Expr small, Expr large)
            is_negligible(expander, with_rows_written_out(expander, small), large);
 }
 
+static bool has_signs(Expander *expander, Expr e, Signs signs)
+{
+    return form_of(expander, e) && signs_within(eventual_signs(expander, e), signs);
+}
+
 bool series_domain_holds(Expander *expander, Domain domain)
 {
-    for (size_t i = 0; i < domain.count; i++) {
-        const Requirement *requirement = &domain.items[i];
+    for (const Requirement *each = domain.items; each < domain.items + domain.count; each++) {
         begin_question(expander);
-        if (!form_of(expander, requirement->value) ||
-            !signs_within(eventual_signs(expander, requirement->value), requirement->signs))
+        if (!has_signs(expander, each->value, each->signs) &&
+            !has_signs(expander, with_rows_written_out(expander, each->value), each->signs))
             return false;
     }
     return true;

@@ -108,7 +108,10 @@ bool form_own_demand(Demand *demand, size_t index)
 
     ExprList typed =
         EXPR_LIST(model->dag, statement->lhs.items[component], statement->rhs.items[component]);
-    ExprList sides = derived_resolve(ledger_derived(ledger), typed, statement->domain)->values;
+    const Quantity *both = derived_resolve(ledger_derived(ledger), typed, statement->domain);
+    if (both->obstacle)
+        return false;
+    ExprList sides = both->values;
     Expr exact = ledger_conclusion(ledger, &model->statements[STATEMENT_A1])->best_exact;
     if (exact)
         sides = expr_substitute_all(model->dag, sides, (ExprList){&model->f_star, 1},
