@@ -2,7 +2,7 @@
 #include "algebra/normal.h"
 #include "series/expander.h"
 
-enum { FIRST_ORDER = 2, LAST_ORDER = 32, ZERO_TEST_WORK = 200 };
+enum { FIRST_ORDER = 2, ZERO_TEST_ORDER = 4, LAST_ORDER = 32, ZERO_TEST_WORK = 200 };
 
 static const Estimate *estimate_new(Expander *expander, const Scale *scale, Expr coefficient)
 {
@@ -50,7 +50,7 @@ static const Estimate *estimate_by_expansion(Expander *expander, const Form *for
         }
         if (!expansion->remainder)
             return estimate_zero(expander);
-        if (order == 2 * FIRST_ORDER && expander_spend(expander, ZERO_TEST_WORK) &&
+        if (order == ZERO_TEST_ORDER && expander_spend(expander, ZERO_TEST_WORK) &&
             algebra_is_zero(dag, form->expr))
             return estimate_zero(expander);
 

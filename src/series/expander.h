@@ -98,7 +98,7 @@ typedef struct {
 } Deferred;
 Expr atom_deferred(Expander *expander, Deferred deferred);
 bool has_deferred_atom(Expander *expander, Expr e); /* even if its range is known by now */
-void atom_free(void *atom);
+void atom_free(void *data);
 Expr coefficient_without_vanishing(Expander *expander, Expr coefficient);
 void coefficient_range(Interval *range, Expander *expander, Expr coefficient);
 Signs coefficient_signs(Expander *expander, Expr coefficient); /* of its limit points */

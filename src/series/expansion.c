@@ -288,10 +288,11 @@ const Expansion *expansion_taylor(const Ring *ring, const Primitive *primitive, 
     Expr x = expr_variable(dag, ROLE_SYMBOL, 0, "x", SIGNS_ANY);
     Expr scaled_derivative = expr_apply(dag, primitive, x);
     g_autofree Expr *coefficients = coefficients_new(ring);
-    for (size_t n = 0; n < ring->order; n++) {
-        coefficients[n] = expr_replace(dag, scaled_derivative, x, center);
+    coefficients[0] = expr_apply(dag, primitive, center);
+    for (size_t n = 1; n < ring->order; n++) {
         scaled_derivative =
-            expr_mul(dag, expr_derivative(dag, scaled_derivative, x), expr_fraction(dag, 1, n + 1));
+            expr_mul(dag, expr_derivative(dag, scaled_derivative, x), expr_fraction(dag, 1, n));
+        coefficients[n] = expr_replace(dag, scaled_derivative, x, center);
     }
     return compose(ring, coefficients, small);
 }

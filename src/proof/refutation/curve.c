@@ -164,7 +164,7 @@ static bool check_curve(Conclusion *conclusion, Ledger *ledger, const Statement 
         return false;
 
     refutation_begin(conclusion, demand, values);
-    conclusion->reason = reason_for(demand);
+    conclusion->reason = demand_with_outcome(demand, reason_for(demand), values);
     conclusion->witness.is_curve = true;
     conclusion->witness.integers = integers;
     set_sides(&conclusion->witness, demand, expander, values);

@@ -13,7 +13,8 @@ typedef struct {
      * pairs, a second copy of the parameters. */
     ExprList variables;
     size_t own_count, partner_count;
-    bool discrete; /* some random variable takes only whole values */
+    const char *outcome; /* "y = 1", for random variables that were set; or NULL */
+    bool discrete;       /* some random variable takes only whole values */
 
     Expr lhs;
     ExprList terms;

@@ -40,8 +40,11 @@ static void substitute(Demand *demand, ExprList from, ExprList to)
     demand->right = expr_substitute(dag, demand->right, from, to);
     demand->terms = expr_substitute_all(dag, demand->terms, from, to);
     demand->domain = domain_substitute(dag, demand->domain, from, to);
-    demand_justify(demand, dag_printf(dag, "The outcome %s = %s has positive probability.",
-                                      expr_list_text(dag, from), expr_list_text(dag, to)));
+    const char *outcome =
+        dag_printf(dag, "%s = %s", expr_list_text(dag, from), expr_list_text(dag, to));
+    demand->outcome =
+        demand->outcome ? dag_printf(dag, "%s, %s", outcome, demand->outcome) : outcome;
+    demand_justify(demand, dag_printf(dag, "The outcome %s has positive probability.", outcome));
 }
 
 /* Takes one digit, in the base `count`, off `choice`. */

@@ -120,6 +120,7 @@ static void explain(Conclusion *conclusion, const Demand *demand, ExprList value
         step = dag_printf(dag, "At %s, λmin(∇²F) is %s.", place,
                           value_text(demand, expr_neg(dag, demand->lhs), values));
     }
+    conclusion->reason = demand_with_outcome(demand, conclusion->reason, values);
     conclusion_add_step(conclusion, dag, step);
 }
 

@@ -19,6 +19,9 @@ bool point_enclose(Interval *range, const Demand *demand, Expr e, ExprList value
  * disjoint, unless the sides are equal. False if the precision runs out first. */
 bool point_separate(Interval *left, Interval *right, const Demand *demand, ExprList values);
 
+/* `text`, followed by the values of the demand's random variables, if it has any. */
+const char *demand_with_outcome(const Demand *demand, const char *text, ExprList values);
+
 /* A witness with only its place filled in. */
 Witness demand_witness_at(const Demand *demand, ExprList values);
 

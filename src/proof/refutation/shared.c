@@ -74,6 +74,20 @@ const char *place_text(const Demand *demand, ExprList values)
                             : text;
 }
 
+const char *demand_with_outcome(const Demand *demand, const char *text, ExprList values)
+{
+    Dag *dag = ledger_dag(demand->ledger);
+    const char *outcome = demand->outcome;
+    for (size_t i = 0; i < values.count; i++) {
+        Expr variable = demand->variables.items[i];
+        if (variable->role == ROLE_RANDOM)
+            outcome =
+                dag_printf(dag, "%s = %s%s%s", variable->name, expr_text(dag, values.items[i]),
+                           outcome ? ", " : "", outcome ? outcome : "");
+    }
+    return outcome ? dag_printf(dag, "%s, when %s", text, outcome) : text;
+}
+
 const char *interval_text(Dag *dag, const Interval *x)
 {
     g_autofree char *lo = decimal_text_of_arf(x->lo, DIGITS, ROUND_DOWN);

@@ -253,7 +253,7 @@ static const Counterexample *describe(const Request *request, const Demand *dema
         .extra = place.extra,
         .lhs = lhs,
         .rhs = rhs,
-        .lhs_text = demand->lhs_text,
+        .lhs_text = demand_with_outcome(demand, demand->lhs_text, values),
         .rhs_text = demand->rhs_text,
         .constants = request->constants,
         .constant_count = request->count,

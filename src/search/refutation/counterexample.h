@@ -14,9 +14,9 @@ typedef struct {
     size_t constant_count;
 } Counterexample;
 
-/* Call it after the statement and A1 have been decided, as it starts from their conclusions. A
- * constant that is left out is 0, except F_lb, which is then the ledger's. Returns NULL with
- * `error` set on bad input (a statement without constants, an unknown name, a negative value), and
- * NULL alone if no point was found. */
+/* Call it after the statement has been decided, and A1 too if it speaks of F_lb or F_star: it
+ * starts from their conclusions. A constant that is left out is 0, except F_lb, which is then the
+ * ledger's. Returns NULL with `error` set on bad input (a statement without constants, an unknown
+ * name, a negative value), and NULL alone if no point was found. */
 const Counterexample *find_counterexample(Ledger *ledger, const Statement *statement,
                                           const Constant *constants, size_t count, Error *error);

@@ -73,8 +73,8 @@ static Expr rounded(Dag *dag, const arf_t x, const arf_t reference, slong digits
 {
     if (arf_is_zero(x))
         return expr_integer(dag, 0);
-    if (arf_cmpabs_2exp_si(reference, 3 * EXPONENT_LIMIT) > 0 ||
-        arf_cmpabs_2exp_si(x, -3 * EXPONENT_LIMIT) < 0)
+    if (arf_cmpabs_2exp_si(reference, 3L * EXPONENT_LIMIT) > 0 ||
+        arf_cmpabs_2exp_si(x, -3L * EXPONENT_LIMIT) < 0)
         return arf_cmpabs_2exp_si(x, 0) > 0 ? expr_failed(dag) : expr_integer(dag, 0);
     slong exponent = (slong)floor((double)(arf_abs_bound_lt_2exp_si(reference) - 1) * log10(2));
     Expr unit = expr_power_si(dag, expr_integer(dag, 10), exponent + 1 - digits);

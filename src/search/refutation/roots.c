@@ -88,7 +88,7 @@ static bool descend(double *x, double *size, const Newton *newton, const double 
 
 static bool converge(double *x, bool *solved, const Newton *newton)
 {
-    double step[DIMENSION_LIMIT], size = residual(newton, x);
+    double step[DIMENSION_LIMIT] = {0}, size = residual(newton, x);
     for (int k = 0; k < ITERATIONS && isfinite(size); k++) {
         if (!evaluate(newton->jacobian, newton, newton->slopes, newton->rows * newton->columns,
                       x) ||
@@ -177,8 +177,8 @@ static void search_from_starts(const Newton *newton)
 {
     Hunt *hunt = newton->hunt;
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    double x[DIMENSION_LIMIT];
-    bool solved[DIMENSION_LIMIT];
+    double x[DIMENSION_LIMIT] = {0};
+    bool solved[DIMENSION_LIMIT] = {0};
     for (int start = 0; start < STARTS * (int)hunt->count && !hunt_is_over(hunt); start++) {
         for (size_t j = 0; j < hunt->count; j++) {
             x[j] = hunt_double(hunt, hunt->spans[j].home, 0);

@@ -151,7 +151,7 @@ Sample hunt_sample(Hunt *hunt, const Interval *point)
     Sampler *sampler = sampler_of(hunt);
     slong prec = precision_for(point, demand->variables.count);
     if (expr_has(demand->lhs, HAS_EXPECT))
-        prec = MIN(prec, 2 * BASE_PRECISION);
+        prec = MIN(prec, 2L * BASE_PRECISION);
     if (hunt_is_over(hunt) || sampler->work > SAMPLE_WORK_LIMIT)
         return outside;
     budget_spend(&hunt->budget, sampler->work * (1 + prec / 256));
@@ -273,8 +273,11 @@ double hunt_climb(Hunt *hunt, Score *score, double *x, size_t count, double step
             steps[axis] *= advance(hunt, score, x, &best, direction, &steps[axis], count) ? 2 : 0.4;
             continue;
         }
+        bool moved = false;
+        for (size_t i = 0; i < count; i++)
+            moved |= direction[i] != 0;
         double stride = 1;
-        for (int tries = count > 1 && memcmp(x, start, count * sizeof(double)) ? 4 : 0;
+        for (int tries = count > 1 && moved ? 4 : 0;
              tries > 0 && advance(hunt, score, x, &best, direction, &stride, count); tries--)
             stride *= 2;
         memcpy(start, x, count * sizeof(double));

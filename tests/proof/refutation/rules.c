@@ -5,12 +5,11 @@
 
 /* Hints are typed in the case's first parameter, which stands for t, and separated by `;`. */
 typedef struct {
-    bool holds;
     const char *text, *name;
     const Rule *rule;
-    uint8_t demand;
-    bool integers;
     const char *hints;
+    uint8_t demand;
+    bool integers, holds;
 } Attempt;
 
 #define LINE "param x\nloss x^2\n"
@@ -20,52 +19,52 @@ typedef struct {
 #define UNIFORM "param x\nrandom Z ~ uniform(0, 1)\nloss x^2\n"
 
 static const Attempt attempts[] = {
-    {true, LINE "claim c: F <= 4", "c", &rule_point, 0, false, "3"},
-    {false, LINE "claim c: F <= 4", "c", &rule_point, 0, false, "2"},
-    {true, LINE "claim c: F < 4", "c", &rule_point, 0, false, "2"},
-    {false, LINE "claim c: F <= 4 for x in [-2, 2]", "c", &rule_point, 0, false, "3"},
-    {false, LINE "claim c: F <= 4 for params in ball(2)", "c", &rule_point, 0, false, "3"},
-    {false, LINE "claim c: abs(s) <= s for s in [0, inf]", "c", &rule_point, 0, false, "0;-1"},
-    {false, LINE "claim c: F <= 4", "c", &rule_point, 0, false, "x + 3"},
-    {false, LINE "claim c: F <= 4", "c", &rule_point, 0, false, "3;3"},
-    {false, LINE "claim c: F <= 4", "c", &rule_point, 1, false, "3"},
-    {false, LINE "claim c: F - F_star <= 9", "c", &rule_point, 0, false, "3"},
-    {true, LINE "claim c: F - F_star <= 9", "c", &rule_point, 0, false, "4"},
-    {false, LINE, "bounded_moment", &rule_point, 0, false, "1e9"},
-    {false, LINE, "A2", &rule_point, 0, false, "0"},
-    {true, "param x\nloss cos(x)", "convex", &rule_point, 0, false, "0"},
-    {true, "param x\nloss -abs(x)", "convex", &rule_point, 1, false, "-1;1"},
-    {false, "param x\nloss abs(x)", "convex", &rule_point, 1, false, "-1;1"},
-    {false, "param x\nloss if(abs(x) <= 0, -x^2, x^2)", "convex", &rule_point, 0, false, "0"},
-    {true, UNIFORM "claim c: Z <= 0.9", "c", &rule_point, 0, false, "0;0.95"},
-    {false, UNIFORM "claim c: Z <= 1", "c", &rule_point, 0, false, "0;2"},
-    {false, UNIFORM "claim c: sign(2*Z - 1)^2 == 1", "c", &rule_point, 0, false, "0;1/2"},
+    {LINE "claim c: F <= 4", "c", &rule_point, "3", 0, false, true},
+    {LINE "claim c: F <= 4", "c", &rule_point, "2", 0, false, false},
+    {LINE "claim c: F < 4", "c", &rule_point, "2", 0, false, true},
+    {LINE "claim c: F <= 4 for x in [-2, 2]", "c", &rule_point, "3", 0, false, false},
+    {LINE "claim c: F <= 4 for params in ball(2)", "c", &rule_point, "3", 0, false, false},
+    {LINE "claim c: abs(s) <= s for s in [0, inf]", "c", &rule_point, "0;-1", 0, false, false},
+    {LINE "claim c: F <= 4", "c", &rule_point, "x + 3", 0, false, false},
+    {LINE "claim c: F <= 4", "c", &rule_point, "3;3", 0, false, false},
+    {LINE "claim c: F <= 4", "c", &rule_point, "3", 1, false, false},
+    {LINE "claim c: F - F_star <= 9", "c", &rule_point, "3", 0, false, false},
+    {LINE "claim c: F - F_star <= 9", "c", &rule_point, "4", 0, false, true},
+    {LINE, "bounded_moment", &rule_point, "1e9", 0, false, false},
+    {LINE, "A2", &rule_point, "0", 0, false, false},
+    {"param x\nloss cos(x)", "convex", &rule_point, "0", 0, false, true},
+    {"param x\nloss -abs(x)", "convex", &rule_point, "-1;1", 1, false, true},
+    {"param x\nloss abs(x)", "convex", &rule_point, "-1;1", 1, false, false},
+    {"param x\nloss if(abs(x) <= 0, -x^2, x^2)", "convex", &rule_point, "0", 0, false, false},
+    {UNIFORM "claim c: Z <= 0.9", "c", &rule_point, "0;0.95", 0, false, true},
+    {UNIFORM "claim c: Z <= 1", "c", &rule_point, "0;2", 0, false, false},
+    {UNIFORM "claim c: sign(2*Z - 1)^2 == 1", "c", &rule_point, "0;1/2", 0, false, false},
 
-    {true, SADDLE, "lipschitz", &rule_curve, 0, false, "x;0"},
-    {false, SADDLE, "lipschitz", &rule_curve, 0, false, "0;x"},
-    {true, SADDLE, "lipschitz", &rule_curve, 0, false, "x;0;1;0"},
-    {false, SADDLE, "lipschitz", &rule_curve, 0, false, "x;0;0;1"},
-    {false, SADDLE, "lipschitz", &rule_curve, 0, false, "x;0;0;0"},
-    {false, SADDLE, "lipschitz", &rule_curve, 0, false, "x;0;1"},
-    {false, SADDLE, "lipschitz", &rule_curve, 0, false, "x;y"},
-    {false, SADDLE, "lipschitz", &rule_curve, 0, false, "x;sqrt(1 - x)"},
-    {false, SADDLE, "lipschitz", &rule_curve, 0, false, "x"},
-    {false, SADDLE, "l0_l1", &rule_curve, 0, false, "x;0"},
-    {false, "param x\nloss exp(x)", "l0_l1", &rule_curve, 0, false, "x"},
-    {false, LINE "condition c: x <= C for x in [0, 5] for some C", "c", &rule_curve, 0, false, "x"},
-    {true, "param x\nloss sin(x^2)", "l0_l1", &rule_curve, 0, true, "sqrt(2*pi*x + pi/2)"},
-    {false, "param x\nloss sin(x^2)", "l0_l1", &rule_curve, 0, false, "sqrt(2*pi*x + pi/2)"},
-    {true, NOISY, "A5", &rule_curve, 3, false, "x;x + 1"},
-    {false, NOISY, "A5", &rule_curve, 3, false, "x;exp(x)"},
-    {false, NOISY, "A5", &rule_curve, 0, false, "x"},
-    {false, NOISY, "holder", &rule_curve, 0, false, "x;x"},
+    {SADDLE, "lipschitz", &rule_curve, "x;0", 0, false, true},
+    {SADDLE, "lipschitz", &rule_curve, "0;x", 0, false, false},
+    {SADDLE, "lipschitz", &rule_curve, "x;0;1;0", 0, false, true},
+    {SADDLE, "lipschitz", &rule_curve, "x;0;0;1", 0, false, false},
+    {SADDLE, "lipschitz", &rule_curve, "x;0;0;0", 0, false, false},
+    {SADDLE, "lipschitz", &rule_curve, "x;0;1", 0, false, false},
+    {SADDLE, "lipschitz", &rule_curve, "x;y", 0, false, false},
+    {SADDLE, "lipschitz", &rule_curve, "x;sqrt(1 - x)", 0, false, false},
+    {SADDLE, "lipschitz", &rule_curve, "x", 0, false, false},
+    {SADDLE, "l0_l1", &rule_curve, "x;0", 0, false, false},
+    {"param x\nloss exp(x)", "l0_l1", &rule_curve, "x", 0, false, false},
+    {LINE "condition c: x <= C for x in [0, 5] for some C", "c", &rule_curve, "x", 0, false, false},
+    {"param x\nloss sin(x^2)", "l0_l1", &rule_curve, "sqrt(2*pi*x + pi/2)", 0, true, true},
+    {"param x\nloss sin(x^2)", "l0_l1", &rule_curve, "sqrt(2*pi*x + pi/2)", 0, false, false},
+    {NOISY, "A5", &rule_curve, "x;x + 1", 3, false, true},
+    {NOISY, "A5", &rule_curve, "x;exp(x)", 3, false, false},
+    {NOISY, "A5", &rule_curve, "x", 0, false, false},
+    {NOISY, "holder", &rule_curve, "x;x", 0, false, false},
 
-    {true, CUBIC, "c", &rule_root, 0, false, "1.414;0.01"},
-    {false, CUBIC, "c", &rule_root, 0, false, "1.5;0.01"},
-    {false, CUBIC, "c", &rule_root, 0, false, "-1.414;0.01"},
-    {false, CUBIC, "c", &rule_root, 0, false, "1.414;0"},
-    {false, CUBIC, "c", &rule_root, 0, false, "1.414;-0.01"},
-    {false, CUBIC, "bounded_moment", &rule_root, 0, false, "1.414;0.01"},
+    {CUBIC, "c", &rule_root, "1.414;0.01", 0, false, true},
+    {CUBIC, "c", &rule_root, "1.5;0.01", 0, false, false},
+    {CUBIC, "c", &rule_root, "-1.414;0.01", 0, false, false},
+    {CUBIC, "c", &rule_root, "1.414;0", 0, false, false},
+    {CUBIC, "c", &rule_root, "1.414;-0.01", 0, false, false},
+    {CUBIC, "bounded_moment", &rule_root, "1.414;0.01", 0, false, false},
 };
 
 START_TEST(accepts_only_what_refutes)
