@@ -1,6 +1,7 @@
 /* The moments of g, for one draw and for the mean of a batch. */
 #include "algebra/normal.h"
 #include "calculus/derived_parts.h"
+#include "calculus/terms.h"
 #include "calculus/tidy.h"
 #include "expr/print.h"
 #include "expr/transform.h"
@@ -39,17 +40,6 @@ const Quantity *derived_moment_domain(Derived *derived, Expr power)
         !means.obstacle && (derived_sample_gradient(derived)->locally_bounded ||
                             quantity_of_integrals(calculus, means)->locally_bounded);
     return moment;
-}
-
-static Expr random_part(Dag *dag, Expr e)
-{
-    ExprParts terms = expr_terms(dag, e);
-    g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    for (size_t i = 0; i < terms.count; i++) {
-        if (expr_has(terms.items[i], HAS_RANDOM))
-            array_push(kept, expr_scale(dag, terms.weights + i, terms.items[i]));
-    }
-    return sum_of_array(dag, kept);
 }
 
 static Expr cancelled(Dag *dag, Expr e)

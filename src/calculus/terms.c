@@ -221,3 +221,14 @@ KernelParts kernel_parts(Dag *dag, Expr kernel, Expr z)
     }
     return parts;
 }
+
+Expr random_part(Dag *dag, Expr e)
+{
+    ExprParts terms = expr_terms(dag, e);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (size_t i = 0; i < terms.count; i++) {
+        if (expr_has(terms.items[i], HAS_RANDOM))
+            array_push(kept, expr_scale(dag, terms.weights + i, terms.items[i]));
+    }
+    return sum_of_array(dag, kept);
+}

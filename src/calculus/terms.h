@@ -26,3 +26,6 @@ typedef struct {
 } KernelParts;
 
 KernelParts kernel_parts(Dag *dag, Expr kernel, Expr z);
+
+/* The sum of the terms of `e` that are random. */
+Expr random_part(Dag *dag, Expr e);

@@ -1,5 +1,6 @@
 #include "calculus/singular.h"
 #include "expr/print.h"
+#include "proof/regularity/draw.h"
 #include "proof/regularity/regularity.h"
 #include "search/inequality/prove.h"
 #include "search/regularity/existence.h"
@@ -7,7 +8,9 @@
 #include "search/regularity/places.h"
 #include "search/strategy.h"
 
-enum { SEAMS_LIMIT = 8, PLACES_LIMIT = 60, AXES_LIMIT = 3 };
+#include <math.h>
+
+enum { SHAPES_LIMIT = 16, SEAMS_LIMIT = 8, PLACES_LIMIT = 60, AXES_LIMIT = 3 };
 
 static bool find_proof(Ledger *ledger, const Statement *statement, Budget budget)
 {
@@ -26,6 +29,33 @@ static bool find_proof(Ledger *ledger, const Statement *statement, Budget budget
             return false;
         proof_set_premises(dag, proof, &premise, 1);
     }
+    return ledger_submit(ledger, statement, proof);
+}
+
+/* Where the laws are finite, other rules see the same and give better constants. */
+static bool find_bounded_draw(Ledger *ledger, const Statement *statement, const Effort *effort)
+{
+    const Model *model = ledger_model(ledger);
+    Dag *dag = model->dag;
+    if (calculus_is_finitely_valued(derived_calculus(ledger_derived(ledger)), model->loss) &&
+        model->gradient.count == 0)
+        return false;
+    ExprList shapes = draw_parts(ledger, statement).shapes;
+    if (shapes.count == 0 || shapes.count > SHAPES_LIMIT)
+        return false;
+    Scope scope = scope_new(model, (Region){0}, effort->deadline);
+    Expr ends[2 * SHAPES_LIMIT];
+    const Proof *premises[2 * SHAPES_LIMIT];
+    for (size_t i = 0; i < 2 * shapes.count; i++) {
+        Bound bound = find_bound(&scope, shapes.items[i / 2], i % 2 ? SIDE_UPPER : SIDE_LOWER,
+                                 INFINITY, &(Budget){WORK_QUICK, effort->deadline});
+        if (!bound.value)
+            return false;
+        ends[i] = bound.value;
+        premises[i] = bound.proof;
+    }
+    Proof *proof = proof_new(dag, rule_bounded_draw.name, expr_list(dag, ends, 2 * shapes.count));
+    proof_set_premises(dag, proof, premises, 2 * shapes.count);
     return ledger_submit(ledger, statement, proof);
 }
 
@@ -182,8 +212,8 @@ void find_regularity(Ledger *ledger, const Statement *statement, Stage stage, co
         return;
     }
     if (find_proof(ledger, statement, (Budget){0, effort->deadline}) ||
-        find_nonexistence(ledger, statement) || find_refuting_kink(ledger, statement) ||
-        find_kink_between(ledger, statement) ||
+        find_nonexistence(ledger, statement) || find_bounded_draw(ledger, statement, effort) ||
+        find_refuting_kink(ledger, statement) || find_kink_between(ledger, statement) ||
         (statement->kind == STATEMENT_A3 && find_bias(ledger, statement)) ||
         (statement->kind == STATEMENT_A4 && find_unbounded_moment(ledger, statement)))
         return;

@@ -112,6 +112,28 @@ START_TEST(claim_about_the_gradient_at_a_corner)
 }
 END_TEST
 
+START_TEST(moments_are_bounded_through_one_draw)
+{
+    const Model *model =
+        test_model("param w[3]\nrandom z[3] ~ normal(0, 1)\nrandom y ~ normal(z[1], 1)\n"
+                   "let r = dot(w, z) - y\n"
+                   "loss if(abs(r) <= 1, r^2/2, abs(r) - 1/2) + norm(w)^2");
+    Ledger *ledger = test_ledger(model);
+    const Statement *moment = model_statement(model, "bounded_moment");
+    const Conclusion *variance = search(ledger, model_statement(model, "bounded_variance"));
+    ck_assert_int_eq(variance->verdict, VERDICT_PROVED);
+    ck_assert_int_ge(fmpq_cmp_si(variance->constants->value->value, 3), 0); /* its supremum is 3 */
+    ck_assert_int_eq(search(ledger, moment)->verdict, VERDICT_UNKNOWN);
+
+    /* The same premises do not prove narrower bounds. */
+    size_t count;
+    Proof narrower = *ledger_entries(ledger, &count)->proof;
+    narrower.hints = EXPR_LIST(model->dag, test_expr(model, "-1/2"), test_expr(model, "1/2"));
+    ck_assert(
+        !ledger_submit(test_ledger(model), model_statement(model, "bounded_variance"), &narrower));
+}
+END_TEST
+
 START_TEST(kink_is_found_only_inside_the_ball)
 {
     const Model *model = test_model("param w[2]\nloss relu(5 - 3*w[1] - 4*w[2])");
@@ -144,6 +166,7 @@ TEST_SUITE(regularity_search)
     tcase_add_test(tests, smaller_alpha_is_suggested);
     tcase_add_loop_test(tests, claim_about_what_is_not_finite, 0, G_N_ELEMENTS(claims));
     tcase_add_test(tests, claim_about_the_gradient_at_a_corner);
+    tcase_add_test(tests, moments_are_bounded_through_one_draw);
     tcase_add_test(tests, kink_is_found_only_inside_the_ball);
     tcase_add_test(tests, kink_of_one_row_is_found);
 }
