@@ -121,17 +121,17 @@ static void load_number(ArbMachine *arb, Number number)
     }
 }
 
-void arb_machine_prepare(Machine *machine, slong prec, int accuracy)
+bool arb_machine_prepare(Machine *machine, slong prec, int accuracy)
 {
     ArbMachine *arb = registers_of(machine);
     prec = workspace_at(prec).prec;
     int bits = accuracy ? accuracy : (int)MIN(27 + prec / 8, QUADRATURE_BITS_LIMIT);
     if (prec == arb->workspace.prec && bits == machine->accuracy)
-        return;
+        return false;
     arb->workspace.prec = prec;
     machine->accuracy = bits;
     machine->sum_accuracy = accuracy ? accuracy : (int)MIN(12 + prec / 2, SUM_BITS_LIMIT);
     for (guint i = 0; i < machine->tape->numbers->len; i++)
         load_number(arb, g_array_index(machine->tape->numbers, Number, i));
-    machine_run(machine, &machine->tape->constants);
+    return true;
 }

@@ -36,9 +36,13 @@ Regularity encloser_run(Encloser *encloser, Interval *outputs, const Interval *b
 {
     Machine *machine = encloser->machine;
     const Block *main = &encloser->tape->main;
-    arb_machine_prepare(machine, prec, encloser->accuracy);
-    for (Register i = 0; i < encloser->tape->input_count; i++)
+    if (arb_machine_prepare(machine, prec, encloser->accuracy))
+        machine_run(machine, &encloser->tape->constants);
+    machine->is_unbounded = encloser->tape->has_free_variables;
+    for (Register i = 0; i < encloser->tape->input_count; i++) {
         interval_set(arb_machine_register(machine, i + 1), &box[i]);
+        machine->is_unbounded |= !interval_is_finite(&box[i]);
+    }
     machine_run(machine, main);
     for (size_t i = 0; i < main->count; i++)
         interval_set(&outputs[i], arb_machine_register(machine, main->outputs[i]));

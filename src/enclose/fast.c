@@ -7,6 +7,7 @@
 
 enum {
     FOLDING_PREC = 128,
+    FOLDING_BITS = 35,
     QUADRATURE_BITS = 33,
     SUM_BITS = 44,
     TYPICAL_CELLS = 40, /* along one axis */
@@ -19,11 +20,46 @@ static void keep_constant(FastTape *fast, Machine *arb, Register target)
     g_array_append_val(fast->constants, constant);
 }
 
+/* Runs a constant's quadrature in doubles, which is many times faster. False if that overflows. */
+static bool integrate_in_doubles(const FastTape *fast, Machine *arb, const Loop *loop)
+{
+    g_autoptr(FastEncloser) encloser = fast_encloser_new(fast, isa_best());
+    Machine *machine = &encloser->machine;
+    if (!encloser->rounds_outward)
+        return false;
+    fast_encloser_set_accuracy(encloser, FOLDING_BITS);
+    for (Register i = 0; i < fast->tape->register_count; i++) {
+        lanes_fill_interval(&encloser->lanes[i], arb_machine_register(arb, i));
+        machine->defects[i] = defects_at(0xff, defects_regularity(arb->defects[i], 0));
+    }
+    FloatMode saved = rounding_upward();
+    machine_run_loop(machine, loop);
+    rounding_restore(saved);
+
+    bool bounded = true;
+    for (size_t k = 0; k < loop->count; k++) {
+        Register total = loop->accumulate.outputs[k];
+        Interval *value = arb_machine_register(arb, total);
+        interval_set_doubles(value, encloser->lanes[total].lo[0], encloser->lanes[total].hi[0]);
+        arb->defects[total] = defects_within(machine->defects[total], 1);
+        bounded &= interval_is_finite(value);
+    }
+    return bounded;
+}
+
 static void fold_constants(FastTape *fast)
 {
     const Tape *tape = fast->tape;
     Machine *arb = arb_machine_new(tape);
-    arb_machine_prepare(arb, FOLDING_PREC, QUADRATURE_BITS + 4);
+    arb_machine_prepare(arb, FOLDING_PREC, FOLDING_BITS);
+    for (size_t i = 0; i < tape->constants.length; i++) {
+        const Instruction *next = &tape->constants.instructions[i];
+        if (next->operation == OP_LOOP && next->loop->continuous_count > 0 &&
+            integrate_in_doubles(fast, arb, next->loop))
+            arb->defects[next->result] = 0;
+        else
+            arb->type->run(arb, next, 1);
+    }
     for (guint i = 0; i < tape->numbers->len; i++)
         keep_constant(fast, arb, g_array_index(tape->numbers, Number, i).target);
     for (size_t i = 0; i < tape->constants.count; i++)
@@ -67,12 +103,12 @@ FastTape *fast_tape_new(Dag *dag, Laws laws, ExprList inputs, ExprList outputs)
     FastTape *fast = g_new(FastTape, 1);
     *fast = (FastTape){tape, g_array_new(FALSE, FALSE, sizeof(FastConstant)),
                        g_new0(FastRows, tape->enumerations->len)};
-    fold_constants(fast);
     for (guint i = 0; i < tape->enumerations->len; i++) {
         const Enumeration *enumeration = tape->enumerations->pdata[i];
         if (enumeration->table)
             fast->rows[i] = convert_rows(enumeration);
     }
+    fold_constants(fast);
     return fast;
 }
 

@@ -54,7 +54,7 @@ static Defects run_apply(Registers registers, const Instruction *instruction)
 #define FUNCTION(NAME)                                                                             \
     case ELEMENTARY_##NAME:                                                                        \
         return run_function(registers, *instruction, ELEMENTARY_##NAME)
-    switch (instruction->detail) {
+    switch ((Elementary)instruction->detail) {
         FUNCTION(EXP);
         FUNCTION(LOG);
         FUNCTION(TANH);
@@ -66,9 +66,17 @@ static Defects run_apply(Registers registers, const Instruction *instruction)
         FUNCTION(SIGMOID_2);
         FUNCTION(SIGMOID_3);
         FUNCTION(SIGMOID_4);
-    default:
-        return run_function(registers, *instruction, instruction->detail);
+        FUNCTION(SIN);
+        FUNCTION(COS);
+        FUNCTION(SINH);
+        FUNCTION(COSH);
+        FUNCTION(ATAN);
+        FUNCTION(ERF);
+        FUNCTION(GAMMA);
+    case ELEMENTARY_COUNT:
+        break;
     }
+    __builtin_unreachable();
 #undef FUNCTION
 }
 

@@ -289,6 +289,25 @@ static void compile_ends(Compiler *compiler)
     }
 }
 
+static void compile_column_ranges(Compiler *compiler)
+{
+    enum { LONG_PASS = 1000000 }; /* instructions */
+    Values *values = compiler->values;
+    Loop *loop = compiler->loop;
+    const Enumeration *only = loop->enumerations;
+    if (loop->enumeration_count != 1 || loop->axis_count > 0 || !only->table ||
+        only->table->weights || !compiler->dependence ||
+        only->rows * (loop->integrands.length + only->count) < LONG_PASS)
+        return;
+    Instruction *copies = TAPE_NEW(values->tape, Instruction, only->count);
+    for (size_t i = 0; i < only->count; i++) {
+        Register range = value_pin(values, range_of_column(values, only->table, only->columns[i]));
+        copies[i] =
+            (Instruction){.operation = OP_COPY, .result = only->targets[i], .operands = {range}};
+    }
+    loop->column_ranges = copies;
+}
+
 static void compile_totals(Compiler *compiler, Value *means)
 {
     Values *values = compiler->values;
@@ -327,6 +346,7 @@ void lower_integral(Value *means, Frame *outside, const Integral *integral)
     if (loop->continuous_count > 0)
         compile_errors(&compiler);
     compile_ends(&compiler);
+    compile_column_ranges(&compiler);
     compile_totals(&compiler, means);
     fmpq_clear(compiler.common_weight);
 }

@@ -5,7 +5,7 @@
 #include "law/distribution.h"
 #include "law/table.h"
 
-enum { REFINEMENTS_LIMIT = 256, REFINED_DEPTH_LIMIT = 16 };
+enum { REFINEMENTS_LIMIT = 256, REFINED_DEPTH_LIMIT = 16, SCANNED_CELLS_LIMIT = 500000 };
 
 Frame frame_inside(Frame *outer)
 {
@@ -37,8 +37,25 @@ static Value range_of_signs(Values *values, Signs signs)
                      signs & SIGNS_NEGATIVE ? half_line : VALUE_ZERO);
 }
 
-static Value range_of_column(Values *values, const Table *table, size_t column)
+/* Within a factor of 2 of the largest cell, without reading any. */
+static Value range_by_bits(Values *values, const Table *table, size_t column)
 {
+    const Numerators *numerators = &table->numerators[column];
+    LOCAL_FMPQ(bound);
+    fmpz_one(fmpq_numref(bound));
+    fmpz_mul_2exp(fmpq_numref(bound), fmpq_numref(bound), (ulong)numerators->bits);
+    fmpq_sub_si(bound, bound, 1);
+    fmpq_div_fmpz(bound, bound, table->denominators + column);
+    Value size = value_number(values, expr_rational(values->dag, bound));
+    return value_of(values, OP_HULL, numerators->signs & SIGNS_POSITIVE ? size : VALUE_ZERO,
+                    numerators->signs & SIGNS_NEGATIVE ? value_sub(values, VALUE_ZERO, size)
+                                                       : VALUE_ZERO);
+}
+
+Value range_of_column(Values *values, const Table *table, size_t column)
+{
+    if (table->rows * table->columns > SCANNED_CELLS_LIMIT)
+        return range_by_bits(values, table, column);
     LOCAL_FMPZ(cell);
     LOCAL_FMPQ(least);
     LOCAL_FMPQ(greatest);
@@ -89,6 +106,7 @@ static Value lower_free_variable(Frame *frame, Expr variable)
         range = range_of_outcomes(frame, law, column);
     else
         range = range_of_support(frame, law);
+    frame->values->tape->has_free_variables |= variable->role != ROLE_RANDOM;
     return frame->outer ? range : value_varying(frame->values, range);
 }
 

@@ -74,6 +74,19 @@ static bool add_outcomes(Walk *walk, size_t level)
     return true;
 }
 
+/* Each row's term lies in the integrand's range over all rows. */
+static void add_all_rows_at_once(Machine *machine, const Loop *loop)
+{
+    const Enumeration *enumeration = &loop->enumerations[0];
+    machine->type->run(machine, loop->column_ranges, enumeration->count);
+    machine_run(machine, &loop->integrands);
+    for (size_t k = 0; k < loop->count; k++) {
+        Register total = loop->accumulate.outputs[k];
+        machine_set(machine, total, (double)enumeration->rows, (double)enumeration->rows);
+        machine_do(machine, OP_SCALE, total, total, loop->integrands.outputs[k], 0);
+    }
+}
+
 /* A sum or integral exists if its parts do and its enclosure is bounded. A part that is undefined
  * may have probability 0. */
 static Defects defects_of_integral(const Machine *machine, Register total)
@@ -96,7 +109,11 @@ void machine_run_loop(Machine *machine, const Loop *loop)
     for (size_t i = 0; i < loop->enumeration_count; i++)
         walk.work_limit /= (int64_t)loop->enumerations[i].rows;
 
-    bool finished = add_outcomes(&walk, 0);
+    bool finished = true;
+    if (loop->column_ranges && machine->is_unbounded)
+        add_all_rows_at_once(machine, loop);
+    else
+        finished = add_outcomes(&walk, 0);
     for (size_t k = 0; k < loop->count; k++) {
         Defects *defects = &machine->defects[totals[k]];
         if (!finished) {

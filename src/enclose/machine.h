@@ -32,6 +32,7 @@ struct Machine {
     size_t capacity; /* in registers; those past the tape's are scratch space for loops */
     Defects *defects;
     const Deadline *deadline;
+    bool is_unbounded;          /* whether the box is known to be */
     int accuracy, sum_accuracy; /* in bits: of quadrature, and of sums alone */
 };
 

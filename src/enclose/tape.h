@@ -105,6 +105,9 @@ struct Loop {
     Axis axes[AXES_LIMIT];
     size_t axis_count, continuous_count;
     bool may_diverge;
+    /* If the loop is a long pass over one table and depends on inputs: sets the targets to the
+     * ranges of their columns. That replaces the pass on an unbounded box. Otherwise NULL. */
+    const Instruction *column_ranges;
     Register cut, nodes[GAUSS_NODES], weights[GAUSS_NODES]; /* Gauss's rule on [0, 1] */
     Block integrands;                                       /* weights and densities included */
     /* For each total and continuous axis, an enclosure of the mean error
@@ -117,6 +120,7 @@ typedef struct {
     const Dag *dag;
     size_t register_count; /* the inputs are in registers 1, 2, ... */
     size_t input_count;
+    bool has_free_variables; /* other than random ones; they are unbounded */
     GArray *numbers;
     Block constants; /* to be run once, after the numbers are set */
     Block main;

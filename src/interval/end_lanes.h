@@ -23,7 +23,12 @@ enum { PARTS = LANES / WIDTH };
 typedef double End __attribute__((vector_size(8 * WIDTH), may_alias));
 typedef int64_t Mask __attribute__((vector_size(8 * WIDTH))); /* 0 or -1 */
 
+/* Without optimisation, forced inlining makes stack frames of megabytes. */
+#ifdef __OPTIMIZE__
 #define SPAN_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define SPAN_INLINE static inline __attribute__((unused))
+#endif
 
 typedef enum { DOWN, UP } Direction;
 

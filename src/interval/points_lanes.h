@@ -92,7 +92,7 @@ SPAN_INLINE Span point_log1p(End x) { return logarithm(x + 1, x); }
 
 /* Stirling's series at y = x + n >= 12 is off by less than its first omitted term, 2^-58. Its
  * terms in 1/y sum to less than 1/144 and are off by less than 2^-55. */
-SPAN_INLINE Span point_log_gamma(End x)
+SPAN_ROUTINE Span point_log_gamma(End x)
 {
     static const double series[] = {1. / 12,   -1. / 360,      1. / 1260, -1. / 1680,
                                     1. / 1188, -691. / 360360, 1. / 156};
@@ -164,7 +164,7 @@ SPAN_INLINE Span span_pi(End like)
 
 /* Euler's series: atan t = t/(1 + t^2) times the sum with y = t^2/(1 + t^2) <= 1/2 and the ratios
  * 2 n y/(2 n + 1). For |x| > 1, t is 1/|x| rounded, which moves atan t by at most u t. */
-SPAN_INLINE Span point_atan(End x)
+SPAN_ROUTINE Span point_atan(End x)
 {
     Mask large = end_less(end_one(x), end_abs(x));
     End t = end_select(large, 1 / end_abs(x), end_abs(x));
@@ -178,7 +178,7 @@ SPAN_INLINE Span point_atan(End x)
 
 /* erf t = 2/sqrt(pi) t exp(-t^2) times the sum with the ratios 2 t^2/(2 n + 1). For t <= 6 a ratio
  * above 1/2 has n < 2 t^2, where a term is above 2^-36 of the largest. From 6 on, erf t <= 1. */
-SPAN_INLINE Span point_erf(End x)
+SPAN_ROUTINE Span point_erf(End x)
 {
     End t = end_min(end_abs(x), end_splat(6));
     Span square = span_square(span_point(t));

@@ -5,6 +5,9 @@
 #pragma once
 #include "interval/defects.h"
 
+/* For what is too long to be copied into each caller. */
+#define SPAN_ROUTINE static __attribute__((noinline, unused))
+
 typedef struct {
     End lo, hi;
 } Span;

@@ -18,7 +18,7 @@ SPAN_INLINE Span *span_vec_new(size_t count)
 }
 
 /* (a + c)/2 + sqrt((a - c)^2/4 + b^2), which increases with a, c and |b|. */
-SPAN_INLINE Span largest_of_two_at(End a, End b, End c)
+SPAN_ROUTINE Span largest_of_two_at(End a, End b, End c)
 {
     Span half = span_constant(a, 0.5, 0.5), first = span_point(a), last = span_point(c);
     Span gap = span_scale(half, span_sub(first, last));
@@ -42,7 +42,7 @@ SPAN_INLINE Span largest_of_two(Span a, Span b, Span c)
 }
 
 /* The eigenvalues lie in Gershgorin's discs, and reach at least as far as the diagonal. */
-SPAN_INLINE Spectrum spectrum_by_discs(const Span *matrix, size_t order)
+SPAN_ROUTINE Spectrum spectrum_by_discs(const Span *matrix, size_t order)
 {
     Spectrum spectrum = {matrix[0], matrix[0]};
     for (size_t i = 0; i < order; i++) {
@@ -104,7 +104,7 @@ SPAN_INLINE void matrix_basis(Span *basis, const Span *centre, size_t order)
 }
 
 /* product = points * transpose(other), for a point matrix `points`. */
-SPAN_INLINE void matrix_product(Span *product, const Span *points, const Span *other, size_t order)
+SPAN_ROUTINE void matrix_product(Span *product, const Span *points, const Span *other, size_t order)
 {
     for (size_t i = 0; i < order; i++) {
         for (size_t j = 0; j < order; j++) {
@@ -118,7 +118,7 @@ SPAN_INLINE void matrix_product(Span *product, const Span *points, const Span *o
 
 /* For an invertible V, each eigenvalue of V C V' is that of C times a number between the extreme
  * eigenvalues of V V' (Ostrowski). Those of the matrix are within its distance from C (Weyl). */
-SPAN_INLINE Spectrum spectrum_by_rotation(const Span *matrix, size_t order)
+SPAN_ROUTINE Spectrum spectrum_by_rotation(const Span *matrix, size_t order)
 {
     size_t size = order * order;
     Span *centre = span_vec_new(3 * size), *basis = centre + size, *product = basis + size;

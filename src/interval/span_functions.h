@@ -39,13 +39,14 @@ SPAN_INLINE End end_power(End t, uint32_t count, Direction way)
     return power;
 }
 
+/* t^a for t > 0 and a > 0. */
+SPAN_ROUTINE Span point_power(End t, Span a) { return span_exp(span_scale(a, point_log(t))); }
+
 /* t^|a| for t >= 0, where `size` encloses |a|. */
 SPAN_INLINE End end_rational_power(End t, Exponent a, Span size, Direction way)
 {
-    if (a.count == 0) {
-        Span power = span_exp(span_scale(size, point_log(t)));
-        return end_select(end_positive(t), span_end(power, way), t);
-    }
+    if (a.count == 0)
+        return end_select(end_positive(t), span_end(point_power(t, size), way), t);
     if (a.roots == 0)
         return end_power(t, a.count, way);
     End root = t;
@@ -99,7 +100,7 @@ SPAN_INLINE Mask span_has_phase(Span turns, double phase)
 }
 
 /* Between its peaks and troughs, the sine is monotone. */
-SPAN_INLINE Span span_sine(Span x, bool cosine)
+SPAN_ROUTINE Span span_sine(Span x, bool cosine)
 {
     Span pi = span_pi(x.lo), turns = span_scale(span_invert(span_add(pi, pi)), x);
     Span range = span_clamp(span_hull(point_sine(x.lo, cosine), point_sine(x.hi, cosine)), -1, 1);
@@ -111,7 +112,7 @@ SPAN_INLINE Span span_sine(Span x, bool cosine)
 }
 
 /* log gamma is convex, and least at 1.46163214496836234, where it is -0.12148629053584960810. */
-SPAN_INLINE Span span_log_gamma(Span x, Defects *defects)
+SPAN_ROUTINE Span span_log_gamma(Span x, Defects *defects)
 {
     *defects |= span_positive_defects(x);
     x = span_relu(x);

@@ -37,6 +37,7 @@ static const struct {
     {"random Y ~ gamma(2, 2)", "E(t*log(Y))", 1, -0.27036284546147817},
     {"random Y ~ uniform(0, 1)", "E(t*log(Y) + log(1 - Y))", 1, -2},
     {"random T ~ pareto(1, 1.5)", "E(t*T^1.49)", 1, 150},
+    {"random Z ~ laplace(0, 1)", "t*E(abs(Z)^3) + E(exp(Z/2))", 1, 22.0 / 3},
     {"random Y ~ pareto(2, 3)", "E(t*Y^2)", 1, 12},
     {"random Y ~ exponential(2)", "E(exp(t*Y))", 1.5, 4},
     {"random Y ~ poisson(1)\nrandom Z ~ poisson(1)", "E(abs(Z*exp(t*Z) - Y*Z)^1.5)", 1,
@@ -250,6 +251,24 @@ START_TEST(tables_are_loops)
 }
 END_TEST
 
+/* Row by row the mean would be at most 1/2 in size; the columns' ranges give 1. */
+START_TEST(a_long_table_is_not_read_on_an_unbounded_box)
+{
+    g_autoptr(GString) data = g_string_new("x,y\n");
+    for (int i = 0; i < 260000; i++)
+        g_string_append_printf(data, "%d,%d\n", i % 7 - 3, i % 2);
+    g_autofree char *laws =
+        g_strdup_printf("random (x, y) ~ csv(\"%s\", x = \"x\", y = \"y\")", test_file(data->str));
+    g_auto(BackEnds) all = back_ends_of_case(laws, "E(y*sigmoid(t + x))");
+    LOCAL_INTERVAL(t);
+    LOCAL_INTERVAL(mean);
+    interval_set_entire(&t);
+    ck_assert_int_eq(back_ends_run(&all, 0, &mean, &t), REGULARITY_SMOOTH);
+    ck_assert(arf_is_zero(mean.lo));
+    ck_assert_double_eq_tol(interval_width(&mean), 1, 1e-9);
+}
+END_TEST
+
 START_TEST(a_passed_deadline_leaves_a_true_enclosure)
 {
     g_auto(BackEnds) all = back_ends_of_case("random X[20] ~ rademacher", "E(t*sum(X)^2)");
@@ -275,5 +294,6 @@ TEST_SUITE(expectations)
     tcase_add_test(tests, constants_of_the_gauss_rule);
     tcase_add_test(tests, a_divergent_mean_spoils_no_other);
     tcase_add_test(tests, tables_are_loops);
+    tcase_add_test(tests, a_long_table_is_not_read_on_an_unbounded_box);
     tcase_add_test(tests, a_passed_deadline_leaves_a_true_enclosure);
 }
