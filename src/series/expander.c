@@ -71,10 +71,11 @@ const void *expander_recall(Expander *expander, Memo memo, Expr e,
     expander->depth++;
     const void *result = compute(expander, e);
     expander->depth--;
-    if (expander_spend(expander, 0))
-        g_hash_table_insert(table, (void *)e, (void *)result);
-    else
+    if (!expander_spend(expander, 0)) {
         g_hash_table_remove(table, e); /* the next question has a new budget, and may do better */
+        return NULL;
+    }
+    g_hash_table_insert(table, (void *)e, (void *)result);
     return result;
 }
 

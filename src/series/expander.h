@@ -80,7 +80,8 @@ void *expander_alloc(Expander *expander, size_t bytes); /* zeroed; freed with th
 #define EXPANDER_NEW(expander, Type, count)                                                        \
     ((Type *)expander_alloc(expander, sizeof(Type) * (count)))
 bool expander_spend(Expander *expander, size_t work);
-/* compute(e), once. A question that leads back to itself fails. */
+/* compute(e), once: an answer that is not NULL is the answer from then on, whatever the budget. A
+ * question that leads back to itself fails. */
 const void *expander_recall(Expander *expander, Memo memo, Expr e,
                             const void *(*compute)(Expander *, Expr));
 

@@ -205,6 +205,23 @@ START_TEST(follows_stirling)
 }
 END_TEST
 
+START_TEST(may_run_out_of_work_anywhere)
+{
+    Expr e = in_t("norm([sqrt(x*sin(x)^2), erf(x)*x, abs(log(x) - 3)/softplus(x)]) - x/2");
+    int answered = 0;
+    for (int64_t work = 0; work < 3000; work += 1 + work / 50) {
+        g_autoptr(Expander) expander = expander_new(model->dag, model->t, false);
+        expander_limit_questions(expander, work);
+        Signs signs = series_signs(expander, e);
+        ck_assert(signs == SIGNS_ANY || signs == SIGNS_POSITIVE);
+        answered += signs == SIGNS_POSITIVE;
+        expander_limit_questions(expander, INT64_MAX);
+        assert_same(series_asymptote(expander, e).leading, "x/2", "after a failure");
+    }
+    ck_assert_int_gt(answered, 0);
+}
+END_TEST
+
 static Expr random_expression(GRand *random, int depth)
 {
     Dag *dag = model->dag;
@@ -280,5 +297,6 @@ TEST_SUITE(series)
     tcase_add_loop_test(tests, knows_nothing_of_what_is_not_defined, 0, G_N_ELEMENTS(undefined));
     tcase_add_test(tests, bounds_what_has_no_leading_term);
     tcase_add_test(tests, follows_stirling);
+    tcase_add_test(tests, may_run_out_of_work_anywhere);
     tcase_add_test(tests, leading_terms_match_values_far_out);
 }
