@@ -123,8 +123,9 @@ static bool bound_quotient(Interval *z, const Monomial *m, Expr x, Expr b)
     return true;
 }
 
-/* Writes the unbounded factors of m that grow like the one base of `part` through that base. */
-static void rebase(Monomial *m, const Monomial *part)
+/* Writes the unbounded factors of m, but for `kept`, through the one base of `part`, if they grow
+ * like it. */
+static void rebase(Monomial *m, const Monomial *part, const Power *kept)
 {
     if (part->powers->len != 1 || power_at(part, 0)->exponential)
         return;
@@ -132,7 +133,8 @@ static void rebase(Monomial *m, const Monomial *part)
     LOCAL_INTERVAL(quotient);
     for (guint i = 0; i < m->powers->len; i++) {
         Power *power = power_at(m, i);
-        if (power->exponential || power->base == base || fmpq_sgn(&power->exponent) <= 0 ||
+        if (power == kept || power->exponential || power->base == base ||
+            fmpq_sgn(&power->exponent) <= 0 ||
             interval_is_finite(&ranger_extent(m->ranger, power->base)->interval) ||
             !bound_quotient(&quotient, m, power->base, base))
             continue;
@@ -247,7 +249,7 @@ static bool absorb_in_denominator(Monomial *m, Power *denominator)
         Expr term = whole->operands[i];
         term = is_sum ? expr_scale(m->dag, whole->weights + i, term) : term;
         g_auto(Monomial) part = monomial_of(m->dag, m->ranger, term);
-        rebase(m, &part);
+        rebase(m, &part, denominator);
         if (!find_share(share, m, &part))
             continue;
         fmpq_neg(available, &denominator->exponent);
@@ -294,7 +296,7 @@ static bool absorb_in_decay(Monomial *m, Power *decaying)
         return false;
     LOCAL_FMPQ(share);
     g_auto(Monomial) part = monomial_of(m->dag, m->ranger, rate);
-    rebase(m, &part); /* which leaves a decaying softplus alone, as that is bounded */
+    rebase(m, &part, decaying);
     if (find_power(&part, decaying->base, decaying->exponential) || !find_share(share, m, &part))
         return false;
     LOCAL_INTERVAL(s);

@@ -7,7 +7,13 @@
 #include "expr/transform.h"
 #include "proof/inequality/defined.h"
 
-enum { PREC = RANGE_PRECISION, ORDER_LIMIT = 128, VALUE_BITS = 28, CURVATURE_BITS = 12 };
+enum {
+    PREC = RANGE_PRECISION,
+    FACTORISATION_PRECISION = 128,
+    ORDER_LIMIT = 128,
+    VALUE_BITS = 28,
+    CURVATURE_BITS = 12
+};
 
 ExprList second_derivatives(Dag *dag, Expr e, ExprList variables)
 {
@@ -77,7 +83,7 @@ static bool is_curved_enough(const Neighbourhood *near)
         interval_get_arb(arb_mat_entry(excess, k / order, k % order), hessian + k, PREC);
     for (slong i = 0; i < order; i++)
         arb_sub(arb_mat_entry(excess, i, i), arb_mat_entry(excess, i, i), shift, PREC);
-    bool is_definite = arb_mat_ldl(excess, excess, 2 * PREC);
+    bool is_definite = arb_mat_ldl(excess, excess, FACTORISATION_PRECISION);
     arb_mat_clear(excess);
     interval_vec_free(hessian, outputs.count);
     return is_definite;

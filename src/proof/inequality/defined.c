@@ -104,9 +104,11 @@ static bool run(Walk walk, Expr e)
 {
     if (expr_is_valid(e) && !expr_has(e, HAS_SINGULARITY | HAS_EXPECT | HAS_SWITCH))
         return true;
-    g_autoptr(Ranger) ranger = walk.ranger = ranger_new(walk.scope);
-    g_autoptr(GHashTable) seen = walk.seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(Ranger) ranger = ranger_new(walk.scope);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
+    walk.ranger = ranger;
+    walk.seen = seen;
     if (walk.quality == QUALITY_DEFINED) {
         walk.given = given;
         collect_given(given, walk.step->e, SIGNS_ANY);

@@ -10,6 +10,7 @@ trusted_sources += files(
   'defined.c',
   'eigenvalue.c',
   'expectation.c',
+  'integration.c',
   'logic.c',
   'maximum.c',
   'range.c',

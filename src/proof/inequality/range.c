@@ -4,16 +4,15 @@
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
-#include "law/gaussian.h"
+
 #include "proof/inequality/absorb.h"
 
 enum {
     PREC = RANGE_PRECISION,
     DISTRIBUTION_LIMIT = 300,
-    QUADRATURE_POINTS = 2000,
+
     CONSTANT_EFFORT_LIMIT = 200000,
-    INTEGRATION_WORK = 1500,
-    QUADRATURE_BITS = 28,
+
     EFFORT_LIMIT = 60000
 };
 
@@ -259,51 +258,6 @@ static void bound_eigenvalue(Extent *z, Ranger *ranger, Expr node)
     }
 }
 
-static void append_end(GString *key, const arf_t end)
-{
-    char *text = arf_dump_str(end);
-    g_string_append_printf(key, ",%s", text);
-    flint_free(text);
-}
-
-static void free_interval(void *interval) { interval_vec_free(interval, 1); }
-
-int64_t mean_effort(const Scope *scope, Expr mean)
-{
-    Laws laws = scope->model->laws;
-    Expr reduced = gaussian_reduce(scope->dag, laws, mean);
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&reduced, 1}, NULL),
-                         used = g_ptr_array_new();
-    int64_t effort = 1;
-    for (guint i = 0; i < nodes->len; i++) {
-        Expr x = nodes->pdata[i];
-        const Law *law =
-            x->kind == EXPR_VARIABLE && x->role == ROLE_RANDOM ? laws_find(laws, x, NULL) : NULL;
-        if (!law || g_ptr_array_find(used, law, NULL))
-            continue;
-        g_ptr_array_add(used, (gpointer)law);
-        effort *= law->kind == LAW_TABLE    ? (int64_t)law->table->rows
-                  : law->kind == LAW_FINITE ? (int64_t)law->probabilities.count
-                                            : QUADRATURE_POINTS;
-        effort = MIN(effort, INT32_MAX);
-    }
-    return effort;
-}
-
-bool has_quadrature(const Scope *scope, Expr e)
-{
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, expr_has(e, HAS_EXPECT)}, NULL);
-    for (guint i = 0; i < nodes->len; i++) {
-        Expr x = nodes->pdata[i];
-        const Law *law = x->kind == EXPR_VARIABLE && x->role == ROLE_RANDOM
-                             ? laws_find(scope->model->laws, x, NULL)
-                             : NULL;
-        if (law && law->kind != LAW_FINITE && law->kind != LAW_TABLE)
-            return true;
-    }
-    return false;
-}
-
 /* A constant is worth a quadrature in one dimension. Anything else is worth only a short sum. */
 static bool is_worth_integrating(Ranger *ranger, Expr mean)
 {
@@ -315,31 +269,13 @@ static bool is_worth_integrating(Ranger *ranger, Expr mean)
     return ranger->effort_left > 0;
 }
 
-/* Sums and quadratures are dear, so the scope remembers each by its box. */
 static void bound_by_integration(Extent *z, Ranger *ranger, Expr mean)
 {
-    const Scope *scope = &ranger->scope;
-    ExprList variables = expr_free_variables(scope->dag, (ExprList){&mean, 1});
+    ExprList variables = expr_free_variables(ranger->scope.dag, (ExprList){&mean, 1});
     Interval *box = interval_vec_new(variables.count);
-    g_autoptr(GString) key = g_string_new(NULL);
-    g_string_printf(key, "%u", (unsigned)mean->id);
-    for (size_t i = 0; i < variables.count; i++) {
+    for (size_t i = 0; i < variables.count; i++)
         interval_set(box + i, interval_of(ranger, variables.items[i]));
-        append_end(key, box[i].lo);
-        append_end(key, box[i].hi);
-    }
-    Interval *range = g_hash_table_lookup(scope->means, key->str);
-    if (!range) {
-        range = dag_adopt(scope->dag, interval_vec_new(1), free_interval);
-        g_autoptr(Encloser) encloser =
-            encloser_new(scope->dag, scope->model->laws, variables, (ExprList){&mean, 1});
-        encloser_set_deadline(encloser, scope->deadline);
-        encloser_set_accuracy(encloser, QUADRATURE_BITS);
-        encloser_run(encloser, range, box, PREC);
-        g_hash_table_insert(scope->means, g_strdup(key->str), range);
-        *scope->work += INTEGRATION_WORK;
-    }
-    narrow(z, range);
+    narrow(z, integrate_on_box(&ranger->scope, mean, variables, box));
     interval_vec_free(box, variables.count);
 }
 

@@ -1,10 +1,7 @@
 /* Interval arithmetic over a scope, which may be unbounded: it uses the scope's facts, keeps exact
  * signs, and knows that x^2 / (1 + x^2) and x exp(-x^2) are bounded. */
 #pragma once
-#include "interval/interval.h"
-#include "proof/inequality/scope.h"
-
-enum { RANGE_PRECISION = 64 };
+#include "proof/inequality/integration.h"
 
 /* The values of an expression at the points of the scope where it is defined. */
 typedef struct {
@@ -24,12 +21,6 @@ void ranger_set_box(Ranger *ranger, ExprList variables, const Interval *box);
 const Extent *ranger_extent(Ranger *ranger, Expr e);
 Signs ranger_signs(Ranger *ranger, Expr e); /* for a constant, at rising precision */
 bool ranger_is_empty(Ranger *ranger);       /* true only if the scope has no point */
-
-/* About how often the integrand of an expectation is evaluated to enclose it. */
-int64_t mean_effort(const Scope *scope, Expr mean);
-
-/* Whether an expectation in `e` is more than a finite sum. */
-bool has_quadrature(const Scope *scope, Expr e);
 
 /* `ranger_signs` by a Ranger of its own. */
 Signs scope_signs(const Scope *scope, Expr e);

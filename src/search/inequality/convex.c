@@ -48,7 +48,7 @@ static const Proof *by_ridge(Search *search, const Task *task)
 static const Proof *by_groups(Search *search, const Task *task, bool joins_smooth)
 {
     Dag *dag = search->dag;
-    ExprList terms = summands_of(dag, task->e);
+    ExprList terms = terms_of(dag, task->e);
     g_auto(Groups) groups = groups_new();
     for (size_t i = 0; i < terms.count; i++) {
         Expr term = terms.items[i];

@@ -34,7 +34,7 @@ static ExprList shares_at(const Scope *scope, Expr term, ExprList variables, Exp
 {
     Dag *dag = scope->dag;
     Expr sum = expr_terms(dag, term).items[0]->operands[0], left = expr_integer(dag, 1);
-    ExprList parts = summands_of(dag, sum);
+    ExprList parts = terms_of(dag, sum);
     Expr *hints = DAG_NEW(dag, Expr, 1 + parts.count);
     size_t largest = 1;
     hints[0] = term;

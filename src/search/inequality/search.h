@@ -119,21 +119,25 @@ typedef struct {
 } Memo;
 Memo *search_memo(Search *search, const Task *task);
 
-/* The tactics, by file. */
-Tactic portfolio, by_range, by_margin; /* portfolio.c */
-Tactic by_factors, by_inner_form, by_atoms, by_expanding, by_factoring, by_fact,
-    by_diagonal;                                              /* rewriting.c */
-Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm;  /* switches.c */
-Tactic on_line;                                               /* line.c */
-Tactic by_cover;                                              /* cover.c */
-Tactic by_maximum, by_ball_and_outside, around_zero;          /* regions.c */
-Tactic by_squares, by_half_lines;                             /* squares.c */
-Tactic by_components, by_ridges;                              /* separate.c */
-Tactic by_relaxing, by_relaxing_greedily, by_random_minorant; /* relax.c */
-Tactic by_ends, by_monotonicity, by_remainder, by_means, by_circuit, by_tangent;
+/* portfolio.c and rewriting.c */
+Tactic portfolio, by_range, by_margin, by_factors, by_inner_form, by_atoms, by_expanding,
+    by_factoring, by_fact, by_diagonal;
+
+/* switches.c, logarithms.c and elimination.c */
+Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm, by_logarithm, by_mixtures,
+    by_elimination;
+
+/* line.c, cover.c and regions.c */
+Tactic on_line, by_cover, by_maximum, by_ball_and_outside, around_zero;
+
+/* squares.c and separate.c */
+Tactic by_squares, by_half_lines, by_components, by_ridges;
+
+/* relax.c and samples.c */
+Tactic by_relaxing, by_relaxing_greedily, by_random_minorant, by_samples;
+
 /* classical.c */
-Tactic by_samples;                /* samples.c */
-Tactic by_logarithm, by_mixtures; /* logarithms.c */
-Tactic by_elimination;            /* elimination.c */
-Tactic by_eigenvalues;            /* matrix.c */
-Tactic by_convexity_rules;        /* convex.c */
+Tactic by_ends, by_monotonicity, by_remainder, by_means, by_circuit, by_tangent;
+
+/* matrix.c and convex.c */
+Tactic by_eigenvalues, by_convexity_rules;

@@ -11,19 +11,9 @@ static bool is_mean(Expr e) { return e->kind == EXPR_EXPECT; }
 
 GPtrArray *outer_nodes(Expr e) { return expr_nodes((ExprList){&e, 1}, is_mean); }
 
-ExprList summands_of(Dag *dag, Expr e)
-{
-    ExprParts terms = expr_terms(dag, e);
-    Expr *summands = DAG_NEW(dag, Expr, terms.count + 1);
-    for (size_t i = 0; i < terms.count; i++)
-        summands[i] = expr_scale(dag, terms.weights + i, terms.items[i]);
-    summands[terms.count] = expr_rational(dag, terms.constant);
-    return (ExprList){summands, terms.count + !fmpq_is_zero(terms.constant)};
-}
-
 static void distribute(Dag *dag, GPtrArray *done, Expr e, int *steps_left)
 {
-    ExprList summands = summands_of(dag, e);
+    ExprList summands = terms_of(dag, e);
     for (size_t i = 0; i < summands.count; i++) {
         ExprParts factors = expr_factors(dag, summands.items[i]);
         size_t place = 0;
@@ -35,7 +25,7 @@ static void distribute(Dag *dag, GPtrArray *done, Expr e, int *steps_left)
             continue;
         }
         Expr rest = without_factor(dag, summands.items[i], place);
-        ExprList inner = summands_of(dag, factors.items[place]);
+        ExprList inner = terms_of(dag, factors.items[place]);
         *steps_left -= (int)inner.count;
         for (size_t j = 0; j < inner.count; j++)
             distribute(dag, done, expr_mul(dag, rest, inner.items[j]), steps_left);
@@ -47,7 +37,7 @@ ExprList distributed(Dag *dag, Expr e)
     g_autoptr(GPtrArray) done = g_ptr_array_new();
     int steps_left = DISTRIBUTED_LIMIT;
     distribute(dag, done, e, &steps_left);
-    return summands_of(dag, sum_of_array(dag, done));
+    return terms_of(dag, sum_of_array(dag, done));
 }
 
 static bool is_constant(Expr e) { return !expr_has(e, HAS_VARIABLE); }

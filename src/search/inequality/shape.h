@@ -1,15 +1,13 @@
 /* Ways of taking an expression apart. */
 #pragma once
 #include "calculus/calculus.h"
+#include "proof/domination/terms.h"
 #include "proof/inequality/step.h"
 
 ExprList variables_of(Dag *dag, Expr e);
 
 /* Its nodes outside expectations, operands first. */
 GPtrArray *outer_nodes(Expr e);
-
-/* With their coefficients, and a constant term that is not 0 last. */
-ExprList summands_of(Dag *dag, Expr e);
 
 /* The summands once products are multiplied out over sums, but powers of sums are not. */
 ExprList distributed(Dag *dag, Expr e);
