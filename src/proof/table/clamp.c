@@ -111,6 +111,27 @@ static bool affine_range(Interval *range, Dag *dag, const Problem *problem, Expr
     return true;
 }
 
+/* t / (w t + other terms that are >= 0) lies in [0, 1 / w]. */
+static bool share_range(Interval *range, Dag *dag, Expr e)
+{
+    size_t below = fmpq_cmp_si(e->weights, -1) != 0;
+    Expr sum = e->operands[below];
+    if (e->count != 2 || fmpq_cmp_si(e->weights + below, -1) != 0 || sum->kind != EXPR_SUM ||
+        fmpq_sgn(sum->value) < 0)
+        return false;
+    Expr numerator = expr_power(dag, e->operands[1 - below], e->weights + 1 - below);
+    LOCAL_FMPQ(most);
+    for (size_t i = 0; i < sum->count; i++) {
+        if (fmpq_sgn(sum->weights + i) < 0 || sum->operands[i]->signs & SIGNS_NEGATIVE)
+            return false;
+        if (sum->operands[i] == numerator)
+            fmpq_inv(most, sum->weights + i);
+    }
+    interval_set_fmpq(range, most, CLAMP_PRECISION);
+    arf_zero(range->lo);
+    return !fmpq_is_zero(most);
+}
+
 static void interval_free(void *x) { interval_vec_free(x, 1); }
 
 static const Interval *keep(Dag *dag, const Interval *range)
@@ -123,7 +144,8 @@ static const Interval *keep(Dag *dag, const Interval *range)
 const Interval *clamp_of(Dag *dag, const Problem *problem, Expr e)
 {
     LOCAL_INTERVAL(range);
-    bool found = e->count > 1 && e->kind == EXPR_PRODUCT && monomial_range(&range, problem, e);
+    bool found = e->count > 1 && e->kind == EXPR_PRODUCT &&
+                 (monomial_range(&range, problem, e) || share_range(&range, dag, e));
     if (e->count > 1 && e->kind == EXPR_SUM)
         found = affine_range(&range, dag, problem, e) || weighted_squares_range(&range, problem, e);
     bool has_one_sign = (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO;

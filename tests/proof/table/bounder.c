@@ -13,8 +13,9 @@ static const char *const objectives[] = {
     "abs(x - y)*z + max(x*y, z^2) - relu(z - 0.3)^2",
     "if(x + y <= 0.25, x*z, 1 - y^2) + sign(z)*x",
     "if(abs(x) <= 0, 1, sin(x)/x)*(y + z)",
+    "if(abs(x - 2*z) <= 0.3, (x - 2*z)*(1 + y), 0.3*sign(x - 2*z))^2",
     "norm([x - y, y*z, sin(x)])",
-    "x*y/norm([x, y, z]) + sqrt(abs(z))",
+    "x*y/norm([x, y, z]) + sqrt(abs(z)) + y^2/(2*y^2 + z^2)",
     "lambda_max([[x*y, sin(z), x], [sin(z), 1 - y^2, z*x], [x, z*x, exp(y)]]) - x*z",
     "norm([[x^2 - 3, y*z], [y*z, 3*tanh(x + z)]])",
     "lambda_max([[1, x*y, y*z], [x*y, 1, z*x], [y*z, z*x, 1]])",
@@ -22,7 +23,7 @@ static const char *const objectives[] = {
     "E(softplus(x*U + y))*z",
 };
 
-enum { SMOOTH_OBJECTIVES = 4, SIMPLE_EIGENVALUE = 9, DIMENSION = 3 };
+enum { SMOOTH_OBJECTIVES = 4, SIMPLE_EIGENVALUE = 10, DIMENSION = 3 };
 
 typedef struct {
     Dag *dag;

@@ -85,6 +85,18 @@ static void load_boxes(Models *m, const Box *boxes, size_t count)
         m->open_switches[i] = never();
 }
 
+/* `terms` are the scalar's, and are used up. */
+static Real bound_within_switches(Kernel *kernel, Real *terms, Real threshold)
+{
+    const Models *m = &kernel->models;
+    Real error = scalar_model(m)->error, estimate;
+    if (!lean_on_switches(m, terms, &error))
+        return m->arith->infinity;
+    Real aim = larger(sub_down(threshold, error), neg(m->arith->infinity));
+    return add(maximise(&kernel->solver, kernel->spectrum.spare_peak, &estimate, terms, aim),
+               error);
+}
+
 static void bound_scalar(Kernel *kernel, Real threshold)
 {
     const Models *m = &kernel->models;
@@ -109,6 +121,8 @@ static void bound_scalar(Kernel *kernel, Real threshold)
         found->blame[i] = k->zero;
     add_blame(m, found->blame, m->plan->scalar, k->one);
     blame_curvature(&kernel->solver, found->blame, kernel->spectrum.terms);
+    found->hi =
+        smaller(bound_within_switches(kernel, kernel->spectrum.terms, threshold), found->hi);
     if (!m->plan->is_root)
         return;
     Real square = larger(found->lo, k->zero);

@@ -223,11 +223,11 @@ static void model_settle(const Models *m, size_t index)
     z->range = range_meet(z->range, (Range){sub_down(center, reach), add(center, reach)});
     if (step->clamp)
         z->range = range_meet(z->range, m->clamps[index]);
-    if (step->tested)
-        z->range = within_signs(m, step->tested - 1, z->range);
 
     Real middle = range_middle(k, z->range), radius = range_radius(z->range, middle);
     Truth poor = either(opposite(finite), less(radius, z->error));
     if (any(poor))
         model_flatten(k, z, step, poor, middle, radius);
+    if (step->tested)
+        z->range = within_signs(m, step->tested - 1, z->range);
 }

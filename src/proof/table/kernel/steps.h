@@ -1,6 +1,6 @@
 /* The Taylor model of each kind of step, from those of its operands. */
 #pragma once
-#include "proof/table/kernel/models.h"
+#include "proof/table/kernel/sides.h"
 
 static const Model *operand_model(const Models *m, const Step *step, size_t i)
 {
@@ -249,20 +249,26 @@ static void run_select(Models *m, Model *z, const Step *step)
     const Arith *k = m->arith;
     Truth taken[3], seen = never(), several = seen, possible = seen;
     Range hull = {k->infinity, neg(k->infinity)};
+    const Model *test = operand_model(m, step, 0);
+    Truth crosses = at_most(magnitude(test->coefficients[0]), add(model_spread(test), test->error));
     for (size_t i = 0; i < 3; i++) {
         Signs sign = (Signs)(SIGNS_NEGATIVE << i);
         taken[i] = step->signs & sign ? may_take(m, step, sign) : never();
         possible = either(possible, taken[i]);
         taken[i] = step->branches & sign ? taken[i] : never();
+        Range range = operand_model(m, step, 1 + i)->range;
+        if (any(both(taken[i], crosses))) {
+            Range narrow = range_of_branch(m, z, step, i);
+            range = (Range){pick(crosses, narrow.lo, range.lo), pick(crosses, narrow.hi, range.hi)};
+        }
+        hull.lo = pick(taken[i], smaller(range.lo, hull.lo), hull.lo);
+        hull.hi = pick(taken[i], larger(range.hi, hull.hi), hull.hi);
         for (size_t j = 0; j < i; j++) {
             if (step->operands[1 + j].step == step->operands[1 + i].step)
                 taken[i] = both(taken[i], opposite(taken[j]));
         }
         several = either(several, both(seen, taken[i]));
         seen = either(seen, taken[i]);
-        Range range = operand_model(m, step, 1 + i)->range;
-        hull.lo = pick(taken[i], smaller(range.lo, hull.lo), hull.lo);
-        hull.hi = pick(taken[i], larger(range.hi, hull.hi), hull.hi);
     }
     z->range = (Range){pick(seen, hull.lo, neg(k->infinity)), pick(seen, hull.hi, k->infinity)};
     z->error = k->infinity;
