@@ -11,5 +11,5 @@ typedef struct {
 } Progress;
 
 void progress_start(Progress *progress, const char *name);
-void progress_show(void *progress, const char *task, double gap);
+void progress_show(void *context, const char *task, double gap); /* the context is a Progress */
 void progress_end(Progress *progress);
