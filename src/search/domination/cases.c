@@ -2,6 +2,7 @@
 
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "law/rows.h"
 #include "proof/domination/constant.h"
 #include "proof/domination/statement.h"
 #include "search/domination/answer.h"
@@ -120,6 +121,20 @@ typedef struct {
     Budget *budget;
 } Tree;
 
+/* The work of finding the range of each node, for which a mean may visit each row of its table. */
+static int64_t cell_work(const Scope *scope, ExprList parts)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes(parts, NULL);
+    int64_t work = NODE_WORK * (int64_t)nodes->len;
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        const Law *law =
+            is_mean(node) ? laws_table_of(scope->dag, scope->model->laws, node->operands[0]) : NULL;
+        work += law ? (int64_t)law->table->rows : 0;
+    }
+    return work;
+}
+
 /* On a bounded cell the general prover may see what ranges do not. */
 static const Proof *prove_on_bounded_cell(const GrowthCase *calculus, Budget *budget)
 {
@@ -137,8 +152,7 @@ static const Proof *prove_on_bounded_cell(const GrowthCase *calculus, Budget *bu
 /* Sets `split` if the case cannot be settled as it is. */
 static const Proof *settle(Split *split, const Tree *tree, const Scope *scope)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes(tree->parts, NULL);
-    if (!budget_spend(tree->budget, NODE_WORK * (int64_t)nodes->len))
+    if (!budget_spend(tree->budget, cell_work(scope, tree->parts)))
         return NULL;
     g_autoptr(GPtrArray) relations = g_ptr_array_new();
     Budget part = budget_borrow(tree->budget, 60);
