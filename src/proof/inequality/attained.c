@@ -6,19 +6,7 @@
 #include "proof/inequality/defined.h"
 #include "series/series.h"
 
-enum {
-    FIRST_PRECISION = 64,
-    LAST_PRECISION = 1024,
-    GOOD_BITS = 40,
-    QUADRATURE_BITS = 26,
-    MEAN_EFFORT_LIMIT = 200000
-};
-
-/* Quadrature in several dimensions would take longer than the rest of the report. */
-static bool is_affordable(const Scope *scope, Expr constant)
-{
-    return !expr_has(constant, HAS_EXPECT) || mean_effort(scope, constant) <= MEAN_EFFORT_LIMIT;
-}
+enum { FIRST_PRECISION = 64, LAST_PRECISION = 1024, GOOD_BITS = 40, QUADRATURE_BITS = 26 };
 
 static bool enclose_sharply(Interval *value, const Scope *scope, Expr constant)
 {
@@ -85,7 +73,7 @@ Expr attained_value(Interval *value, const Scope *scope, Expr e, ExprList variab
         instance = with_closed_means(
             calculus_new(dag, scope->model->laws, scope->model->parameters), instance);
     if (!is_curve)
-        return !expr_has(instance, HAS_VARIABLE) && is_affordable(scope, instance) &&
+        return !expr_has(instance, HAS_VARIABLE) && is_affordable_constant(scope, instance) &&
                        enclose_sharply(value, scope, instance)
                    ? instance
                    : NULL;

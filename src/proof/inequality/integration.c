@@ -1,10 +1,16 @@
 #include "proof/inequality/integration.h"
 
+#include "calculus/calculus.h"
 #include "enclose/enclose.h"
 #include "expr/transform.h"
 #include "law/gaussian.h"
 
-enum { QUADRATURE_POINTS = 2000, QUADRATURE_BITS = 28, INTEGRATION_WORK = 1500 };
+enum {
+    QUADRATURE_POINTS = 2000,
+    QUADRATURE_BITS = 28,
+    INTEGRATION_WORK = 1500,
+    CONSTANT_EFFORT_LIMIT = 1500000
+};
 
 static void append_end(GString *key, const arf_t end)
 {
@@ -51,6 +57,12 @@ bool has_quadrature(const Scope *scope, Expr e)
     return false;
 }
 
+bool is_affordable_constant(const Scope *scope, Expr constant)
+{
+    return !expr_has(constant, HAS_EXPECT) ||
+           mean_effort(scope, constant) * (int64_t)size_of(constant) <= CONSTANT_EFFORT_LIMIT;
+}
+
 const Interval *integrate_on_box(const Scope *scope, Expr mean, ExprList variables,
                                  const Interval *box)
 {
@@ -70,6 +82,6 @@ const Interval *integrate_on_box(const Scope *scope, Expr mean, ExprList variabl
     encloser_set_accuracy(encloser, QUADRATURE_BITS);
     encloser_run(encloser, range, box, RANGE_PRECISION);
     g_hash_table_insert(scope->means, g_strdup(key->str), range);
-    *scope->work += INTEGRATION_WORK;
+    *scope->work += mean->kind == EXPR_EXPECT ? INTEGRATION_WORK : 0;
     return range;
 }

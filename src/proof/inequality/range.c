@@ -11,8 +11,6 @@ enum {
     PREC = RANGE_PRECISION,
     DISTRIBUTION_LIMIT = 300,
 
-    CONSTANT_EFFORT_LIMIT = 200000,
-
     EFFORT_LIMIT = 60000
 };
 
@@ -258,11 +256,11 @@ static void bound_eigenvalue(Extent *z, Ranger *ranger, Expr node)
     }
 }
 
-/* A constant is worth a quadrature in one dimension. Anything else is worth only a short sum. */
+/* A mean that is not constant is worth only a short sum. */
 static bool is_worth_integrating(Ranger *ranger, Expr mean)
 {
     if (!expr_has(mean, HAS_VARIABLE))
-        return mean_effort(&ranger->scope, mean) <= CONSTANT_EFFORT_LIMIT;
+        return is_affordable_constant(&ranger->scope, mean);
     if (ranger->effort_left <= 0 || has_quadrature(&ranger->scope, mean))
         return false;
     ranger->effort_left -= mean_effort(&ranger->scope, mean) * (int64_t)size_of(mean);
@@ -300,7 +298,7 @@ static void bound_variable(Extent *z, Ranger *ranger, Expr variable)
 {
     const Scope *scope = &ranger->scope;
     if (variable->role == ROLE_RANDOM)
-        enclose_range(&z->interval, scope->dag, scope->model->laws, variable, PREC);
+        narrow(z, integrate_on_box(scope, variable, (ExprList){0}, NULL));
     for (size_t i = 0; i < ranger->variables.count; i++) {
         if (ranger->variables.items[i] == variable)
             narrow(z, ranger->box + i);

@@ -99,6 +99,7 @@ Bound bound_by_newton(Search *search, const Scope *scope, Expr e, double toleran
     ExprList variables = variables_of(dag, e);
     size_t n = variables.count;
     if (n != scope->model->parameters.count || n > DIMENSION_LIMIT ||
+        !probe_is_affordable(scope, e, search->budget) ||
         !search_spend(search, (int64_t)(n * size_of(e))))
         return (Bound){0};
     ExprList hessian = second_derivatives(dag, e, variables);

@@ -56,8 +56,9 @@ bool probe_is_affordable(const Scope *scope, Expr e, const Budget *budget)
     for (guint i = 0; i < nodes->len && work <= budget->work; i++) {
         Expr node = nodes->pdata[i];
         if (node->kind == EXPR_EXPECT) /* a constant is folded on Arb */
-            work += expr_has(node, HAS_VARIABLE) ? mean_effort(scope, node) / 2
-                                                 : 8 * evaluation_cost(scope, node);
+            work += expr_has(node, HAS_VARIABLE)
+                        ? mean_effort(scope, node) * (int64_t)MAX(size_of(node), 16) / 32
+                        : 8 * evaluation_cost(scope, node);
     }
     return work <= budget->work;
 }
