@@ -47,7 +47,7 @@ class Family:
 
 
 FAMILIES = [
-    Family("deep scalar network", deep, 1, {"L": 8, "G": 8}),
-    Family("tanh network, no symmetry", tanh_network, 2, {"L": 6, "G": 6}),
-    Family("phase retrieval", phase_retrieval, 1, {"L": 6, "G": 6}),
+    Family("deep scalar network", deep, 1, {"L": 13, "G": 18}),
+    Family("tanh network, no symmetry", tanh_network, 2, {"L": 6, "G": 8}),
+    Family("phase retrieval", phase_retrieval, 1, {"L": 8, "G": 9}),
 ]
