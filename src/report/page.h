@@ -12,6 +12,8 @@ typedef struct {
 
 typedef enum { GRID_VERDICTS, GRID_BOUNDS, GRID_LIST, GRID_MATRIX } GridKind;
 
+enum { GRID_COLUMNS_LIMIT = STATEMENT_CONDITION + 1 }; /* the matrix is the widest */
+
 /* Cells row by row. All kinds but GRID_VERDICTS start with a row of headings. */
 typedef struct {
     GridKind kind;

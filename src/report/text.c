@@ -109,9 +109,8 @@ static void write_item(Page *page, size_t index, G_GNUC_UNUSED size_t count, con
 
 static size_t gap_of(const Grid *grid) { return grid->kind == GRID_MATRIX ? 1 : GAP; }
 
-static size_t *measure_columns(const Grid *grid)
+static void measure_columns(size_t *widths, const Grid *grid)
 {
-    size_t *widths = g_new0(size_t, grid->columns);
     if (grid->kind == GRID_VERDICTS) {
         widths[0] = NAME_WIDTH;
         widths[1] = strlen(verdict_names[VERDICT_UNKNOWN]);
@@ -124,7 +123,6 @@ static size_t *measure_columns(const Grid *grid)
     }
     size_t room = taken + LEAST_FLEXIBLE < WIDTH ? WIDTH - taken : LEAST_FLEXIBLE;
     widths[grid->flexible] = MIN(widths[grid->flexible], room);
-    return widths;
 }
 
 static void write_row(Page *page, const Grid *grid, size_t row, const size_t *widths)
@@ -149,7 +147,8 @@ static void write_row(Page *page, const Grid *grid, size_t row, const size_t *wi
 
 static void write_grid(Page *page, const Grid *grid)
 {
-    g_autofree size_t *widths = measure_columns(grid);
+    size_t widths[GRID_COLUMNS_LIMIT] = {0};
+    measure_columns(widths, grid);
     if (page->grid_end == page->out->len)
         g_string_append_c(page->out, '\n');
     for (size_t row = 0; row < grid_rows(grid); row++)
