@@ -168,6 +168,24 @@ static bool has_eigenvalue(ExprList values)
     return false;
 }
 
+/* Users of a formula that is right off its switches skip the points where it is undefined, so those
+ * must be a null set. The zeros of a denominator such as relu(x) + relu(x)^2 are not: they leave
+ * the domain. */
+static void exclude_thick_poles(Calculus *calculus, Quantity *derivative)
+{
+    Dag *dag = calculus->dag;
+    Domain needed =
+        domain_of(dag, expr_norm(dag, derivative->values.items, derivative->values.count));
+    Domain thick = {0};
+    for (size_t i = 0; i < needed.count; i++) {
+        if (!(needed.items[i].signs & SIGNS_ZERO) && !is_thin(calculus, needed.items[i].value))
+            thick = domain_require(dag, thick, needed.items[i]);
+    }
+    const Assumption *known = assume_domain(calculus, NULL, derivative->domain);
+    derivative->domain =
+        domain_join(dag, derivative->domain, domain_settle(calculus, known, thick));
+}
+
 /* A continuous function whose derivative, off a closed null set that almost every line meets in a
  * countable set, extends continuously, is differentiable everywhere with that extension. */
 Quantity *quantity_derivative(Calculus *calculus, const Quantity *quantity, bool is_gradient)
@@ -200,5 +218,7 @@ Quantity *quantity_derivative(Calculus *calculus, const Quantity *quantity, bool
     quantity_switch_off(
         dag, derivative,
         domain_join(dag, domain_join(dag, quantity->switches, edges), derivative->switches));
+    if (!derivative->obstacle && derivative->off_switches)
+        exclude_thick_poles(calculus, derivative);
     return derivative;
 }

@@ -52,6 +52,21 @@ START_TEST(hidden_jump_stays_among_the_switches)
 }
 END_TEST
 
+/* Below 0 the Hessian's formula divides by 0, and below -1000 its true value is 2000. */
+START_TEST(hessian_that_is_undefined_on_an_interval_bounds_nothing)
+{
+    const char *text = "param x\nloss (relu(x)^2/(1 + x^2) + relu(x)^2/(2 + x^2))^1.5 + "
+                       "1000*relu(-x - 1000)^2";
+    const Conclusion *lipschitz = test_conclusion(text, "lipschitz");
+    ck_assert(lipschitz->verdict == VERDICT_UNKNOWN ||
+              (lipschitz->verdict == VERDICT_PROVED &&
+               fmpq_cmp_si(lipschitz->constants->value->value, 2000) >= 0));
+
+    const Model *thin = test_model("param x, y\nloss norm([x, y])^1.5");
+    ck_assert_uint_eq(derived_hessian(derived_new(thin))->domain.count, 0);
+}
+END_TEST
+
 /* The exponent is NULL for an expression that is not continuous. */
 static const char *const exponents[][2] = {
     {"sign(x)*x^2", "1"},
@@ -102,6 +117,7 @@ TEST_SUITE(true_derivative)
     tcase_add_loop_test(tests, derivatives_meet_differences, 0, G_N_ELEMENTS(twice_differentiable));
     tcase_add_test(tests, derivative_at_a_removable_singularity_is_the_limit);
     tcase_add_test(tests, hidden_jump_stays_among_the_switches);
+    tcase_add_test(tests, hessian_that_is_undefined_on_an_interval_bounds_nothing);
     tcase_add_loop_test(tests, continuity_has_its_exponent, 0, G_N_ELEMENTS(exponents));
     tcase_add_test(tests, pieces_cover_and_leave_out_empty_cases);
 }
