@@ -186,6 +186,11 @@ Cell *cell_new(const Scope *scope, Derived *derived, ExprList parts)
     for (size_t i = 0; i < parts.count; i++)
         simplified[i] = cell_simplify(cell, parts.items[i]);
     cell->parts = (ExprList){simplified, parts.count};
+
+    /* log cosh has become a sum of terms with kinks, whose means are not smooth one by one. */
+    for (size_t i = 0; i < parts.count; i++)
+        if (simplified[i] != parts.items[i] && expr_has(simplified[i], HAS_SWITCH))
+            cell->scope.smooth_means = false;
     assume_defined(cell, cell->parts);
     return cell;
 }

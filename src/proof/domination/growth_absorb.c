@@ -167,8 +167,11 @@ static Majorant absorb_by_total(const Sum *sum, Expr share)
         return total;
     g_autoptr(Growth) inner =
         growth_new(outer->cell, outer->sources.general, outer->sources.budget);
-    for (size_t j = 0; j < sum->absorbers->len; j++)
-        growth_assume(inner, sum->absorbers->pdata[j], majorant_linear(dag, zero, one));
+    for (size_t j = 0; j < sum->absorbers->len; j++) {
+        Expr absorber = sum->absorbers->pdata[j];
+        inner->gauge_is_random = inner->gauge_is_random || expr_has(absorber, HAS_RANDOM);
+        growth_assume(inner, absorber, majorant_linear(dag, zero, one));
+    }
     for (size_t i = 0; i < sum->unbound->len && majorant_exists(total); i++)
         total = majorant_add(dag, total, growth_upper(inner, sum->unbound->pdata[i]));
     if (!majorant_exists(majorant_linearise(dag, total)) || expr_is_one(total.degree))

@@ -61,7 +61,7 @@ static Majorant of_weighted_mean(Growth *growth, Expr term, ExprList means)
 Majorant growth_upper_of_mean(Growth *growth, Expr body)
 {
     Dag *dag = growth->dag;
-    if (!cell_may_average(growth->cell))
+    if (!cell_may_average(growth->cell) || growth->gauge_is_random)
         return (Majorant){0};
     Majorant whole = averaged(growth, growth_upper(growth, body));
     ExprList means = comparisons_positive_means(growth->sources.general);

@@ -11,6 +11,7 @@ struct Growth {
     GHashTable *uppers, *structurals; /* Expr -> Majorant; none while it is being worked out */
     GHashTable *branches;             /* the same for `of_branches`, which no lesson changes */
     size_t depth;
+    bool gauge_is_random; /* a bound in terms of it then cannot be averaged */
 };
 
 /* A bound on the sum of `terms`, in which those that are <= 0 absorb what they can of the rest. */

@@ -164,8 +164,12 @@ static bool relation_holds(Cell *cell, const Proof *relation)
     if (relation->premise_count == 0)
         return algebra_is_zero(scope->dag, expr_sum(scope->dag, terms.items, NULL, terms.count));
     Expr sum = relation_sum(scope->dag, terms);
+
+    /* A relation may bring means of its own, which need not be smooth as the problem's are. */
+    Scope own = *scope;
+    own.smooth_means = own.smooth_means && !expr_has(sum, HAS_SWITCH | HAS_SINGULARITY);
     return expr_is_valid(sum) &&
-           check_sign(scope, sum, SIGNS_NONNEGATIVE, relation->premises[0], NULL);
+           check_sign(&own, sum, SIGNS_NONNEGATIVE, relation->premises[0], NULL);
 }
 
 static Majorant bound_by_relations(const Check *check, const GrowthCase *calculus,

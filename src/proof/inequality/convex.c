@@ -13,6 +13,8 @@ enum { HESSIAN_ORDER_LIMIT = 128 };
 
 bool is_affine_in(Expr e, ExprList variables)
 {
+    if (!expr_is_valid(e))
+        return false;
     if (e->kind == EXPR_VARIABLE || !depends_on_any(e, variables))
         return true;
     if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
@@ -42,7 +44,7 @@ static bool require_convex(Step *step, int direction, Expr e)
 {
     Task task = step->task;
     task.e = direction > 0 ? e : expr_neg(step->dag, e);
-    if (!is_affine_in(e, task.convex_in) || !expr_is_valid(e))
+    if (!is_affine_in(e, task.convex_in))
         step_require_task(step, task);
     return true;
 }

@@ -159,11 +159,24 @@ START_TEST(a_term_that_is_unbounded_below_is_no_gauge)
 }
 END_TEST
 
+START_TEST(a_mean_that_gains_a_kink_is_not_smooth)
+{
+    const Model *model = test_model("param x\nrandom Z ~ normal(0, 1)\nloss log(cosh(x - Z))\n");
+    Scope scope = scope_new(model, (Region){0}, NULL);
+    scope.smooth_means = true;
+    ExprList parts = EXPR_LIST(model->dag, expr_expect(model->dag, model->loss));
+    g_autoptr(Cell) cell = cell_new(&scope, derived_new(model), parts);
+    ck_assert(expr_has(cell_parts(cell).items[0], HAS_SWITCH));
+    ck_assert(!cell_scope(cell)->smooth_means);
+}
+END_TEST
+
 TEST_SUITE(growth)
 {
     tcase_add_loop_test(tests, arithmetic_stays_above_the_exact_result, 0, 20);
     tcase_add_loop_test(tests, bounds_have_the_true_degree, 0, G_N_ELEMENTS(degrees));
     tcase_add_test(tests, a_relation_must_be_true_and_defined);
+    tcase_add_test(tests, a_mean_that_gains_a_kink_is_not_smooth);
     tcase_add_test(tests, a_split_must_cover_every_point);
     tcase_add_test(tests, a_term_that_is_unbounded_below_is_no_gauge);
 }

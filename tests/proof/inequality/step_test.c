@@ -1,4 +1,5 @@
 #include "expr/transform.h"
+#include "proof/inequality/convex.h"
 #include "search/inequality/search.h"
 #include "support/cases.h"
 #include "support/suite.h"
@@ -215,6 +216,14 @@ START_TEST(maximum_must_cover_the_scope)
 }
 END_TEST
 
+START_TEST(a_failed_expression_is_not_affine)
+{
+    const Model *model = test_model("param x\nloss x\n");
+    ck_assert(is_affine_in(model->loss, model->parameters));
+    ck_assert(!is_affine_in(expr_failed(model->dag), model->parameters));
+}
+END_TEST
+
 TEST_SUITE(inequality_steps)
 {
     tcase_add_loop_test(tests, step_proves_what_is_true, 0, G_N_ELEMENTS(steps));
@@ -223,6 +232,7 @@ TEST_SUITE(inequality_steps)
     tcase_add_loop_test(tests, convexity_step_tells_convex_from_not, 0,
                         G_N_ELEMENTS(convexity_steps));
     tcase_add_test(tests, monotone_forgets_facts_that_tie_the_variable);
+    tcase_add_test(tests, a_failed_expression_is_not_affine);
     tcase_add_test(tests, maximum_must_cover_the_scope);
     tcase_add_test(tests, cover_must_be_whole_and_fine_enough);
 }
