@@ -43,6 +43,7 @@ static bool try_kink(const Task *task)
 {
     static const char *const descriptions[] = {
         [KINK_NOT_HOLDER] = "∇F is not Lipschitz near",
+        [KINK_STEEP] = "∇F is not Lipschitz at",
         [KINK_CORNER] = "F has a kink at",
         [KINK_JUMP] = "F jumps at",
     };
