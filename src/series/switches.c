@@ -57,7 +57,7 @@ static Expr resolve_select(Expander *expander, Expr e)
     if (!form_of(expander, e->operands[0]))
         return NULL;
     Signs signs = eventual_signs(expander, e->operands[0]);
-    Expr branches[3], coefficients[3];
+    Expr branches[3] = {0}, coefficients[3];
     size_t count = 0;
     for (size_t i = 0; i < 3; i++)
         if (signs & cases[i] && (count == 0 || branches[count - 1] != e->operands[i + 1]))
