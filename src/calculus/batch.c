@@ -1,5 +1,6 @@
 /* Means of functions of the mean of a batch. */
 #include "calculus/derived_parts.h"
+#include "calculus/requirement.h"
 #include "calculus/terms.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
@@ -166,7 +167,10 @@ const Quantity *batch_mean(Derived *derived, Expr h, ExprList symbols, Domain do
     const Quantity *g = derived_sample_gradient(derived), *mean = derived_mean_gradient(derived);
     if (mean->obstacle)
         return quantity_obstacle(dag, mean->obstacle, domain);
-    domain = domain_join(dag, domain, mean->domain);
+    /* A bounded h has a mean even where g has none. */
+    Domain of_mean = domain_reread(dag, mean->domain, FAILURE_INFINITE, FAILURE_UNKNOWN);
+    domain =
+        domain_join(dag, domain, domain_reread(dag, of_mean, FAILURE_UNDEFINED, FAILURE_UNKNOWN));
     bool has_its_law = true;
     for (size_t i = 0; i < g->values.count; i++)
         has_its_law = has_its_law && is_gaussian(calculus, g->values.items[i]);

@@ -30,10 +30,18 @@ static void give_up(Integration *integration, Expr culprit)
             dag, "no integrable bound was found for a term in %s", expr_text(dag, culprit));
 }
 
+/* A positive margin stays away from 0 near a point only if it is continuous there. */
 static void require_margin(Integration *integration, Expr margin, Expr integrand)
 {
     Calculus *calculus = integration->calculus;
     Dag *dag = calculus->dag;
+    if (may_jump(margin)) {
+        give_up(integration, integrand);
+        return;
+    }
+    if (expr_has(margin, HAS_PARAMETER))
+        integration->result.domain =
+            domain_join(dag, integration->result.domain, domain_of(dag, margin));
     if (holds_given(calculus, NULL, margin, SIGNS_POSITIVE) &&
         calculus_is_finitely_valued(calculus, margin))
         return;
@@ -128,8 +136,11 @@ static bool integrate_quadratic(Integration *integration, const Law *law, const 
         NormalTilt tilt = normal_tilt(dag, arguments, c[1], c[2]);
         Expr square = expr_power_si(dag, law->variables.items[0], 2);
         require_margin(integration, tilt.margin, expr_exp(dag, expr_mul(dag, c[2], square)));
-        integrate_exp(integration, expr_add(dag, c[0], tilt.exponent));
-        return has_tails_within(calculus, c[1], TAIL_GAUSSIAN);
+        /* Bounded apart: were they to cancel, no higher power need be integrable. */
+        integrate(integration,
+                  envelope_multiply(dag, envelope_of_exp(integration->gauge, c[0]),
+                                    envelope_of_exp(integration->gauge, tilt.exponent)));
+        return expr_is_valid(tilt.exponent) && has_tails_within(calculus, c[1], TAIL_GAUSSIAN);
     }
     if (!expr_is_zero(c[2]))
         return false;

@@ -1,4 +1,5 @@
 #include "calculus/gauge.h"
+#include "calculus/pieces.h"
 #include "expr/primitive.h"
 #include "law/distribution.h"
 
@@ -16,6 +17,8 @@ Gauge *gauge_new(Calculus *calculus, const Assumption *known, bool across_roots)
                      g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return gauge;
 }
+
+void gauge_ignore_tests(Gauge *gauge) { gauge->nesting = NESTING_LIMIT; }
 
 void gauge_free(Gauge *gauge)
 {
@@ -96,7 +99,7 @@ static Envelope of_variable(Gauge *gauge, Expr variable)
 }
 
 /* Reads a fact as a bound on its part that is not finitely valued: *part - *level has the signs
- * returned. SIGNS_ANY if there is no such part. */
+ * returned. SIGNS_ANY if there is no such part, or the level may not be continuous. */
 static Signs read_bound(Expr *part, Expr *level, Calculus *calculus, const Assumption *fact)
 {
     Dag *dag = calculus->dag;
@@ -107,7 +110,8 @@ static Signs read_bound(Expr *part, Expr *level, Calculus *calculus, const Assum
             *part = expr_add(dag, *part, expr_scale(dag, terms.weights + i, terms.items[i]));
     }
     *level = expr_sub(dag, *part, fact->value);
-    if (expr_is_zero(*part) || !expr_is_valid(*level))
+    if (expr_is_zero(*part) || !expr_is_valid(*level) || may_jump(*level) ||
+        (expr_has(*level, HAS_PARAMETER) && expr_has(*level, HAS_SINGULARITY)))
         return SIGNS_ANY;
     if (!signs_within((*part)->signs, SIGNS_NONPOSITIVE))
         return fact->signs;
@@ -290,7 +294,8 @@ Envelope envelope_of_power(Gauge *gauge, Expr base, Expr exponent)
     if (exponent->signs != SIGNS_NEGATIVE)
         return envelope_power(dag, envelope_of(gauge, base), exponent);
     Envelope reciprocal = envelope_of_reciprocal(gauge, base);
-    if (reciprocal.culprit && gauge->across_roots)
+    if (reciprocal.culprit && gauge->across_roots && expr_has(base, HAS_PARAMETER | HAS_SYMBOL) &&
+        !holds_given(gauge->calculus, NULL, base, SIGNS_NONZERO))
         return envelope_one(dag);
     return envelope_power(dag, reciprocal, expr_neg(dag, exponent));
 }

@@ -30,10 +30,12 @@ typedef struct {
 } Envelope;
 
 /* Remembers the envelopes of nodes, under fixed assumptions. With `across_roots`, a division by
- * something that may vanish counts as bounded. The derivative's envelope then bounds the Hölder
- * seminorm of roots, since that of u^q is at most that of u to the power q. */
+ * something that may vanish as the parameters move counts as bounded. The derivative's envelope
+ * then bounds the Hölder seminorm of roots, since that of u^q is at most that of u to the power q.
+ */
 typedef struct Gauge Gauge;
 Gauge *gauge_new(Calculus *calculus, const Assumption *known, bool across_roots);
+void gauge_ignore_tests(Gauge *gauge); /* a branch is then bounded where it is not taken too */
 void gauge_free(Gauge *gauge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gauge, gauge_free)
 

@@ -1,7 +1,9 @@
 #include "calculus/expectation.h"
 #include "calculus/convergence.h"
 #include "calculus/requirement.h"
+#include "calculus/terms.h"
 #include "calculus/tidy.h"
+#include "law/distribution.h"
 
 static Convergence norm_convergence(Calculus *calculus, const Assumption *known, ExprList items,
                                     Expr power)
@@ -46,6 +48,19 @@ static ExprList require_finite(Means *means, Calculus *calculus, ExprList items,
     return divergence.items;
 }
 
+/* A constant plus odd powers of a variable on the whole line takes both signs or is constant. */
+static Failure meaning_of_divergence(Calculus *calculus, Expr integrand)
+{
+    if (holds_given(calculus, NULL, integrand, SIGNS_NONNEGATIVE))
+        return FAILURE_INFINITE;
+    const Law *law = calculus_sole_law(calculus, (ExprList){&integrand, 1});
+    Expr c[4];
+    bool is_odd = law && law->distribution == DISTRIBUTION(STUDENT) &&
+                  terms_polynomial(c, calculus->dag, integrand, law->variables.items[0], 3) &&
+                  expr_is_zero(c[2]);
+    return is_odd ? FAILURE_UNDEFINED : FAILURE_DIVERGENT;
+}
+
 Means means_of(Calculus *calculus, ExprList integrands, Domain domain, const char *what)
 {
     Dag *dag = calculus->dag;
@@ -55,9 +70,7 @@ Means means_of(Calculus *calculus, ExprList integrands, Domain domain, const cha
         kept[i] = integrands.items[i];
         if (calculus_is_finitely_valued(calculus, kept[i]))
             continue;
-        Failure failure = holds_given(calculus, NULL, kept[i], SIGNS_NONNEGATIVE)
-                              ? FAILURE_INFINITE
-                              : FAILURE_UNDEFINED;
+        Failure failure = meaning_of_divergence(calculus, kept[i]);
         kept[i] = require_finite(&means, calculus, (ExprList){kept + i, 1}, expr_integer(dag, 1),
                                  failure, what)
                       .items[0];

@@ -19,6 +19,17 @@ Expr switch_test(Dag *dag, Expr node)
 static bool has_no_switch(Expr e) { return !expr_has(e, HAS_SWITCH); }
 static bool ends_free_part(Expr e) { return has_no_switch(e) || e->kind == EXPR_EXPECT; }
 
+bool may_jump(Expr e)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, has_no_switch);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if (node->kind == EXPR_SELECT && expr_has(node->operands[0], HAS_PARAMETER))
+            return true;
+    }
+    return false;
+}
+
 ExprList pieces_tests(Dag *dag, Expr e)
 {
     g_autoptr(GPtrArray) tests = g_ptr_array_new();

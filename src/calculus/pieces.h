@@ -7,6 +7,9 @@
 /* What `node` switches on, with no rational factor; NULL if it is no such switch. */
 Expr switch_test(Dag *dag, Expr node);
 
+/* Whether `e` has a select whose test holds a parameter. */
+bool may_jump(Expr e);
+
 /* The distinct tests in `e`, each after those inside it. */
 ExprList pieces_tests(Dag *dag, Expr e);
 

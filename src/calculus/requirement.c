@@ -174,7 +174,9 @@ Domain domain_reread(Dag *dag, Domain domain, Failure from, Failure to)
     Requirement *items = DAG_NEW(dag, Requirement, domain.count);
     for (size_t i = 0; i < domain.count; i++) {
         items[i] = domain.items[i];
-        items[i].failure = items[i].failure == from ? to : items[i].failure;
+        if (items[i].failure == from ||
+            (items[i].failure == FAILURE_DIVERGENT && from == FAILURE_INFINITE))
+            items[i].failure = to;
     }
     return (Domain){items, domain.count};
 }

@@ -10,7 +10,8 @@ Domain domain_settle(Calculus *calculus, const Assumption *known, Domain domain)
 /* Whether every requirement provably holds given `known`. */
 bool domain_follows(Calculus *calculus, const Assumption *known, Domain domain);
 
-/* The same requirements, with each failure of kind `from` now of kind `to`. */
+/* The same requirements, with each failure of kind `from` now of kind `to`. A divergence
+ * counts as FAILURE_INFINITE, which it may be. */
 Domain domain_reread(Dag *dag, Domain domain, Failure from, Failure to);
 
 /* Where every division, root and logarithm that `e` evaluates is defined. */

@@ -78,6 +78,20 @@ static bool sweeps_density(Envelope *weight, Analyst *analyst, Gauge *gauge, Exp
     return constant != test && stays_away_from_zero(analyst, gauge, constant);
 }
 
+/* Whether `weight` may have a pole in a variable of `test`: its mean then bounds no supremum. */
+static bool has_pole_in(Calculus *calculus, Envelope weight, Expr test)
+{
+    for (size_t i = 0; i < weight.count; i++) {
+        ExprParts sizes = expr_factors(calculus->dag, weight.items[i].sizes);
+        for (size_t j = 0; j < sizes.count; j++) {
+            if (size_kind(sizes.items[j]) == SIZE_NEAR_ZERO &&
+                calculus_uses(calculus, test, size_law(calculus, sizes.items[j])))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The jump is at most B and the test moves by at most B times the distance, so on each unit
  * interval of Z the mean changes by at most sup(B^2 density) times the distance. */
 static bool is_smoothed(Analyst *analyst, Gauge *gauge, Expr test, Expr integrand)
@@ -93,6 +107,7 @@ static bool is_smoothed(Analyst *analyst, Gauge *gauge, Expr test, Expr integran
     ExprList inner = pieces_tests(dag, test);
     if (inner.count == 0)
         return sweeps_density(&weight, analyst, gauge, test, integrand) &&
+               !has_pole_in(calculus, weight, test) &&
                converges_given(calculus, analyst->known, gauge, weight);
     /* A continuous test is zero only where one of its two sides is. */
     return --analyst->shared->work > 0 &&
@@ -142,6 +157,14 @@ bool is_locally_finite(Calculus *calculus, Expr seam)
     return calculus_is_finitely_valued(calculus, seam);
 }
 
+/* A test may keep a branch from its pole at each point, but not uniformly near one. */
+static bool is_dominated_across_poles(Analyst *analyst, Expr integrand)
+{
+    g_autoptr(Gauge) gauge = gauge_new(analyst->calculus, analyst->known, false);
+    gauge_ignore_tests(gauge);
+    return converges_given(analyst->calculus, analyst->known, gauge, envelope_of(gauge, integrand));
+}
+
 Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner)
 {
     Calculus *calculus = analyst->calculus;
@@ -156,7 +179,8 @@ Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner
     if (result.smooth)
         return result;
     g_autoptr(Gauge) rooted = gauge_new(calculus, analyst->known, true);
-    Gauge *of_slopes = expr_is_one(inner.holder) ? gauge : rooted;
+    /* On a seam, a pole of the slope need not come from a root. */
+    Gauge *of_slopes = expr_is_one(inner.holder) || inner.seam_count > 0 ? gauge : rooted;
     if (!converges_given(calculus, analyst->known, of_slopes,
                          slopes_envelope(dag, of_slopes, integrand)))
         result.holder = expr_integer(dag, 0);
@@ -168,8 +192,9 @@ Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner
         if (!inner.seams[i].unbounded && is_smoothed(analyst, gauge, seam, integrand))
             continue;
         result.holder = expr_integer(dag, 0);
-        if (!is_almost_surely_nonzero(calculus, analyst->known, seam))
-            result = smoothness_with_seam(dag, result, expr_integer(dag, 0), false);
+        bool unbounded = inner.seams[i].unbounded && !is_dominated_across_poles(analyst, integrand);
+        if (unbounded || !is_almost_surely_nonzero(calculus, analyst->known, seam))
+            result = smoothness_with_seam(dag, result, expr_integer(dag, 0), unbounded);
     }
     return result;
 }

@@ -235,8 +235,13 @@ Smoothness smoothness_in_branch(Analyst *analyst, Expr branch, Expr test, Signs 
         Seam seam = whole.seams[i];
         if (seam.value == test || !holds_given(calculus, inside, seam.value, SIGNS_NONZERO))
             continue;
+        bool reaches_edge = !holds_given(calculus, near.known, seam.value, SIGNS_NONZERO);
+        /* No envelope sees a finitely valued pole, so a mean must not lose it with the test. */
+        if (reaches_edge && seam.unbounded && calculus_is_finitely_valued(calculus, seam.value) &&
+            !calculus_is_finitely_valued(calculus, test))
+            continue;
         result = smoothness_without_seam(dag, result, seam.value);
-        if (!holds_given(calculus, near.known, seam.value, SIGNS_NONZERO))
+        if (reaches_edge)
             result = with_seam_as_is(dag, result, (Seam){test, seam.unbounded});
     }
     return result;

@@ -7,6 +7,7 @@ typedef enum {
     FAILURE_UNKNOWN,   /* nothing: only the formula stops being valid */
     FAILURE_UNDEFINED, /* the quantity does not exist */
     FAILURE_INFINITE,  /* it is +inf */
+    FAILURE_DIVERGENT, /* one of these two: a mean diverges, and its integrand's sign is open */
 } Failure;
 
 /* `value` has one of `signs`; almost surely, if it is random. A requirement that arises in a branch

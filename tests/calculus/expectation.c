@@ -80,7 +80,7 @@ static const struct {
     {"random Z ~ student(1)", "abs(x - Z)", "1", SIGNS_ZERO, FAILURE_INFINITE},
     {"random Z ~ exponential(1)", "x^2/Z", "x^2", SIGNS_ZERO, FAILURE_INFINITE},
     /* The inner mean is 0, and yet the whole does not converge. */
-    {"random T ~ student(1)\nrandom Z ~ normal(0, 1)", "x*T*Z", "x", SIGNS_ZERO, FAILURE_UNDEFINED},
+    {"random T ~ student(1)\nrandom Z ~ normal(0, 1)", "x*T*Z", "x", SIGNS_ZERO, FAILURE_DIVERGENT},
 };
 
 START_TEST(mean_is_finite_exactly_on_its_range)

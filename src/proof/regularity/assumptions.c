@@ -87,6 +87,11 @@ static const Domain *moment_domain(Derived *derived, Expr alpha)
         return NULL;
     Domain poles =
         moment->locally_bounded ? (Domain){0} : derived_sample_gradient(derived)->switches;
+    /* A pole that each point misses almost surely may still be near with positive probability. */
+    for (size_t i = 0; i < poles.count; i++) {
+        if (!calculus_is_finitely_valued(derived_calculus(derived), poles.items[i].value))
+            return NULL;
+    }
     return moment->locally_bounded || poles.count > 0
                ? kept(dag, domain_join(dag, moment->domain, poles))
                : NULL;

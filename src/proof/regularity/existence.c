@@ -270,8 +270,9 @@ static void conclude(Conclusion *conclusion, Ledger *ledger, const Statement *st
 {
     Dag *dag = ledger_dag(ledger);
     size_t count = breach->calculus->parameters.count;
-    const char *state =
-        breach->requirement.failure == FAILURE_INFINITE ? "is infinite" : "does not exist";
+    const char *state = breach->requirement.failure == FAILURE_INFINITE    ? "is infinite"
+                        : breach->requirement.failure == FAILURE_DIVERGENT ? "diverges"
+                                                                           : "does not exist";
     const char *reason = breach->requirement.reason;
     refute_at(conclusion,
               breach->requirement.failure == FAILURE_INFINITE ||

@@ -69,6 +69,36 @@ START_TEST(assumptions_are_settled)
 }
 END_TEST
 
+/* In each, a bound fails to be integrable or to be uniform near 0. */
+static const char *const false_statements[][2] = {
+    {"A2", "random Z ~ uniform(0, 1)\nloss abs(x - Z)/sqrt(Z)"}, /* F'' = 2/sqrt(x) */
+    {"A2", "random Z ~ exponential(1)\nloss abs(x - Z)*log(Z)"},
+    {"A2", "random Z ~ normal(0, 1)\nloss Z^8*cos(x/Z^8) + abs(x - Z)^1.5\nalpha 1/2"},
+    {"A2", "random Z[2] ~ normal(0, 1)\nlet s = exp(Z[1]^2)\n"
+           "loss x^2 + sqrt(1 + Z[2]^2)*exp(s*(Z[2] - s/2))"}, /* F is infinite */
+    {"A4", "random Z ~ uniform(1, 2)\nloss x^2\ngradient if(x*Z > 0, 1/(x^2 + x^2*Z^2), 0)"},
+    {"A4", "random Z ~ exponential(1)\nloss x^2\ngradient if(x > Z, 1/x, 0)"},
+    {"A4", "random Z ~ exponential(1)\nloss x^2\ngradient if(x > Z, 1/(x^2 + x^2*Z^2), 0)"},
+    {"A4", "random Z ~ exponential(1)\nloss x^2\n"
+           "gradient (2 + tanh(Z))*exp(if(x == 0, 0, 1/(2 + x^2))*Z)"},
+    {"A4", "random Z ~ student(1)\nloss x^2\ngradient if(x == 0, 0, if(abs(Z) < 1/x^2, Z, 0))"},
+};
+
+START_TEST(bound_must_be_locally_uniform)
+{
+    g_autofree char *text = g_strconcat("param x\n", false_statements[_i][1], NULL);
+    ck_assert_int_ne(search_case(text, false_statements[_i][0])->verdict, VERDICT_PROVED);
+}
+END_TEST
+
+START_TEST(bounded_function_of_a_batch_has_a_mean)
+{
+    const char *text = "param x\nrandom Z ~ student(1)\nloss x^2\ngradient x*Z\nbatch 2\n"
+                       "claim c: E(tanh(g)^2) <= 1";
+    ck_assert_int_ne(search_case(text, "c")->verdict, VERDICT_REFUTED);
+}
+END_TEST
+
 START_TEST(smaller_alpha_is_suggested)
 {
     ck_assert(g_str_has_suffix(search_case("param x\nloss abs(x)^1.25", "A2")->reason, "α ≤ 1/4"));
@@ -83,6 +113,10 @@ static const struct {
 } claims[] = {
     {"E(T^2) <= 3", true},
     {"E(T^2) >= 3", false},
+    {"E(x*T^2) >= 0 for x in [0, 1]", false},
+    {"E(exp(x*T) - x*T - 1) >= 0", false},
+    {"E(x*T^2) <= 0 for x in [0, 1]", true},
+    {"0 == E(T^3)", true},
     {"exp(-E(T^2)) <= 3", false},
     {"E(T^2) <= E(T^4)", false},
     {"log(x) <= x", true},
@@ -163,6 +197,8 @@ END_TEST
 TEST_SUITE(regularity_search)
 {
     tcase_add_loop_test(tests, assumptions_are_settled, 0, G_N_ELEMENTS(models));
+    tcase_add_loop_test(tests, bound_must_be_locally_uniform, 0, G_N_ELEMENTS(false_statements));
+    tcase_add_test(tests, bounded_function_of_a_batch_has_a_mean);
     tcase_add_test(tests, smaller_alpha_is_suggested);
     tcase_add_loop_test(tests, claim_about_what_is_not_finite, 0, G_N_ELEMENTS(claims));
     tcase_add_test(tests, claim_about_the_gradient_at_a_corner);
