@@ -136,6 +136,19 @@ static Scalar rational_power(const Site *site, Scalar power, Expr base, const fm
     return negative ? scalar_require(site, power, base, SIGNS_NONZERO, base_place, "≠ 0") : power;
 }
 
+/* Where b = 0 the formula for b^e is a constant. For e = 1 and e = 2 that has the right value, but
+ * not the slope or the curvature of b^e, so these are written out. */
+static Expr with_slopes_at_zero(Dag *dag, Expr power, Expr base, Expr exponent)
+{
+    if (!expr_has(base, HAS_PARAMETER) || !expr_has(exponent, HAS_VARIABLE))
+        return power;
+    Expr at_zero = expr_if(dag, exponent, SIGNS_ZERO, expr_integer(dag, 1), expr_integer(dag, 0));
+    for (slong n = 1; n <= 2; n++)
+        at_zero = expr_if(dag, expr_sub(dag, exponent, expr_integer(dag, n)), SIGNS_ZERO,
+                          expr_power_si(dag, base, n), at_zero);
+    return expr_if(dag, base, SIGNS_ZERO, at_zero, power);
+}
+
 /* b^e is exp(e log b) for b > 0. At b = 0 it needs e >= 0. For b < 0 it needs an integer e, which
  * is sin(pi e) = 0, and is then cos(pi e) |b|^e. */
 static Scalar general_power(const Site *site, Scalar power, Expr base, Expr exponent,
@@ -157,6 +170,7 @@ static Scalar general_power(const Site *site, Scalar power, Expr base, Expr expo
             power = scalar_require(site, power, expr_if(dag, base, SIGNS_NEGATIVE, sine, zero),
                                    SIGNS_ZERO, base_place, "≥ 0, or an integer exponent");
     }
+    power.value = with_slopes_at_zero(dag, power.value, base, exponent);
     return scalar_require(site, power, expr_if(dag, base, SIGNS_ZERO, exponent, zero),
                           SIGNS_NONNEGATIVE, base_place, "≠ 0, or an exponent ≥ 0");
 }

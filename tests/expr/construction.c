@@ -67,6 +67,9 @@ static const char *const slope_at_zero[][2] = {
     {"sqrt(relu(x - 1))", "0"},
     {"x*abs(x)^0.5", "0"},
     {"max(max(x, 0), 0)", "1/4"},
+    {"x^(y + 1)", "1"},
+    {"x^(y + 2)", "0"},
+    {"max(x, 0)^(y + 1)", "1/2"},
 };
 
 START_TEST(derivatives_follow_the_conventions_at_kinks)
@@ -77,6 +80,18 @@ START_TEST(derivatives_follow_the_conventions_at_kinks)
         expr_derivative(dag, test_expr(model, slope_at_zero[_i][0]), model->parameters.items[0]);
     slope = expr_substitute(dag, slope, model->parameters, model->center);
     ck_assert_msg(slope == test_expr(model, slope_at_zero[_i][1]), "%s", expr_text(dag, slope));
+}
+END_TEST
+
+START_TEST(a_random_power_has_its_curvature_at_zero)
+{
+    const Model *model = test_model("param x\nrandom N ~ binomial(3, 1/2)\nloss x^N");
+    Dag *dag = model->dag;
+    Expr x = model->parameters.items[0];
+    Expr curvature = expr_derivative(dag, expr_derivative(dag, model->loss, x), x);
+    curvature = expr_replace(dag, curvature, x, expr_integer(dag, 0));
+    Expr value = expr_replace(dag, curvature, test_expr(model, "N"), expr_integer(dag, _i));
+    ck_assert(value == expr_integer(dag, _i == 2 ? 2 : 0));
 }
 END_TEST
 
@@ -146,6 +161,7 @@ TEST_SUITE(construction)
                         G_N_ELEMENTS(slope_at_zero));
     tcase_add_loop_test(tests, each_primitive_has_the_slope_and_signs_of_its_row, 0,
                         ELEMENTARY_COUNT);
+    tcase_add_loop_test(tests, a_random_power_has_its_curvature_at_zero, 0, 4);
     tcase_add_test(tests, an_expectation_binds_its_variables);
     tcase_add_test(tests, limits_give_a_failure_that_spreads);
 }
