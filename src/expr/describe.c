@@ -176,5 +176,7 @@ bool keeps_sign_smoothly(Expr u)
 {
     if ((u->signs & SIGNS_NONZERO) == SIGNS_NONZERO)
         return false;
-    return !(u->signs & SIGNS_ZERO) || !expr_has(u, HAS_SWITCH) || !expr_has(u, HAS_PARAMETER);
+    /* A symbol may stand for a function of the parameters, and be differentiated in. */
+    return !(u->signs & SIGNS_ZERO) || !expr_has(u, HAS_SWITCH) ||
+           !expr_has(u, HAS_PARAMETER | HAS_SYMBOL);
 }

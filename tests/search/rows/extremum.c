@@ -90,9 +90,21 @@ START_TEST(a_kink_gets_no_lipschitz_constant)
 }
 END_TEST
 
+/* The loss is 0, but at w = 0 the conventions at kinks make each component of g equal to -1. */
+START_TEST(nested_kinks_keep_their_slopes)
+{
+    const Model *model =
+        test_model("param w[9]\nlet u = sum(w)\nloss abs(max(u, 0)) - abs(max(-u, 0)) - u");
+    const Entry *entry =
+        find_extremum_by_rows(test_ledger(model), ENTRY_G, expr_integer(model->dag, 1), &effort);
+    ck_assert_double_ge(to_double(entry->value.hi), 9);
+}
+END_TEST
+
 TEST_SUITE(rows_extremum)
 {
     tcase_add_loop_test(tests, rows_agree_with_boxes_and_replay, 0, G_N_ELEMENTS(small_models));
     tcase_add_loop_test(tests, many_parameters_get_useful_bounds, 0, G_N_ELEMENTS(large_models));
     tcase_add_test(tests, a_kink_gets_no_lipschitz_constant);
+    tcase_add_test(tests, nested_kinks_keep_their_slopes);
 }
