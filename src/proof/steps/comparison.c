@@ -29,6 +29,14 @@ static void bound_on_ray(Size *size, const Schedule *schedule, Expr along)
         size->upper = growth->exponent;
 }
 
+/* NULL if the scale holds an atom of the integer expander, which the real one would misread. */
+static Expr exponent_in_t(const Schedule *schedule, Expr scale)
+{
+    ExprList free = expr_free_variables(schedule->dag, (ExprList){&scale, 1});
+    bool has_atom = free.count > 1 || (free.count == 1 && free.items[0] != schedule->model->t);
+    return has_atom ? NULL : scale_exponent(schedule->dag, scale);
+}
+
 Size schedule_size(const Schedule *schedule, Expr e, slong stride, slong offset)
 {
     Dag *dag = schedule->dag;
@@ -38,11 +46,11 @@ Size schedule_size(const Schedule *schedule, Expr e, slong stride, slong offset)
     if (size.signs == SIGNS_ZERO)
         return size;
     if (asymptote.defined && asymptote.leading) {
-        size.lower = size.upper = scale_exponent(dag, asymptote.scale);
+        size.lower = size.upper = exponent_in_t(schedule, asymptote.scale);
         size.text = dag_printf(dag, "~ %s", text_in_k(schedule, asymptote.leading));
     } else {
         if (asymptote.defined && asymptote.envelope)
-            size.upper = scale_exponent(dag, asymptote.envelope);
+            size.upper = exponent_in_t(schedule, asymptote.envelope);
         bound_on_ray(&size, schedule, along);
     }
     Expr order = size.upper ? size.upper : size.lower;
