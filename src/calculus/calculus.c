@@ -1,5 +1,6 @@
 #include "calculus/calculus.h"
 #include "enclose/enclose.h"
+#include "expr/primitive.h"
 #include "law/distribution.h"
 
 #include <string.h>
@@ -135,12 +136,24 @@ bool calculus_is_finitely_valued(Calculus *calculus, Expr e)
     return true;
 }
 
+Expr normal_tail_argument(Expr e)
+{
+    if (e->kind != EXPR_SUM || e->count != 1 ||
+        !expr_is_application(e->operands[0], PRIMITIVE(ERF)))
+        return NULL;
+    LOCAL_FMPQ(ratio);
+    fmpq_div(ratio, e->value, e->weights);
+    return fmpq_is_pm1(ratio) ? e->operands[0]->operands[0] : NULL;
+}
+
 static bool has_one_sign(Signs signs) { return (signs & (signs - 1)) == 0; }
 
 Signs calculus_signs(Calculus *calculus, Expr e)
 {
     if (!expr_is_valid(e) || expr_has(e, HAS_PENDING))
         return SIGNS_ANY;
+    if (normal_tail_argument(e))
+        return signs_of(fmpq_sgn(e->value));
     if (has_one_sign(e->signs) || (expr_has(e, HAS_EXPECT) && expr_has(e, HAS_PARAMETER)))
         return e->signs;
     Signs signs = GPOINTER_TO_UINT(g_hash_table_lookup(calculus->signs, e));

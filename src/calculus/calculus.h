@@ -29,6 +29,9 @@ const Law *calculus_sole_law(Calculus *calculus, ExprList items);
 /* Whether `e` takes finitely many values at each theta, by the laws that it involves. */
 bool calculus_is_finitely_valued(Calculus *calculus, Expr e);
 
+/* u, if `e` is a multiple of 1 + erf(u) or 1 - erf(u); else NULL. */
+Expr normal_tail_argument(Expr e);
+
 /* The signs that `e` may take where it is defined, by its structure and its range. */
 Signs calculus_signs(Calculus *calculus, Expr e);
 

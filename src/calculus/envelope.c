@@ -137,12 +137,41 @@ bool gauge_confines(const Gauge *gauge, Expr e, bool from_below)
     return false;
 }
 
+static Envelope logarithm_of(Gauge *gauge, Envelope m, Expr argument);
+
+/* The one factor of a product that is not finitely valued, if its exponent is 1 and the others are
+ * nonnegative; else NULL. */
+static Expr sole_random_factor(Calculus *calculus, Expr product)
+{
+    Expr found = NULL;
+    for (size_t i = 0; i < product->count; i++) {
+        Expr base = product->operands[i];
+        if (signs_within(base->signs, SIGNS_NONNEGATIVE) &&
+            calculus_is_finitely_valued(calculus, base))
+            continue;
+        if (found || !fmpq_is_one(product->weights + i))
+            return NULL;
+        found = base;
+    }
+    return found;
+}
+
 /* An envelope of max(e, 0) for side 1, and of max(-e, 0) for side -1. */
 static Envelope of_side(Gauge *gauge, Expr e, int side, unsigned depth)
 {
     Dag *dag = gauge->calculus->dag;
     if (!(e->signs & signs_of(side)))
         return envelope_one(dag);
+    if (depth > 0 && !calculus_is_finitely_valued(gauge->calculus, e)) {
+        Expr factor = e->kind == EXPR_PRODUCT ? sole_random_factor(gauge->calculus, e) : NULL;
+        if (factor)
+            return envelope_better(of_side(gauge, factor, side, depth - 1), envelope_of(gauge, e));
+        if (expr_is_application(e, PRIMITIVE(LOG))) {
+            Expr u = e->operands[0];
+            Envelope size = side > 0 ? envelope_of(gauge, u) : envelope_of_reciprocal(gauge, u);
+            return envelope_better(logarithm_of(gauge, size, u), envelope_of(gauge, e));
+        }
+    }
     if (depth == 0 || (e->kind != EXPR_SUM && e->kind != EXPR_MAX))
         return envelope_of(gauge, e);
     Envelope result =
@@ -300,9 +329,33 @@ Envelope envelope_of_power(Gauge *gauge, Expr base, Expr exponent)
     return envelope_power(dag, reciprocal, expr_neg(dag, exponent));
 }
 
+/* A factor T^-k, for a normal tail T in u, gives way to (1 + |u|)^k exp(k u^2), which a normal
+ * density among the other factors then cancels. */
+static Envelope of_hazard(Gauge *gauge, Expr product)
+{
+    Dag *dag = gauge->calculus->dag;
+    for (size_t i = 0; i < product->count; i++) {
+        Expr u = normal_tail_argument(product->operands[i]);
+        if (!u || fmpq_sgn(product->weights + i) > 0 ||
+            calculus_is_finitely_valued(gauge->calculus, u))
+            continue;
+        Expr k = expr_neg(dag, expr_rational(dag, product->weights + i));
+        g_autofree Expr *bases = g_memdup2(product->operands, product->count * sizeof(Expr));
+        bases[i] = expr_exp(dag, expr_neg(dag, expr_mul(dag, u, u)));
+        Expr rest = expr_product(dag, bases, product->weights, product->count);
+        Envelope size = envelope_add(dag, envelope_one(dag), envelope_of(gauge, u));
+        if (expr_is_valid(rest))
+            return envelope_multiply(dag, envelope_power(dag, size, k), envelope_of(gauge, rest));
+    }
+    return (Envelope){.culprit = product};
+}
+
 static Envelope of_product(Gauge *gauge, Expr product)
 {
     Dag *dag = gauge->calculus->dag;
+    Envelope hazard = of_hazard(gauge, product);
+    if (!hazard.culprit)
+        return hazard;
     g_autofree Expr *exponents = g_new(Expr, product->count);
     for (size_t i = 0; i < product->count; i++)
         exponents[i] = expr_rational(dag, product->weights + i);

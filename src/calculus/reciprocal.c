@@ -117,6 +117,14 @@ static bool range_avoids_zero(Calculus *calculus, Expr e)
            !(interval_signs(&range) & SIGNS_ZERO);
 }
 
+/* Mills' ratio: 1/(1 - erf(u)) <= C (1 + |u|) exp(u^2). */
+static Envelope reciprocal_of_normal_tail(Gauge *gauge, Expr u)
+{
+    Dag *dag = gauge->calculus->dag;
+    return envelope_multiply(dag, envelope_add(dag, envelope_one(dag), envelope_of(gauge, u)),
+                             envelope_of_exp(gauge, expr_mul(dag, u, u)));
+}
+
 static Envelope reciprocal_of_structure(Gauge *gauge, Expr e)
 {
     Envelope result = {.culprit = e};
@@ -131,7 +139,8 @@ static Envelope reciprocal_of_structure(Gauge *gauge, Expr e)
     if (result.culprit && (gauge_confines(gauge, e, true) || keeps_sign_between_ends(gauge, e) ||
                            range_avoids_zero(gauge->calculus, e)))
         return envelope_one(gauge->calculus->dag);
-    return result;
+    Expr u = result.culprit ? normal_tail_argument(e) : NULL;
+    return u ? reciprocal_of_normal_tail(gauge, u) : result;
 }
 
 Envelope envelope_of_reciprocal(Gauge *gauge, Expr e)

@@ -325,6 +325,18 @@ Expr expr_power_si(Dag *dag, Expr base, slong exponent)
 
 Expr expr_sqrt(Dag *dag, Expr a) { return expr_power(dag, a, &half); }
 
+/* It has the sign of `e`. */
+static Expr without_positive_factors(Dag *dag, Expr e)
+{
+    ExprParts factors = expr_factors(dag, e);
+    Expr rest = expr_rational(dag, factors.constant);
+    for (size_t i = 0; i < factors.count; i++) {
+        if (factors.items[i]->signs != SIGNS_POSITIVE)
+            rest = expr_mul(dag, rest, expr_power(dag, factors.items[i], factors.weights + i));
+    }
+    return rest;
+}
+
 Expr expr_pow(Dag *dag, Expr base, Expr exponent)
 {
     if (expr_is_rational(exponent) &&
@@ -341,5 +353,6 @@ Expr expr_pow(Dag *dag, Expr base, Expr exponent)
     Expr if_zero =
         expr_select(dag, exponent, undefined, expr_integer(dag, 1), expr_integer(dag, 0));
     Expr if_positive = expr_exp(dag, expr_mul(dag, exponent, expr_log(dag, base)));
-    return expr_select(dag, base, if_negative, if_zero, if_positive);
+    Expr test = expr_is_valid(base) ? without_positive_factors(dag, base) : base;
+    return expr_select(dag, test, if_negative, if_zero, if_positive);
 }

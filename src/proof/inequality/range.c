@@ -10,7 +10,7 @@
 enum {
     PREC = RANGE_PRECISION,
     DISTRIBUTION_LIMIT = 300,
-
+    ENTROPY_ORDER_LIMIT = 8,
     EFFORT_LIMIT = 60000
 };
 
@@ -169,6 +169,62 @@ static void narrow_by_distributing(Extent *z, Ranger *ranger, Expr product)
     }
 }
 
+/* The range of p log(p)^k for 0 < p <= top: up to p = 1 its size is at most (k/e)^k, and from there
+ * it rises. */
+static void bound_entropy(Interval *z, const arf_t top, const fmpq_t k)
+{
+    LOCAL_INTERVAL(p);
+    LOCAL_INTERVAL(part);
+    interval_set_si(&p, -1);
+    interval_apply(&p, ELEMENTARY_EXP, &p, PREC);
+    interval_set_fmpq(&part, k, PREC);
+    interval_mul(&part, &part, &p, PREC);
+    arf_zero(part.lo);
+    interval_neg(&part, &part);
+    interval_pow(z, &part, k, PREC);
+    interval_set_si(&p, 1);
+    arf_max(p.hi, p.hi, top);
+    interval_apply(&part, ELEMENTARY_LOG, &p, PREC);
+    interval_pow(&part, &part, k, PREC);
+    interval_mul(&part, &part, &p, PREC);
+    interval_hull(z, z, &part);
+}
+
+/* The weight of the first logarithm among the terms of `e`, or NULL. */
+static Expr logarithm_weight(Dag *dag, Expr e)
+{
+    ExprParts terms = expr_terms(dag, e);
+    for (size_t i = 0; i < terms.count; i++) {
+        if (expr_is_application(terms.items[i], PRIMITIVE(LOG)) &&
+            expr_has(terms.items[i], HAS_VARIABLE))
+            return expr_rational(dag, terms.weights + i);
+    }
+    return NULL;
+}
+
+/* A factor v^k with v = c log p, for a bounded p, is absorbed by a factor p of the others. */
+static void narrow_by_entropy(Extent *z, Ranger *ranger, Expr product, size_t index)
+{
+    Dag *dag = ranger->scope.dag;
+    Expr v = product->operands[index];
+    const fmpq *k = product->weights + index;
+    ulong order;
+    Expr weight = is_natural(&order, k, ENTROPY_ORDER_LIMIT) ? logarithm_weight(dag, v) : NULL;
+    for (int side = 0; weight && side < 2 && --ranger->distributions_left >= 0; side++) {
+        Expr c = side ? weight : expr_neg(dag, weight), p = expr_exp(dag, expr_div(dag, v, c));
+        const Interval *range = interval_of(ranger, p);
+        if (!arf_is_finite(range->hi))
+            continue;
+        g_autofree Expr *bases = g_memdup2(product->operands, product->count * sizeof(Expr));
+        bases[index] = c;
+        Expr rest = expr_div(dag, expr_product(dag, bases, product->weights, product->count), p);
+        LOCAL_INTERVAL(bound);
+        bound_entropy(&bound, range->hi, k);
+        interval_mul(&bound, &bound, interval_of(ranger, rest), PREC);
+        narrow(z, &bound);
+    }
+}
+
 static void bound_product(Extent *z, Ranger *ranger, Expr product)
 {
     LOCAL_INTERVAL(factor);
@@ -190,6 +246,8 @@ static void bound_product(Extent *z, Ranger *ranger, Expr product)
             interval_hull(&factor, &reflected, z->signs & SIGNS_POSITIVE ? &factor : &reflected);
         narrow(z, &factor);
     }
+    for (size_t i = 0; i < product->count && !interval_is_finite(&z->interval); i++)
+        narrow_by_entropy(z, ranger, product, i);
     if (!interval_is_finite(&z->interval) && ranger->distributions_left > 0)
         narrow_by_distributing(z, ranger, product);
 }

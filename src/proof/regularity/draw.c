@@ -8,11 +8,6 @@
 
 enum { SPLIT_DEPTH = 4 };
 
-/* shape times factor, where the factor is free of the parameters and defined everywhere */
-typedef struct {
-    Expr shape, factor;
-} Split;
-
 static Split split(Dag *dag, Expr e, unsigned depth);
 
 /* Of a sum or a select whose terms or branches, from `first` on, share their factor. */
@@ -52,6 +47,29 @@ static Split split(Dag *dag, Expr e, unsigned depth)
     return result;
 }
 
+Split draw_split(Dag *dag, Expr e) { return split(dag, e, SPLIT_DEPTH); }
+
+const Expr *draw_sizes(Ledger *ledger, ExprList shapes, const Proof *proof)
+{
+    Dag *dag = ledger_dag(ledger);
+    if (shapes.count == 0 || proof->hints.count != 2 * shapes.count ||
+        proof->premise_count != proof->hints.count)
+        return NULL;
+    Scope scope = scope_new(ledger_model(ledger), (Region){0}, ledger_deadline(ledger));
+    Expr *sizes = DAG_NEW(dag, Expr, shapes.count);
+    for (size_t i = 0; i < shapes.count; i++) {
+        const Expr *ends = proof->hints.items + 2 * i;
+        if (!expr_is_rational(ends[0]) || !expr_is_rational(ends[1]) ||
+            !check_sign(&scope, expr_sub(dag, shapes.items[i], ends[0]), SIGNS_NONNEGATIVE,
+                        proof->premises[2 * i], NULL) ||
+            !check_sign(&scope, expr_sub(dag, shapes.items[i], ends[1]), SIGNS_NONPOSITIVE,
+                        proof->premises[2 * i + 1], NULL))
+            return NULL;
+        sizes[i] = rational_max(expr_neg(dag, ends[0]), ends[1]);
+    }
+    return sizes;
+}
+
 DrawParts draw_parts(Ledger *ledger, const Statement *statement)
 {
     Dag *dag = ledger_dag(ledger);
@@ -62,9 +80,8 @@ DrawParts draw_parts(Ledger *ledger, const Statement *statement)
     g_autoptr(GPtrArray) shapes = g_ptr_array_new(), weights = g_ptr_array_new();
     for (size_t i = 0; quantity_is_global(g) && i < g->values.count; i++) {
         Expr item = g->values.items[i];
-        Split part = split(
-            dag, statement->kind == STATEMENT_BOUNDED_VARIANCE ? random_part(dag, item) : item,
-            SPLIT_DEPTH);
+        Split part = draw_split(
+            dag, statement->kind == STATEMENT_BOUNDED_VARIANCE ? random_part(dag, item) : item);
         if (!expr_is_valid(part.shape) || !expr_is_valid(part.factor))
             return (DrawParts){0};
         guint place = shapes->len;
@@ -87,24 +104,13 @@ static bool check_bounded_draw(Conclusion *conclusion, Ledger *ledger, const Sta
     Calculus *calculus = derived_calculus(ledger_derived(ledger));
     Dag *dag = model->dag;
     DrawParts parts = draw_parts(ledger, statement);
-    if (parts.shapes.count == 0 || proof->hints.count != 2 * parts.shapes.count ||
-        proof->premise_count != proof->hints.count)
+    const Expr *sizes = draw_sizes(ledger, parts.shapes, proof);
+    if (!sizes)
         return false;
-    Scope scope = scope_new(model, (Region){0}, ledger_deadline(ledger));
     Expr square = expr_integer(dag, 0);
-    for (size_t i = 0; i < parts.shapes.count; i++) {
-        const Expr *ends = proof->hints.items + 2 * i;
-        Expr shape = parts.shapes.items[i];
-        if (!expr_is_rational(ends[0]) || !expr_is_rational(ends[1]) ||
-            !check_sign(&scope, expr_sub(dag, shape, ends[0]), SIGNS_NONNEGATIVE,
-                        proof->premises[2 * i], NULL) ||
-            !check_sign(&scope, expr_sub(dag, shape, ends[1]), SIGNS_NONPOSITIVE,
-                        proof->premises[2 * i + 1], NULL))
-            return false;
-        Expr largest = rational_max(expr_neg(dag, ends[0]), ends[1]);
+    for (size_t i = 0; i < parts.shapes.count; i++)
         square = expr_add(dag, square,
-                          expr_mul(dag, expr_power_si(dag, largest, 2), parts.weights.items[i]));
-    }
+                          expr_mul(dag, expr_power_si(dag, sizes[i], 2), parts.weights.items[i]));
     const Quantity *mean = quantity_of_means(
         calculus, means_of(calculus, EXPR_LIST(dag, square), (Domain){0}, "the bound"));
     if (!quantity_is_global(mean))

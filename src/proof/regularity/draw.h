@@ -2,6 +2,17 @@
 #pragma once
 #include "proof/ledger.h"
 
+/* shape times factor, where the factor is free of the parameters and defined everywhere */
+typedef struct {
+    Expr shape, factor;
+} Split;
+
+Split draw_split(Dag *dag, Expr e);
+
+/* A rational bound on the size of each shape, or NULL. The hints of `proof` are a lower and an
+ * upper bound on each shape, and the premises their proofs for `check_sign`. */
+const Expr *draw_sizes(Ledger *ledger, ExprList shapes, const Proof *proof);
+
 /* Each component of g (for the variance, of its random part) is one of `shapes` times a factor
  * that is free of the parameters. */
 typedef struct {
@@ -11,6 +22,5 @@ typedef struct {
 
 DrawParts draw_parts(Ledger *ledger, const Statement *statement);
 
-/* For `bounded_moment` and `bounded_variance`. The hints are a lower and an upper bound on each
- * shape, and the premises their proofs for `check_sign`. */
+/* For `bounded_moment` and `bounded_variance`. The proof is for `draw_sizes`. */
 extern const Rule rule_bounded_draw;

@@ -2,6 +2,7 @@
 #include "expr/print.h"
 #include "proof/regularity/draw.h"
 #include "proof/regularity/regularity.h"
+#include "proof/regularity/slopes.h"
 #include "search/inequality/prove.h"
 #include "search/regularity/existence.h"
 #include "search/regularity/kink.h"
@@ -33,14 +34,18 @@ static bool find_proof(Ledger *ledger, const Statement *statement, Budget budget
 }
 
 /* Where the laws are finite, other rules see the same and give better constants. */
-static bool find_bounded_draw(Ledger *ledger, const Statement *statement, const Effort *effort)
+static bool is_worth_bounding_draws(Ledger *ledger)
+{
+    const Model *model = ledger_model(ledger);
+    return model->gradient.count > 0 ||
+           !calculus_is_finitely_valued(derived_calculus(ledger_derived(ledger)), model->loss);
+}
+
+static bool bound_shapes(Ledger *ledger, const Statement *statement, const Rule *rule,
+                         ExprList shapes, const Effort *effort)
 {
     const Model *model = ledger_model(ledger);
     Dag *dag = model->dag;
-    if (calculus_is_finitely_valued(derived_calculus(ledger_derived(ledger)), model->loss) &&
-        model->gradient.count == 0)
-        return false;
-    ExprList shapes = draw_parts(ledger, statement).shapes;
     if (shapes.count == 0 || shapes.count > SHAPES_LIMIT)
         return false;
     Scope scope = scope_new(model, (Region){0}, effort->deadline);
@@ -54,9 +59,22 @@ static bool find_bounded_draw(Ledger *ledger, const Statement *statement, const 
         ends[i] = bound.value;
         premises[i] = bound.proof;
     }
-    Proof *proof = proof_new(dag, rule_bounded_draw.name, expr_list(dag, ends, 2 * shapes.count));
+    Proof *proof = proof_new(dag, rule->name, expr_list(dag, ends, 2 * shapes.count));
     proof_set_premises(dag, proof, premises, 2 * shapes.count);
     return ledger_submit(ledger, statement, proof);
+}
+
+static bool find_bounded_draw(Ledger *ledger, const Statement *statement, const Effort *effort)
+{
+    return is_worth_bounding_draws(ledger) &&
+           bound_shapes(ledger, statement, &rule_bounded_draw, draw_parts(ledger, statement).shapes,
+                        effort);
+}
+
+static bool find_bounded_slopes(Ledger *ledger, const Statement *statement, const Effort *effort)
+{
+    return is_worth_bounding_draws(ledger) && bound_shapes(ledger, statement, &rule_bounded_slopes,
+                                                           slope_shapes(ledger, statement), effort);
 }
 
 /* One search serves every statement that asks for the same kink. */
@@ -207,7 +225,8 @@ void find_regularity(Ledger *ledger, const Statement *statement, Stage stage, co
         (statement->kind >= STATEMENT_P1 && statement->kind <= STATEMENT_P4))
         return;
     if (stage == STAGE_THOROUGH) {
-        if (!find_proof(ledger, statement, (Budget){WORK_THOROUGH, effort->deadline}))
+        if (!find_proof(ledger, statement, (Budget){WORK_THOROUGH, effort->deadline}) &&
+            !find_bounded_slopes(ledger, statement, effort))
             note_obstacle(ledger, statement);
         return;
     }

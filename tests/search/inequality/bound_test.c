@@ -119,8 +119,30 @@ START_TEST(bounds_are_accepted_and_true)
 }
 END_TEST
 
+static const char *const entropies[] = {
+    "exp(x)/(exp(x) + exp(y))*log(exp(x)/(exp(x) + exp(y)))",
+    "exp(x)/(exp(x) + exp(y))*log(exp(x)/(exp(x) + exp(y)))^2",
+    "exp(x/2)/(1 + exp(x/2) + exp(y))*(2*log(1 + exp(x/2) + exp(y)) - x)^3",
+    "log(1/100 + x^2)/(1/100 + x^2)",
+};
+
+START_TEST(p_absorbs_powers_of_its_logarithm)
+{
+    const Model *model = test_model("param x, y\nloss 0");
+    Expr e = test_expr(model, entropies[_i]);
+    Scope scope = scope_new(model, (Region){0}, NULL);
+    g_autoptr(Ranger) ranger = ranger_new(&scope);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    const Extent *extent = ranger_extent(ranger, e);
+    ck_assert(interval_is_finite(&extent->interval));
+    assert_values_within(random, model, e, (double[]){-INFINITY, INFINITY}, &extent->interval,
+                         extent->signs);
+}
+END_TEST
+
 TEST_SUITE(inequality_bounds)
 {
+    tcase_add_loop_test(tests, p_absorbs_powers_of_its_logarithm, 0, G_N_ELEMENTS(entropies));
     tcase_add_test(tests, ranges_contain_every_value);
     tcase_add_loop_test(tests, bounds_are_accepted_and_true, 0, 3);
 }

@@ -21,6 +21,8 @@ static const char *const models[][2] = {
     {"+++", "param x\nrandom Z ~ student(3/2)\nloss x^2 + x*Z\nalpha 1/4\nbatch 4"},
     {"+++", "param x\nloss x*abs(x)^1.5"},
     {"+++", "param w[2]\nloss log(cosh(norm(w)))"},
+    {"+++", "param x\nrandom Z ~ normal(1, 1)\nloss -log((1 + erf(x*Z/sqrt(2)))/2)"},
+    {"+++", "param a, b\nrandom T ~ gamma(2, 1)\nloss (T/exp(b))^exp(a) - exp(a)*log(T)"},
     {"-++", "param x\nloss abs(x)^1.5"},
     {"-++", "param x\nloss if(x == 0, 0, x^3*sin(1/x))"},
     {"+-+", "param x\nloss relu(x) + log1p(exp(-abs(x)))"},
@@ -168,6 +170,45 @@ START_TEST(moments_are_bounded_through_one_draw)
 }
 END_TEST
 
+/* A constant is at least `least`; with NULL the statement is false, and must not be proved. */
+static const struct {
+    const char *name, *least, *text;
+} slopes[] = {
+    {"lipschitz", "6", "param q\nrandom D ~ poisson(4)\nloss 2*relu(q - D)^2 + 3*relu(D - q)^2"},
+    {"lipschitz", "4", "param w, b\nrandom x ~ normal(1, 1)\nloss relu(1 - w*x - b)^2"},
+    {"lipschitz", NULL, "param q\nrandom D ~ poisson(4)\nloss relu(q - D)"},
+    {"lipschitz", NULL, "param q\nrandom D ~ poisson(4)\nloss relu(q - D)^3"},
+    {"lipschitz", NULL, "param q\nrandom D ~ poisson(4)\nloss relu(q - D)^1.5"},
+    {"bounded_variance", "16", "param q\nrandom D ~ poisson(4)\nloss relu(q - D)^2"},
+    {"bounded_variance", NULL, "param q\nrandom D ~ student(2)\nloss 0\ngradient relu(q - D)"},
+    {"bounded_variance", NULL, "param q\nrandom D ~ poisson(4)\nloss if(D > 3, q^2, 0)"},
+};
+
+START_TEST(bounded_slopes_of_one_draw)
+{
+    const Model *model = test_model(slopes[_i].text);
+    const Conclusion *found = search(test_ledger(model), model_statement(model, slopes[_i].name));
+    ck_assert_int_eq(found->verdict == VERDICT_PROVED, slopes[_i].least != NULL);
+    if (slopes[_i].least)
+        ck_assert_int_ge(
+            fmpq_cmp(found->constants->value->value, test_expr(model, slopes[_i].least)->value), 0);
+}
+END_TEST
+
+START_TEST(false_bound_on_a_slope_is_rejected)
+{
+    const Model *model = test_model("param q\nrandom D ~ poisson(4)\nloss relu(q - D)^2");
+    const Statement *lipschitz = model_statement(model, "lipschitz");
+    Ledger *ledger = test_ledger(model);
+    ck_assert_int_eq(search(ledger, lipschitz)->verdict, VERDICT_PROVED);
+    size_t count;
+    Proof narrower = *ledger_entries(ledger, &count)->proof;
+    ck_assert_uint_eq(narrower.hints.count, 2);
+    narrower.hints = EXPR_LIST(model->dag, test_expr(model, "0"), test_expr(model, "1/2"));
+    ck_assert(!ledger_submit(test_ledger(model), lipschitz, &narrower));
+}
+END_TEST
+
 START_TEST(kink_is_found_only_inside_the_ball)
 {
     const Model *model = test_model("param w[2]\nloss relu(5 - 3*w[1] - 4*w[2])");
@@ -203,6 +244,8 @@ TEST_SUITE(regularity_search)
     tcase_add_loop_test(tests, claim_about_what_is_not_finite, 0, G_N_ELEMENTS(claims));
     tcase_add_test(tests, claim_about_the_gradient_at_a_corner);
     tcase_add_test(tests, moments_are_bounded_through_one_draw);
+    tcase_add_loop_test(tests, bounded_slopes_of_one_draw, 0, G_N_ELEMENTS(slopes));
+    tcase_add_test(tests, false_bound_on_a_slope_is_rejected);
     tcase_add_test(tests, kink_is_found_only_inside_the_ball);
     tcase_add_test(tests, kink_of_one_row_is_found);
 }
