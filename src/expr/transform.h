@@ -6,7 +6,8 @@
  * structure alone. Does not go below a node for which `is_leaf` (may be NULL) is true. */
 GPtrArray *expr_nodes(ExprList roots, bool (*is_leaf)(Expr));
 
-bool expr_depends_on(Expr e, Expr variable);            /* a free occurrence */
+bool expr_depends_on(Expr e, Expr variable); /* a free occurrence */
+bool expr_depends_on_any(Expr e, ExprList variables);
 ExprList expr_free_variables(Dag *dag, ExprList roots); /* by role, then index */
 
 /* Returns what replaces `node` (which is then not entered), or NULL to rebuild it from its mapped

@@ -51,6 +51,15 @@ bool expr_depends_on(Expr e, Expr variable)
     return occurs(seen, e, variable);
 }
 
+bool expr_depends_on_any(Expr e, ExprList variables)
+{
+    for (size_t i = 0; i < variables.count; i++) {
+        if (expr_depends_on(e, variables.items[i]))
+            return true;
+    }
+    return false;
+}
+
 static bool is_not_random(Expr e) { return !expr_has(e, HAS_RANDOM); }
 static bool has_only_random(Expr e) { return !expr_has(e, HAS_PARAMETER | HAS_SYMBOL); }
 

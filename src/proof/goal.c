@@ -108,15 +108,6 @@ static void form_built_in(Goal *goal, Ledger *ledger, StatementKind kind, Expr l
     goal->terms = expr_list(ledger_dag(ledger), terms, count);
 }
 
-static bool depends_on_any(Expr e, ExprList variables)
-{
-    for (size_t i = 0; i < variables.count; i++) {
-        if (expr_depends_on(e, variables.items[i]))
-            return true;
-    }
-    return false;
-}
-
 static Expr at_zero(Dag *dag, Expr e, ExprList variables)
 {
     for (size_t i = 0; i < variables.count; i++)
@@ -139,10 +130,10 @@ static void split_off_constants(Goal *goal, Dag *dag, ExprList constants)
     const char **names = DAG_NEW(dag, const char *, constants.count);
     for (size_t i = 0; i < constants.count; i++) {
         names[i] = constants.items[i]->name;
-        is_linear = is_linear && !depends_on_any(goal->terms.items[i], constants);
+        is_linear = is_linear && !expr_depends_on_any(goal->terms.items[i], constants);
     }
     for (size_t i = 0; i < goal->domain.count; i++)
-        is_linear = is_linear && !depends_on_any(goal->domain.items[i].value, constants);
+        is_linear = is_linear && !expr_depends_on_any(goal->domain.items[i].value, constants);
     goal->names = names;
     if (!is_linear)
         goal->obstacle = "the constants must enter linearly, as in A <= C0 + C1*B";

@@ -158,8 +158,8 @@ bool step_remainder(Step *step)
     Expr node = step->hints.items[0], centre = step->hints.items[1];
     ExprList fresh = scope_fresh_variables(step->scope, step->e, 2);
     if (node->kind != EXPR_APPLY || node->primitive->pieces ||
-        node->primitive->domain != SIGNS_ANY || depends_on_any(node, fresh) ||
-        depends_on_any(centre, fresh) || !require_defined(step, node) ||
+        node->primitive->domain != SIGNS_ANY || expr_depends_on_any(node, fresh) ||
+        expr_depends_on_any(centre, fresh) || !require_defined(step, node) ||
         !require_defined(step, centre))
         return false;
     Expr name = fresh.items[0], between = fresh.items[1];
@@ -194,7 +194,7 @@ bool step_saturation(Step *step)
     Expr node = step->hints.count == 1 ? step->hints.items[0] : NULL;
     ExprList fresh = scope_fresh_variables(step->scope, step->e, 1);
     if (!node || !expr_is_application(node, PRIMITIVE(ERF)) || expr_has(step->e, HAS_EXPECT) ||
-        depends_on_any(node, fresh))
+        expr_depends_on_any(node, fresh))
         return false;
     Signs signs = scope_signs(step->scope, node->operands[0]);
     Expr one = expr_integer(dag, 1), s = expr_integer(dag, signs & SIGNS_NEGATIVE ? -1 : 1);

@@ -15,13 +15,13 @@ bool is_affine_in(Expr e, ExprList variables)
 {
     if (!expr_is_valid(e))
         return false;
-    if (e->kind == EXPR_VARIABLE || !depends_on_any(e, variables))
+    if (e->kind == EXPR_VARIABLE || !expr_depends_on_any(e, variables))
         return true;
     if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
         return false;
     size_t varying = 0;
     for (size_t i = 0; i < e->count; i++) {
-        if (!depends_on_any(e->operands[i], variables))
+        if (!expr_depends_on_any(e->operands[i], variables))
             continue;
         if (e->kind == EXPR_PRODUCT && (varying++ || !fmpq_is_one(e->weights + i)))
             return false;
@@ -73,7 +73,7 @@ static bool require_convex_terms(Step *step, Expr sum, const fmpq *exponent)
         return false;
     for (size_t i = 0; i < sum->count; i++) {
         Expr term = expr_scale(dag, sum->weights + i, sum->operands[i]);
-        bool varies = depends_on_any(term, step->task.convex_in);
+        bool varies = expr_depends_on_any(term, step->task.convex_in);
         step_require(step, step->scope, term,
                      exponent || !varies ? SIGNS_NONNEGATIVE : SIGNS_POSITIVE);
         require_convex(step, 1, exponent ? expr_power(dag, term, exponent) : expr_log(dag, term));
@@ -108,7 +108,7 @@ static bool compose_product(Step *step, int direction, int side, Expr product)
     Expr fixed = expr_integer(dag, 1), varying = NULL;
     for (size_t i = 0; i < product->count; i++) {
         Expr factor = expr_power(dag, product->operands[i], product->weights + i);
-        if (!depends_on_any(factor, step->task.convex_in))
+        if (!expr_depends_on_any(factor, step->task.convex_in))
             fixed = expr_mul(dag, fixed, factor);
         else
             varying = varying ? expr_mul(dag, varying, factor) : factor;
@@ -154,7 +154,7 @@ static bool compose(Step *step, int direction, int side, Expr node)
     case EXPR_APPLY:
         return compose_application(step, direction, side, node);
     case EXPR_SELECT:
-        return !depends_on_any(node->operands[0], step->task.convex_in) &&
+        return !expr_depends_on_any(node->operands[0], step->task.convex_in) &&
                require_convex(step, direction, node->operands[1]) &&
                require_convex(step, direction, node->operands[2]) &&
                require_convex(step, direction, node->operands[3]);
@@ -245,7 +245,7 @@ bool step_ridge(Step *step)
     Scope scope;
     ExprList names;
     if (!step_read_pattern(step, &scope, &names) ||
-        depends_on_any(step->hints.items[0], step->task.convex_in))
+        expr_depends_on_any(step->hints.items[0], step->task.convex_in))
         return false;
     for (size_t i = 1; i < step->hints.count; i++) {
         if (!is_affine_in(step->hints.items[i], step->task.convex_in))

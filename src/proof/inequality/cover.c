@@ -25,7 +25,7 @@ static void add_conditions(Cover *cover)
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     cover->condition_signs = g_array_new(FALSE, FALSE, sizeof(Signs));
     for (const Fact *fact = scope->facts; fact; fact = fact->next) {
-        if (affine_variable(fact->value) || !depends_on_any(fact->value, cover->variables))
+        if (affine_variable(fact->value) || !expr_depends_on_any(fact->value, cover->variables))
             continue;
         g_ptr_array_add(values, (gpointer)fact->value);
         g_array_append_val(cover->condition_signs, fact->signs);

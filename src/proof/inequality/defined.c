@@ -16,15 +16,6 @@ typedef struct {
     GHashTable *seen;
 } Walk;
 
-bool depends_on_any(Expr e, ExprList variables)
-{
-    for (size_t i = 0; i < variables.count; i++) {
-        if (expr_depends_on(e, variables.items[i]))
-            return true;
-    }
-    return false;
-}
-
 /* The signs that `node` needs of one of its operands. */
 static Signs needed_signs(Expr node, size_t operand, Quality quality)
 {
@@ -74,7 +65,8 @@ static bool is_settled(const Walk *walk, Expr e)
 {
     if (!expr_has(e, HAS_SINGULARITY | HAS_EXPECT | HAS_SWITCH))
         return true;
-    return !depends_on_any(e, walk->variables) && (!walk->given || given_signs(walk->given, e));
+    return !expr_depends_on_any(e, walk->variables) &&
+           (!walk->given || given_signs(walk->given, e));
 }
 
 static bool visit(Walk *walk, Expr e)
@@ -92,7 +84,7 @@ static bool visit(Walk *walk, Expr e)
     for (size_t i = 0; i < e->count; i++) {
         if (!visit(walk, e->operands[i]))
             return false;
-        if (walk->given || depends_on_any(e->operands[i], walk->variables))
+        if (walk->given || expr_depends_on_any(e->operands[i], walk->variables))
             require_signs(walk, e->operands[i], needed_signs(e, i, walk->quality));
     }
     if (e->kind == EXPR_NORM && walk->quality == QUALITY_SMOOTH)

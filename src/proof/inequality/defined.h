@@ -24,5 +24,3 @@ bool is_movable(Expr e);
 
 /* Whether `value` may stand for the variable, on whose signs simplification has relied. */
 bool is_admissible(const Scope *scope, Expr variable, Expr value);
-
-bool depends_on_any(Expr e, ExprList variables);

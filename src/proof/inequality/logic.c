@@ -157,7 +157,7 @@ bool step_read_pattern(Step *step, Scope *scope, ExprList *names)
     *scope = *step->scope;
     g_autoptr(Ranger) ranger = ranger_new(step->scope);
     for (size_t i = 0; i < values.count; i++) {
-        if (depends_on_any(values.items[i], *names) || !require_defined(step, values.items[i]))
+        if (expr_depends_on_any(values.items[i], *names) || !require_defined(step, values.items[i]))
             return false;
         *scope = scope_with_name(scope, ranger, names->items[i], values.items[i]);
     }

@@ -27,9 +27,9 @@ static Expr ridge_form(Search *search, const Task *task, Expr e)
     ExprList forms = inner_forms(dag, e), variables = variables_of(dag, e);
     for (size_t i = 0; i < forms.count + variables.count; i++) {
         Expr form = i < forms.count ? forms.items[i] : variables.items[i - forms.count];
-        if (depends_on_any(form, task->convex_in) && is_affine_in(form, task->convex_in) &&
+        if (expr_depends_on_any(form, task->convex_in) && is_affine_in(form, task->convex_in) &&
             search_spend(search, (int64_t)size_of(e)) &&
-            !depends_on_any(abstracted(dag, e, form, name), task->convex_in))
+            !expr_depends_on_any(abstracted(dag, e, form, name), task->convex_in))
             return form;
     }
     return NULL;

@@ -42,7 +42,7 @@ static bool is_delicate(const Line *line, Expr point)
     LOCAL_INTERVAL(range);
     search_spend(line->search, evaluation_cost(scope, line->task->e) + (int64_t)size_of(value));
     return !expr_is_valid(value) ||
-           enclose_range(&range, scope->dag, scope->model->laws, value, 2 * RANGE_PRECISION) <
+           enclose_range(&range, scope->dag, scope->model->laws, value, 2L * RANGE_PRECISION) <
                REGULARITY_DEFINED ||
            interval_signs(&range) & SIGNS_ZERO;
 }

@@ -80,7 +80,7 @@ static void add_conditions(Probe *probe, ExprList own)
     Dag *dag = probe->scope.dag;
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     for (const Fact *fact = probe->scope.facts; fact; fact = fact->next) {
-        if (affine_variable(fact->value) || !depends_on_any(fact->value, own))
+        if (affine_variable(fact->value) || !expr_depends_on_any(fact->value, own))
             continue;
         array_push(values, fact->value);
         g_array_append_val(probe->condition_signs, fact->signs);

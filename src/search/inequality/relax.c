@@ -52,7 +52,7 @@ static bool is_plain(const Relaxation *relaxation, Expr factor, bool takes_polyn
     if (relaxation->by_sample && (factor->traits & HAS_VARIABLE) == HAS_RANDOM)
         return true;
     return expr_has(factor, HAS_VARIABLE) && is_polynomial(factor) &&
-           (takes_polynomials || depends_on_any(factor, relaxation->coordinates));
+           (takes_polynomials || expr_depends_on_any(factor, relaxation->coordinates));
 }
 
 static Expr plain_part(const Relaxation *relaxation, Expr term, bool takes_polynomials)

@@ -153,7 +153,7 @@ Expr sole_argument(const Scope *scope, Expr e)
     for (size_t i = 0; i < forms.count; i++) {
         Expr form = forms.items[i];
         if (form->variables == e->variables && (!sole || form->depth < sole->depth) &&
-            !depends_on_any(abstracted(dag, e, form, name), variables))
+            !expr_depends_on_any(abstracted(dag, e, form, name), variables))
             sole = form;
     }
     return sole;

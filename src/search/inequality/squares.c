@@ -221,7 +221,7 @@ static ExprList constraints_of(const Scope *scope, ExprList variables)
     for (const Fact *fact = scope->facts; fact; fact = fact->next) {
         if (affine_variable(fact->value) || !is_polynomial(fact->value) ||
             (fact->signs & SIGNS_NONZERO) == SIGNS_NONZERO ||
-            !depends_on_any(fact->value, variables))
+            !expr_depends_on_any(fact->value, variables))
             continue;
         array_push(found, fact->signs & SIGNS_NEGATIVE ? expr_neg(dag, fact->value) : fact->value);
     }

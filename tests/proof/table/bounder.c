@@ -123,7 +123,7 @@ START_TEST(bounds_contain_every_value)
         for (size_t i = 0; i < 6 * (size_t)LANE_LIMIT; i++)
             checked += check_a_point(reference, bench.boxes[i / 6], &bench.bounds[i / 6]);
     }
-    ck_assert_int_gt(checked, 12 * trials);
+    ck_assert_int_gt(checked, 12L * trials);
     back_end.destroy(bounder);
     tear_down();
 }

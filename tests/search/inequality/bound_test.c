@@ -50,8 +50,8 @@ static Scope random_scope(GRand *random, const Model *model, double ends[2])
     int kind = g_rand_int_range(random, 0, 3), start = g_rand_int_range(random, -2, 3);
     Range range = {model->parameters.items[0], kind ? expr_integer(dag, start) : NULL,
                    kind == 2 ? expr_integer(dag, start + 3) : NULL};
-    ends[0] = kind ? start : -INFINITY;
-    ends[1] = kind == 2 ? start + 3 : INFINITY;
+    ends[0] = kind ? start : -HUGE_VAL;
+    ends[1] = kind == 2 ? start + 3 : HUGE_VAL;
     return scope_new(model, (Region){&range, 1, NULL}, NULL);
 }
 
@@ -105,7 +105,7 @@ START_TEST(bounds_are_accepted_and_true)
         double ends[2];
         Scope scope = random_scope(random, model, ends);
         Expr e = random_expression(random, model, 2 + trial % 2);
-        Bound bound = find_bound(&scope, e, SIDE_LOWER, 1e-3, &(Budget){5 * WORK_QUICK, NULL});
+        Bound bound = find_bound(&scope, e, SIDE_LOWER, 1e-3, &(Budget){5L * WORK_QUICK, NULL});
         if (!bound.value)
             continue;
         found++;
