@@ -2,6 +2,7 @@
 #include "proof/inequality/convex.h"
 
 #include "algebra/normal.h"
+#include "calculus/calculus.h"
 #include "expr/primitive.h"
 #include "expr/print.h"
 #include "expr/transform.h"
@@ -125,6 +126,10 @@ static bool compose_application(Step *step, int direction, int side, Expr node)
     Expr argument = node->operands[0];
     if (direction > 0 && node->primitive == PRIMITIVE(LOG))
         return require_convex_terms(step, argument, NULL);
+    /* log(1 + erf(u)) rises and is concave, as the normal density is log-concave. */
+    Expr u = node->primitive == PRIMITIVE(LOG) ? normal_tail_argument(argument) : NULL;
+    if (u && fmpq_sgn(argument->value) > 0)
+        return require_convex(step, -fmpq_sgn(argument->weights), u);
     if (!(shape & (direction > 0 ? SHAPE_CONVEX : SHAPE_CONCAVE)))
         return false;
     if (shape & SHAPE_INCREASING)

@@ -73,8 +73,9 @@ static bool find_bounded_draw(Ledger *ledger, const Statement *statement, const 
 
 static bool find_bounded_slopes(Ledger *ledger, const Statement *statement, const Effort *effort)
 {
-    return is_worth_bounding_draws(ledger) && bound_shapes(ledger, statement, &rule_bounded_slopes,
-                                                           slope_shapes(ledger, statement), effort);
+    return (is_worth_bounding_draws(ledger) || has_probit_term(ledger_model(ledger))) &&
+           bound_shapes(ledger, statement, &rule_bounded_slopes, slope_shapes(ledger, statement),
+                        effort);
 }
 
 /* One search serves every statement that asks for the same kink. */

@@ -176,6 +176,11 @@ static const struct {
 } slopes[] = {
     {"lipschitz", "6", "param q\nrandom D ~ poisson(4)\nloss 2*relu(q - D)^2 + 3*relu(D - q)^2"},
     {"lipschitz", "4", "param w, b\nrandom x ~ normal(1, 1)\nloss relu(1 - w*x - b)^2"},
+    {"lipschitz", "5", "param w\nrandom x ~ finite {1, 3}\nloss -log(1 + erf(w*x/sqrt(2)))"},
+    {"lipschitz", "3", "param w\nrandom x ~ uniform(0, 3)\nloss w^2/2 - log(1 - erf(w - x))"},
+    {"lipschitz", NULL, "param w\nloss -log(1 - erf(w^2))"},
+    {"lipschitz", NULL, "param w\nloss -w*log(1 - erf(w))"},
+    {"lipschitz", NULL, "param w\nloss w^4 - log(1 - erf(w))"},
     {"lipschitz", NULL, "param q\nrandom D ~ poisson(4)\nloss relu(q - D)"},
     {"lipschitz", NULL, "param q\nrandom D ~ poisson(4)\nloss relu(q - D)^3"},
     {"lipschitz", NULL, "param q\nrandom D ~ poisson(4)\nloss relu(q - D)^1.5"},
