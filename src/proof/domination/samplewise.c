@@ -2,8 +2,24 @@
  * has no larger second moment than one draw. */
 #include "proof/domination/statement.h"
 
+#include "calculus/requirement.h"
 #include "expr/transform.h"
 #include "proof/domination/constant.h"
+#include "proof/regularity/probit.h"
+
+/* At least the norm of the Hessian of these terms. */
+static Expr probit_curvature(const Model *model, ProbitSplit split)
+{
+    Dag *dag = model->dag;
+    Expr sum = expr_integer(dag, 0);
+    for (size_t i = 0; i < split.count; i++) {
+        ExprList form = expr_gradient(dag, split.terms[i].u, model->parameters);
+        sum = expr_add(dag, sum,
+                       expr_mul(dag, expr_abs(dag, split.terms[i].coefficient),
+                                expr_dot(dag, form.items, form.items, form.count)));
+    }
+    return expr_add(dag, sum, sum);
+}
 
 /* If f is L-smooth and f >= -m, a gradient step of 1/L shows |grad f|^2 <= 2 L (f + m). */
 static bool by_smoothness(Expr constants[2], Problem problem, Solver solver)
@@ -11,7 +27,8 @@ static bool by_smoothness(Expr constants[2], Problem problem, Solver solver)
     const Model *model = problem.scope.model;
     Dag *dag = model->dag;
     size_t order = model->parameters.count;
-    if (model->gradient.count > 0 || expr_has(model->loss, HAS_SWITCH | HAS_SINGULARITY))
+    ProbitSplit split = probit_split(model);
+    if (model->gradient.count > 0 || expr_has(split.rest, HAS_SWITCH | HAS_SINGULARITY))
         return false;
     problem.terms = EXPR_LIST(dag, expr_integer(dag, 1));
     problem.lhs = expr_neg(dag, model->loss);
@@ -19,13 +36,13 @@ static bool by_smoothness(Expr constants[2], Problem problem, Solver solver)
     if (!depth)
         return false;
 
-    ExprList gradient = expr_gradient(dag, model->loss, model->parameters);
+    ExprList gradient = expr_gradient(dag, split.rest, model->parameters);
     g_autofree Expr *hessian = g_new(Expr, order * order);
     for (size_t i = 0; i < order; i++)
         for (size_t j = 0; j <= i; j++)
             hessian[i * order + j] = hessian[j * order + i] =
                 expr_derivative(dag, gradient.items[i], model->parameters.items[j]);
-    problem.lhs = expr_spectral(dag, hessian, order);
+    problem.lhs = expr_add(dag, expr_spectral(dag, hessian, order), probit_curvature(model, split));
     const Expr *smoothness = solver.solve(solver.context, &problem);
     if (!smoothness)
         return false;
@@ -39,7 +56,8 @@ const char *bound_samplewise(Expr constants[2], Ledger *ledger, Solver solver)
     const Model *model = ledger_model(ledger);
     Dag *dag = model->dag;
     const Quantity *draw = derived_sample_gradient(ledger_derived(ledger));
-    if (!quantity_is_global(draw) || model->loss_domain.count > 0 ||
+    if (!quantity_is_global(draw) ||
+        !domain_follows(derived_calculus(ledger_derived(ledger)), NULL, model->loss_domain) ||
         expr_has(model->loss, HAS_PENDING | HAS_EXPECT))
         return NULL;
     Problem problem = {ledger_derived(ledger),

@@ -1,1 +1,1 @@
-trusted_sources += files('assumptions.c', 'crossing.c', 'draw.c', 'existence.c', 'irregular.c', 'rules.c', 'slopes.c')
+trusted_sources += files('assumptions.c', 'crossing.c', 'draw.c', 'existence.c', 'irregular.c', 'probit.c', 'rules.c', 'slopes.c')

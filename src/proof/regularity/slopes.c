@@ -4,12 +4,11 @@
 #include "calculus/quantity.h"
 #include "calculus/requirement.h"
 #include "enclose/enclose.h"
-#include "expr/primitive.h"
 #include "expr/print.h"
 #include "expr/transform.h"
 #include "proof/domination/constant.h"
-#include "proof/inequality/convex.h"
 #include "proof/regularity/draw.h"
+#include "proof/regularity/probit.h"
 
 enum { ENTRIES_LIMIT = 1024, MEAN_PRECISION = 64 };
 
@@ -96,45 +95,7 @@ static bool add_slopes(Slopes *slopes, Calculus *calculus, const Quantity *draw,
     return true;
 }
 
-/* coefficient times log(1 + erf(u)) or log(1 - erf(u)), up to a term free of the parameters, where
- * u is affine in them and the coefficient is free of them. {0} if `term` is not of this form. */
-typedef struct {
-    Expr coefficient, u;
-} Probit;
-
-static Probit read_probit(const Model *model, Expr term)
-{
-    Dag *dag = model->dag;
-    ExprParts factors = expr_factors(dag, term);
-    Probit probit = {expr_rational(dag, factors.constant), NULL};
-    for (size_t i = 0; i < factors.count; i++) {
-        Expr factor = expr_power(dag, factors.items[i], factors.weights + i);
-        if (!expr_has(factor, HAS_PARAMETER)) {
-            probit.coefficient = expr_mul(dag, probit.coefficient, factor);
-            continue;
-        }
-        if (probit.u || !expr_is_application(factor, PRIMITIVE(LOG)))
-            return (Probit){0};
-        probit.u = normal_tail_argument(factor->operands[0]);
-        if (!probit.u || !is_affine_in(probit.u, model->parameters))
-            return (Probit){0};
-    }
-    return probit;
-}
-
-bool has_probit_term(const Model *model)
-{
-    ExprParts terms = expr_terms(model->dag, model->loss);
-    for (size_t i = 0; i < terms.count; i++) {
-        if (read_probit(model, terms.items[i]).u)
-            return true;
-    }
-    return false;
-}
-
-/* The second derivative of log(1 + erf(u)) lies in (-2, 0): it is 2 (v - 1), where v is the
- * variance of a truncated standard normal. So these terms are at least as large as the true slopes.
- */
+/* These terms are at least as large as the true slopes. */
 static bool add_probit_slopes(Slopes *slopes, Calculus *calculus, Probit probit)
 {
     Dag *dag = calculus->dag;
@@ -158,20 +119,14 @@ static bool slopes_in_parameters(Slopes *slopes, Derived *derived)
     if (model->parameters.count * model->parameters.count > ENTRIES_LIMIT ||
         !quantity_is_global(derived_gradient(derived)) || !derived_interchanges(derived))
         return false;
-    if (!has_probit_term(model))
+    ProbitSplit split = probit_split(model);
+    if (split.count == 0)
         return add_slopes(slopes, calculus, derived_loss_gradient(derived), model->parameters);
-    if (expr_has(model->loss, HAS_EXPECT | HAS_PENDING))
-        return false;
-    ExprParts terms = expr_terms(dag, model->loss);
-    Expr rest = model->loss;
-    for (size_t i = 0; i < terms.count; i++) {
-        Expr term = expr_scale(dag, terms.weights + i, terms.items[i]);
-        Probit probit = read_probit(model, term);
-        if (probit.u && !add_probit_slopes(slopes, calculus, probit))
+    for (size_t i = 0; i < split.count; i++) {
+        if (!add_probit_slopes(slopes, calculus, split.terms[i]))
             return false;
-        rest = probit.u ? expr_sub(dag, rest, term) : rest;
     }
-    ExprList gradient = expr_gradient(dag, rest, model->parameters);
+    ExprList gradient = expr_gradient(dag, split.rest, model->parameters);
     return add_slopes(slopes, calculus,
                       quantity_analysed(calculus, gradient, (Domain){0}, ANALYSIS_EXACT),
                       model->parameters);

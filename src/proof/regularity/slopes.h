@@ -5,9 +5,5 @@
 /* The expressions that must be bounded; none if the rule does not apply to the statement. */
 ExprList slope_shapes(Ledger *ledger, const Statement *statement);
 
-/* Whether the loss has a term in log(1 + erf(u)) or log(1 - erf(u)), whose curvature the rule
- * knows. */
-bool has_probit_term(const Model *model);
-
 /* For `lipschitz` and `bounded_variance`. The proof is for `draw_sizes`, on `slope_shapes`. */
 extern const Rule rule_bounded_slopes;

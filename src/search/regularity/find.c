@@ -1,6 +1,7 @@
 #include "calculus/singular.h"
 #include "expr/print.h"
 #include "proof/regularity/draw.h"
+#include "proof/regularity/probit.h"
 #include "proof/regularity/regularity.h"
 #include "proof/regularity/slopes.h"
 #include "search/inequality/prove.h"
@@ -73,7 +74,7 @@ static bool find_bounded_draw(Ledger *ledger, const Statement *statement, const 
 
 static bool find_bounded_slopes(Ledger *ledger, const Statement *statement, const Effort *effort)
 {
-    return (is_worth_bounding_draws(ledger) || has_probit_term(ledger_model(ledger))) &&
+    return (is_worth_bounding_draws(ledger) || probit_split(ledger_model(ledger)).count > 0) &&
            bound_shapes(ledger, statement, &rule_bounded_slopes, slope_shapes(ledger, statement),
                         effort);
 }

@@ -200,6 +200,16 @@ START_TEST(bounded_slopes_of_one_draw)
 }
 END_TEST
 
+START_TEST(probit_regression_has_expected_smoothness)
+{
+    g_autofree char *text = g_strdup_printf(
+        "random (y, x) ~ csv(\"%s\", y = \"y\", x = rest)\nparam w[2]\n"
+        "let p = (1 + erf(dot(w, x)/sqrt(2)))/2\nloss -y*log(p) - (1 - y)*log(1 - p)",
+        test_file("y,a,b\n1,1,2\n0,1,-1\n0,1,3\n1,1,0\n"));
+    ck_assert_int_eq(test_conclusion(text, "expected_smoothness")->verdict, VERDICT_PROVED);
+}
+END_TEST
+
 START_TEST(false_bound_on_a_slope_is_rejected)
 {
     const Model *model = test_model("param q\nrandom D ~ poisson(4)\nloss relu(q - D)^2");
@@ -250,6 +260,7 @@ TEST_SUITE(regularity_search)
     tcase_add_test(tests, claim_about_the_gradient_at_a_corner);
     tcase_add_test(tests, moments_are_bounded_through_one_draw);
     tcase_add_loop_test(tests, bounded_slopes_of_one_draw, 0, G_N_ELEMENTS(slopes));
+    tcase_add_test(tests, probit_regression_has_expected_smoothness);
     tcase_add_test(tests, false_bound_on_a_slope_is_rejected);
     tcase_add_test(tests, kink_is_found_only_inside_the_ball);
     tcase_add_test(tests, kink_of_one_row_is_found);
