@@ -4,6 +4,7 @@
 #include "case/limits.h"
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "law/distribution.h"
 
 enum { OUTCOME_BUDGET = 4096 };
 
@@ -40,10 +41,31 @@ static Signs signs_over_outcomes(Dag *dag, Laws laws, Expr e, int *budget)
     return signs;
 }
 
+/* A variable with a density is almost surely not 0. */
+static Signs signs_off_null_sets(Dag *dag, Laws laws, Expr e)
+{
+    ExprList variables = expr_free_variables(dag, (ExprList){&e, 1});
+    g_autofree Expr *symbols = g_new(Expr, variables.count + 1);
+    for (size_t i = 0; i < variables.count; i++) {
+        Expr variable = variables.items[i];
+        const Law *law = laws_find(laws, variable, NULL);
+        symbols[i] = law && law_has_density(law)
+                         ? expr_variable(dag, ROLE_SYMBOL, i, "nonzero draw",
+                                         variable->signs & SIGNS_NONZERO)
+                         : variable;
+    }
+    Expr pattern = expr_substitute(dag, e, variables, (ExprList){symbols, variables.count});
+    return expr_is_valid(pattern) ? pattern->signs : SIGNS_ANY;
+}
+
 Signs reader_signs(Reader *reader, Expr e)
 {
     int budget = OUTCOME_BUDGET;
-    return signs_over_outcomes(reader->dag, reader_laws(reader), e, &budget);
+    Laws laws = reader_laws(reader);
+    Signs signs = signs_over_outcomes(reader->dag, laws, e, &budget);
+    return signs & SIGNS_ZERO && expr_has(e, HAS_RANDOM)
+               ? signs & signs_off_null_sets(reader->dag, laws, e)
+               : signs;
 }
 
 static bool fail_dependence(Reader *reader, Place place, const char *what, Expr variable)

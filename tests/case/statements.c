@@ -103,6 +103,16 @@ START_TEST(arguments_are_checked_outcome_by_outcome)
 }
 END_TEST
 
+START_TEST(arguments_may_fail_on_a_null_set)
+{
+    const char *form = "param x\nloss x\nrandom N ~ %s\nrandom Z ~ normal(0, %s)";
+    ck_assert_uint_eq(test_model(test_printf(form, "gamma(3/2, 3/2)", "1/sqrt(N)"))->laws.count, 2);
+    ck_assert_uint_eq(test_model(test_printf(form, "normal(0, 1)", "abs(N)"))->laws.count, 2);
+    assert_refused(test_printf(form, "poisson(1)", "N"), NULL, "may fail");
+    assert_refused(test_printf(form, "normal(0, 1)", "relu(N)"), NULL, "may fail");
+}
+END_TEST
+
 START_TEST(many_outcomes_become_a_table)
 {
     g_autoptr(GString) text = g_string_new("param x\nloss x\nrandom Z ~ finite {");
@@ -156,6 +166,7 @@ TEST_SUITE(case_statements)
     tcase_add_test(tests, names_hide_built_in_ones_from_then_on);
     tcase_add_test(tests, laws_give_signs_and_drop_impossible_outcomes);
     tcase_add_test(tests, arguments_are_checked_outcome_by_outcome);
+    tcase_add_test(tests, arguments_may_fail_on_a_null_set);
     tcase_add_test(tests, many_outcomes_become_a_table);
     tcase_add_loop_test(tests, moments_must_have_a_law, 0, G_N_ELEMENTS(moments));
 }
