@@ -1,6 +1,7 @@
 #include "calculus/conditional.h"
 #include "algebra/normal.h"
 #include "calculus/pieces.h"
+#include "calculus/requirement.h"
 #include "calculus/terms.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
@@ -8,13 +9,25 @@
 
 enum { CENTRED_DEGREE_LIMIT = 16, JOINT_OUTCOMES_LIMIT = 1024, SHORT_SUM = 8, BRANCHES_LIMIT = 4 };
 
-static Expr over_outcomes(Dag *dag, Expr e, const Law *law)
+Expr weighted_outcome(Calculus *calculus, Expr probability, Expr value)
 {
+    Dag *dag = calculus->dag;
+    Expr product = expr_mul(dag, probability, value);
+    return expr_has(probability, HAS_RANDOM) && expr_has(value, HAS_SINGULARITY) &&
+                   !is_almost_surely_nonzero(calculus, NULL, probability)
+               ? expr_if(dag, probability, SIGNS_NONZERO, product, expr_integer(dag, 0))
+               : product;
+}
+
+static Expr over_outcomes(Calculus *calculus, Expr e, const Law *law)
+{
+    Dag *dag = calculus->dag;
     size_t count = law->probabilities.count;
     g_autofree Expr *values = g_new(Expr, count);
     for (size_t i = 0; i < count; i++)
-        values[i] = expr_substitute(dag, e, law->variables, law_outcome(law, i));
-    return expr_dot(dag, law->probabilities.items, values, count);
+        values[i] = weighted_outcome(calculus, law->probabilities.items[i],
+                                     expr_substitute(dag, e, law->variables, law_outcome(law, i)));
+    return expr_sum(dag, values, NULL, count);
 }
 
 /* E Z^order, or NULL if it is not known to be finite. One that is not given stays a mean. */
@@ -25,7 +38,7 @@ static Expr raw_moment(Calculus *calculus, const Assumption *known, const Law *l
     if (order == 0)
         return power;
     if (law->kind == LAW_FINITE)
-        return over_outcomes(dag, power, law);
+        return over_outcomes(calculus, power, law);
     if (law->kind == LAW_NAMED)
         return generated_mean(calculus, known, power, law);
     if (order >= law->moments.count)
@@ -108,7 +121,7 @@ static Expr kernel_mean(Calculus *calculus, const Assumption *known, Expr kernel
     if (law->kind == LAW_NAMED)
         return generated_mean(calculus, known, kernel, law);
     if (law->kind == LAW_FINITE)
-        return uses_only(calculus, kernel, law, NULL) ? over_outcomes(dag, kernel, law) : NULL;
+        return uses_only(calculus, kernel, law, NULL) ? over_outcomes(calculus, kernel, law) : NULL;
     KernelParts parts = kernel_parts(dag, kernel, law->variables.items[0]);
     ulong order;
     bool is_power =
@@ -154,7 +167,7 @@ static Expr finite_mean(Calculus *calculus, const Assumption *known, Expr e, con
     bool is_plain = law->variables.count == 1 && !expr_has(law->probabilities.items[0], HAS_RANDOM);
     Expr mean = is_plain ? centred_mean(calculus, known, e, law, degree) : NULL;
     if (mean || is_few)
-        return mean ? mean : over_outcomes(calculus->dag, e, law);
+        return mean ? mean : over_outcomes(calculus, e, law);
     return law->variables.count == 1 ? termwise_mean(calculus, known, e, law) : NULL;
 }
 

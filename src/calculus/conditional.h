@@ -8,6 +8,9 @@
 Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
                       bool eager);
 
+/* Their product, and 0 where the probability is: a null outcome may have a pole that cancels it. */
+Expr weighted_outcome(Calculus *calculus, Expr probability, Expr value);
+
 /* Whether a factor of `e` is a function of the law that no closed form here allows. */
 bool has_opaque_factor(Calculus *calculus, Expr e, const Law *law);
 

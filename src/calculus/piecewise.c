@@ -7,6 +7,7 @@
 #include "calculus/antiderivative.h"
 #include "calculus/conditional.h"
 #include "calculus/pieces.h"
+#include "calculus/requirement.h"
 #include "calculus/terms.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
@@ -17,6 +18,7 @@ typedef struct {
     Integrator integrator;
     Expr gap; /* set, on failure, to a difference of two cuts whose sign would have to be known */
     bool split_slopes;
+    bool split_ties; /* whether a piece of length 0 must be left out, not integrated */
     int work;
 } Cutter;
 
@@ -28,7 +30,8 @@ static int order_of(Cutter *cutter, Expr a, Expr b)
     Calculus *calculus = cutter->integrator.calculus;
     Expr gap = expr_sub(calculus->dag, a, b);
     Signs signs = signs_given(calculus, cutter->integrator.known, gap);
-    if ((signs & SIGNS_NONZERO) != SIGNS_NONZERO)
+    bool is_tie_open = cutter->split_ties && signs & SIGNS_ZERO && signs != SIGNS_ZERO;
+    if ((signs & SIGNS_NONZERO) != SIGNS_NONZERO && !is_tie_open)
         return signs & SIGNS_NEGATIVE ? -1 : 1;
     cutter->gap = gap;
     return 0;
@@ -120,8 +123,8 @@ static Expr with_ends_cancelled(Dag *dag, Expr sum)
 
 static Expr integrate_given(Cutter *cutter, const Assumption *known, Expr e, Support span);
 
-/* The integral is the same on either side of a tie between cuts, but not of a slope of 0. */
-static Expr integrate_by_cases(Cutter *cutter, Expr e, Support span, Expr test, bool is_slope)
+/* Unless `zero_apart`, the formula for a negative test serves at 0 too. */
+static Expr integrate_by_cases(Cutter *cutter, Expr e, Support span, Expr test, bool zero_apart)
 {
     Calculus *calculus = cutter->integrator.calculus;
     const Assumption *known = cutter->integrator.known;
@@ -131,9 +134,9 @@ static Expr integrate_by_cases(Cutter *cutter, Expr e, Support span, Expr test, 
     Expr branches[3] = {NULL}, taken = NULL;
     for (unsigned i = 0; i < 3; i++) {
         Signs sign = 1U << i;
-        if (!(possible & sign) || (!is_slope && sign == SIGNS_ZERO))
+        if (!(possible & sign) || (!zero_apart && sign == SIGNS_ZERO))
             continue;
-        sign |= !is_slope && sign == SIGNS_NEGATIVE ? SIGNS_ZERO : SIGNS_NONE;
+        sign |= !zero_apart && sign == SIGNS_NEGATIVE ? SIGNS_ZERO : SIGNS_NONE;
         taken = branches[i] = integrate_given(cutter, assume(calculus, known, test, sign), e, span);
         if (!taken)
             return NULL;
@@ -153,10 +156,27 @@ static Expr integrate_given(Cutter *cutter, const Assumption *known, Expr e, Sup
     if (integral || cutter->work < 0)
         return integral ? with_ends_cancelled(integrator->calculus->dag, integral) : NULL;
     if (cutter->gap)
-        return integrate_by_cases(cutter, e, span, cutter->gap, false);
+        return integrate_by_cases(cutter, e, span, cutter->gap, cutter->split_ties);
     return integrator->undecided && cutter->split_slopes
                ? integrate_by_cases(cutter, e, span, integrator->undecided, true)
                : NULL;
+}
+
+/* Such a branch may have a pole just where its piece is empty, and the pole times the length need
+ * not be 0: the integral of 1/x from 0 to x is 1. */
+static bool has_partial_branch(Calculus *calculus, const Assumption *known, Expr e, Expr z)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, NULL);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if (node->kind != EXPR_SELECT || !expr_depends_on(node->operands[0], z))
+            continue;
+        for (size_t j = 1; j < node->count; j++) {
+            if (!domain_follows(calculus, known, domain_of(calculus->dag, node->operands[j])))
+                return true;
+        }
+    }
+    return false;
 }
 
 Expr piecewise_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
@@ -167,7 +187,10 @@ Expr piecewise_mean(Calculus *calculus, const Assumption *known, Expr e, const L
     if (law->distribution == DISTRIBUTION(STUDENT))
         return NULL;
     Expr weighted = expr_mul(dag, e, law->distribution->density(dag, law->arguments.items, z));
-    Cutter cutter = {{calculus, known, z, NULL}, NULL, split_slopes, CUTS_LIMIT};
+    Cutter cutter = {.integrator = {calculus, known, z, NULL},
+                     .split_slopes = split_slopes,
+                     .split_ties = has_partial_branch(calculus, known, e, z),
+                     .work = CUTS_LIMIT};
     return integrate_given(&cutter, known, weighted,
                            law->distribution->support(dag, law->arguments.items));
 }

@@ -45,6 +45,29 @@ START_TEST(closed_form_meets_quadrature)
 }
 END_TEST
 
+/* In each, a branch has a pole exactly where it has probability 0. */
+static const struct {
+    const char *random, *loss;
+    double point, mean;
+} null_poles[] = {
+    {"random Z ~ uniform(0, 1)", "if(Z < x, 1/x, 0)", 0, 0},
+    {"random Z ~ uniform(0, 1)", "if(Z < x, 1/x, 0)", 0.5, 1},
+    {"random Z ~ uniform(-1, 1)", "1 + if(abs(Z) < x^2, 1/x^2, 0)", 0, 1},
+    {"random B ~ bernoulli(1/2)\nrandom Z ~ uniform(0, 1)", "if(Z < B, x/B, 0)", 1, 0.5},
+    {"random B ~ bernoulli(1/2)\nrandom Z ~ bernoulli(B)", "if(Z == 1, x/B, 0)", 1, 0.5},
+    {"random B ~ bernoulli(1/2)\nrandom Z ~ bernoulli(B)", "x/(1 + B - Z)", 1, 1},
+};
+
+START_TEST(pole_does_not_cancel_a_null_probability)
+{
+    const Model *model = model_with(null_poles[_i].random, null_poles[_i].loss);
+    const Quantity *objective = derived_objective(derived_new(model));
+    ck_assert_msg(!objective->obstacle, "%s", objective->obstacle);
+    ck_assert_double_eq_tol(value_at(model, objective->values.items[0], null_poles[_i].point),
+                            null_poles[_i].mean, 1e-9);
+}
+END_TEST
+
 START_TEST(poisson_regression_has_the_formulas_of_the_paper)
 {
     const Model *model =
@@ -177,6 +200,8 @@ END_TEST
 TEST_SUITE(closed_means)
 {
     tcase_add_loop_test(tests, closed_form_meets_quadrature, 0, G_N_ELEMENTS(closed_forms));
+    tcase_add_loop_test(tests, pole_does_not_cancel_a_null_probability, 0,
+                        G_N_ELEMENTS(null_poles));
     tcase_add_test(tests, poisson_regression_has_the_formulas_of_the_paper);
     tcase_add_loop_test(tests, mean_is_finite_exactly_on_its_range, 0, G_N_ELEMENTS(ranges));
     tcase_add_loop_test(tests, mean_without_closed_form_converges, 0, G_N_ELEMENTS(convergent));
