@@ -129,6 +129,13 @@ static bool improve(Ledger *ledger, StatementKind kind, Conclusion *held, Conclu
     return !held->best || arf_cmp(held->best->lo, held->best->hi) <= 0;
 }
 
+/* F_star may cancel from a statement's sides, which then still presuppose that it is finite. */
+static bool lacks_infimum(const Ledger *ledger, const Statement *statement)
+{
+    return statement->text && strstr(statement->text, ledger->model->f_star->name) &&
+           ledger_verdict(ledger, STATEMENT_A1) != VERDICT_PROVED;
+}
+
 bool ledger_submit(Ledger *ledger, const Statement *statement, const Proof *proof)
 {
     size_t index = (size_t)(statement - ledger->model->statements);
@@ -138,7 +145,8 @@ bool ledger_submit(Ledger *ledger, const Statement *statement, const Proof *proo
     /* Past the deadline expressions start to fail, so a check that ends after it counts for
      * nothing. */
     if (!rule || ledger->contradicted[index] || !rule->check(&offered, ledger, statement, proof) ||
-        !is_well_formed(&offered) || deadline_passed(ledger->deadline))
+        !is_well_formed(&offered) || deadline_passed(ledger->deadline) ||
+        (offered.verdict == VERDICT_PROVED && lacks_infimum(ledger, statement)))
         return false;
 
     if (held->verdict == VERDICT_UNKNOWN) {

@@ -78,6 +78,15 @@ START_TEST(constants_must_enter_linearly)
 }
 END_TEST
 
+START_TEST(an_infimum_that_cancels_must_still_exist)
+{
+    const char *bounded = "param x\nloss x^2\nclaim c: 0*F_star == 0";
+    const char *unbounded = "param x\nloss x^3\nclaim c: 0*F_star == 0";
+    ck_assert_int_eq(test_conclusion(bounded, "c")->verdict, VERDICT_PROVED);
+    ck_assert_int_ne(test_conclusion(unbounded, "c")->verdict, VERDICT_PROVED);
+}
+END_TEST
+
 static const BoxResult *on_box(const char *text, const char *lo, const char *hi)
 {
     const Model *model = test_model(text);
@@ -109,5 +118,6 @@ TEST_SUITE(decide)
     tcase_add_test(tests, an_unknown_name_is_an_error_with_the_choices);
     tcase_add_test(tests, a_cancelled_run_claims_nothing);
     tcase_add_test(tests, constants_must_enter_linearly);
+    tcase_add_test(tests, an_infimum_that_cancels_must_still_exist);
     tcase_add_test(tests, boxes_are_tight_and_respect_kinks_and_domains);
 }
