@@ -1,1 +1,1 @@
-test_sources += files('replay.c')
+test_sources += files('replay.c', 'stored.c')
