@@ -55,7 +55,8 @@ static bool replay_box(Replay *replay, Box box, Pending kind)
     back_end_arb.run(replay->bounder, replay->bound, &box, 1, replay->hi);
     if (arf_cmp(replay->bound->hi, replay->hi) <= 0)
         return true;
-    if (replay->spare < PARTS_LIMIT || arf_cmp(replay->bound->estimate, replay->hi) > 0)
+    /* A high estimate is no reason to give up: beside a switch it may be that of another branch. */
+    if (replay->spare < PARTS_LIMIT)
         return false;
     replay->spare -= 2;
     return push_parts(replay, box, box_next_split(replay->shape, box, replay->bound), false);
