@@ -29,6 +29,10 @@ def is_broken(promise, slack=1e-9):
             if precise:
                 return False
             continue
+        except terms.Undefined:  # in doubles, perhaps only by underflow
+            if precise:
+                raise
+            continue
         if not lhs - rhs > slack * abs(lhs) + error + 1e-60:
             return False
     return True
