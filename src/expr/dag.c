@@ -202,6 +202,10 @@ static Expr store(Dag *dag, Expr described)
             fmpq_set(weights + i, described->weights + i);
         node->weights = weights;
     }
+    /* Any constructor may fail, at the deadline, where its caller knows what it would have built.
+     * The operands that the caller then reads are failed too. */
+    if (node->kind == EXPR_FAILED)
+        node->operands = EXPR_LIST(dag, node, node, node, node).items;
     g_hash_table_add(dag->nodes, node);
     return node;
 }

@@ -149,7 +149,7 @@ START_TEST(limits_give_a_failure_that_spreads)
     ck_assert(expr_select(dag, deep, huge, deep, deep) == huge);
     for (int i = 0; i <= EXPR_DEPTH_LIMIT; i++)
         deep = expr_apply(dag, PRIMITIVE(SIN), deep);
-    ck_assert(deep == huge);
+    ck_assert(deep == huge && huge->operands[3] == huge);
 }
 END_TEST
 

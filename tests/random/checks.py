@@ -11,7 +11,7 @@ import mpmath
 import terms
 from models import PRECISE, Unreliable, length
 
-TINY = mpmath.mpf(10) ** -25  # a step for second derivatives, where the law is finite
+TINY = mpmath.mpf(10) ** -55  # a step for second derivatives, where the law is finite
 
 
 def real(text):
