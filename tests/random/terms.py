@@ -144,6 +144,8 @@ def evaluate(lib, term, values, zero):
         return real(lib, term[1]), zero
     u, du = evaluate(lib, term[1], values, zero)
     if kind == "if":
+        if u == 0.5 and has(term[1], SMOOTH):
+            raise OverflowError("the tie may be one of rounding only")
         return evaluate(lib, term[2] if u <= 0.5 else term[3], values, zero)
     if kind == "log" and u <= 0:
         raise Undefined
