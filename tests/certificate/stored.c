@@ -1,5 +1,5 @@
-/* Certificates that releases wrote must replay in every later one. Never rewrite these files: a rule
- * that changes what it accepts takes a new name, or the format a migration. */
+/* Certificates that releases wrote must replay in every later one. Never rewrite these files: a
+ * rule that changes what it accepts takes a new name, or the format a migration. */
 #include "certificate/certificate.h"
 #include "support/suite.h"
 
