@@ -1,3 +1,4 @@
+subdir('numeric')
 subdir('regularity')
 subdir('rows')
 subdir('inequality')

@@ -4,8 +4,8 @@
 #include "expr/transform.h"
 #include "proof/inequality/curvature.h"
 #include "search/inequality/probe.h"
-#include "search/inequality/semidefinite.h"
 #include "search/inequality/shape.h"
+#include "search/numeric/dense.h"
 
 #include <math.h>
 #include <string.h>

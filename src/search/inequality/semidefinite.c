@@ -1,6 +1,8 @@
 /* A barrier method: maximise t / mu + log det(base + sum of y_k B_k - t I), for falling mu. */
 #include "search/inequality/semidefinite.h"
 
+#include "search/numeric/dense.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -11,35 +13,6 @@ typedef struct {
     const GArray **directions;
     double *slack, *inverse, *hessian, *step;
 } Barrier;
-
-bool cholesky_factor(double *a, size_t n)
-{
-    for (size_t i = 0; i < n; i++) {
-        for (size_t j = 0; j <= i; j++) {
-            double sum = a[i * n + j];
-            for (size_t k = 0; k < j; k++)
-                sum -= a[i * n + k] * a[j * n + k];
-            if (i == j && !(sum > 0))
-                return false;
-            a[i * n + j] = i == j ? sqrt(sum) : sum / a[j * n + j];
-        }
-    }
-    return true;
-}
-
-void cholesky_solve(const double *factor, double *x, size_t n)
-{
-    for (size_t i = 0; i < n; i++) {
-        for (size_t k = 0; k < i; k++)
-            x[i] -= factor[i * n + k] * x[k];
-        x[i] /= factor[i * n + i];
-    }
-    for (size_t i = n; i-- > 0;) {
-        x[i] /= factor[i * n + i];
-        for (size_t k = 0; k < i; k++)
-            x[k] -= factor[i * n + k] * x[i];
-    }
-}
 
 static const SparseEntry *entry_at(const GArray *direction, guint i)
 {

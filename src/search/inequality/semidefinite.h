@@ -15,7 +15,3 @@ typedef struct {
  * direction is an array of SparseEntry. */
 double raise_least_eigenvalue(double *y, const double *base, size_t order,
                               const GPtrArray *directions, Budget *budget);
-
-/* In place, in the lower triangle. False unless the matrix is positive definite. */
-bool cholesky_factor(double *a, size_t n);
-void cholesky_solve(const double *factor, double *x, size_t n);

@@ -1,0 +1,1 @@
+engine_sources += files('ascent.c', 'dense.c', 'vector.c')
