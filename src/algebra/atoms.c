@@ -95,7 +95,7 @@ static Expr abstract_root(Abstraction *abstraction, Expr base, const fmpq_t expo
 static Expr abstract_power(ExprMap *map, Abstraction *abstraction, Expr base, const fmpq_t exponent)
 {
     Dag *dag = abstraction->dag;
-    bool is_integer = fmpz_is_one(fmpq_denref(exponent));
+    bool is_integer = rational_is_integer(exponent);
     if (abstraction->choice == ATOMS_PLAIN && (!is_integer || fmpq_sgn(exponent) < 0))
         return abstract_root(abstraction, base, exponent);
 
@@ -192,7 +192,7 @@ ExprList atoms_abstract(Dag *dag, ExprList *atoms, ExprList roots, AtomChoice ch
         g_autoptr(ExprMap) map = expr_map_new(dag, abstract_node, &abstraction);
         for (size_t i = 0; i < roots.count; i++)
             results[i] = expr_map_apply(map, roots.items[i]);
-        *atoms = expr_list(dag, (const Expr *)found->pdata, found->len);
+        *atoms = expr_list_of(dag, found);
         if (!abstraction.unit_changed)
             break;
     }

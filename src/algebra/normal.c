@@ -8,7 +8,7 @@ enum { EXPANSION_ROUNDS = 4, FACTOR_TERM_LIMIT = 400, FACTOR_DEGREE_LIMIT = 64 }
 static bool is_monomial(Expr e)
 {
     for (size_t i = 0; e->kind == EXPR_PRODUCT && i < e->count; i++) {
-        if (e->operands[i]->kind == EXPR_SUM && fmpz_is_one(fmpq_denref(e->weights + i)) &&
+        if (e->operands[i]->kind == EXPR_SUM && rational_is_integer(e->weights + i) &&
             fmpq_sgn(e->weights + i) > 0)
             return false;
     }

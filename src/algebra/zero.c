@@ -27,8 +27,7 @@ static Expr lower_cosines(ExprMap *map, Expr node, void *context)
     Expr result = node;
     for (size_t i = 0; i < node->count; i++) {
         Expr cosine = node->operands[i];
-        if (!expr_is_application(cosine, PRIMITIVE(COS)) ||
-            !fmpz_is_one(fmpq_denref(node->weights + i)))
+        if (!expr_is_application(cosine, PRIMITIVE(COS)) || !rational_is_integer(node->weights + i))
             continue;
         slong pairs = fmpz_get_si(fmpq_numref(node->weights + i)) / 2;
         Expr sine = expr_apply(dag, PRIMITIVE(SIN), cosine->operands[0]);
@@ -66,7 +65,7 @@ static Expr split_angle(ExprMap *map, Dag *dag, Expr node)
 {
     Expr angle = node->operands[0];
     if (angle->kind != EXPR_SUM || angle->count > ANGLE_TERM_LIMIT ||
-        !fmpz_is_one(fmpq_denref(angle->weights)) ||
+        !rational_is_integer(angle->weights) ||
         fmpq_height_bits(angle->weights) > ANGLE_MULTIPLE_BITS)
         return NULL;
     Expr a = angle->operands[0], b = expr_sub(dag, angle, a); /* by parity, a has a weight >= 1 */
@@ -85,7 +84,7 @@ static Expr normalise_arguments(ExprMap *map, Expr node, void *context)
     g_autofree Expr *operands = g_new(Expr, node->count);
     for (size_t i = 0; i < node->count; i++) {
         operands[i] = expr_map_apply(map, node->operands[i]);
-        if (node->kind == EXPR_PRODUCT && fmpz_is_one(fmpq_denref(node->weights + i)))
+        if (node->kind == EXPR_PRODUCT && rational_is_integer(node->weights + i))
             continue;
         Expr expanded = algebra_expand(dag, operands[i]);
         operands[i] = expr_is_valid(expanded) ? expanded : operands[i];

@@ -46,6 +46,8 @@
 #define flint_rand_clear flint_randclear
 #endif
 
+static inline bool rational_is_integer(const fmpq_t x) { return fmpz_is_one(fmpq_denref(x)); }
+
 /* Locals that start at zero and clear themselves at the end of their block: `LOCAL_FMPQ(sum);` */
 static inline void local_fmpz_clear(fmpz_t *x) { fmpz_clear(*x); }
 static inline void local_fmpq_clear(fmpq_t *x) { fmpq_clear(*x); }

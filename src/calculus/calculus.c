@@ -207,7 +207,7 @@ size_t size_of(Expr e)
 bool is_natural(ulong *n, const fmpq_t q, ulong limit)
 {
     const fmpz *top = fmpq_numref(q);
-    if (!fmpz_is_one(fmpq_denref(q)) || fmpz_sgn(top) < 0 || fmpz_cmp_ui(top, limit) > 0)
+    if (!rational_is_integer(q) || fmpz_sgn(top) < 0 || fmpz_cmp_ui(top, limit) > 0)
         return false;
     *n = fmpz_get_ui(top);
     return true;
@@ -244,10 +244,7 @@ ExprList probe_point(Dag *dag, ExprList variables, size_t number)
 Expr rational_min(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) <= 0 ? a : b; }
 Expr rational_max(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) >= 0 ? a : b; }
 
-ExprList list_of_array(Dag *dag, const GPtrArray *items)
-{
-    return expr_list(dag, (const Expr *)items->pdata, items->len);
-}
+ExprList list_of_array(Dag *dag, const GPtrArray *items) { return expr_list_of(dag, items); }
 
 Expr sum_of_array(Dag *dag, const GPtrArray *terms)
 {

@@ -11,11 +11,9 @@ Quantity *quantity_obstacle(Dag *dag, const char *obstacle, Domain domain)
     return quantity;
 }
 
-static bool has_no_expectation(Expr e) { return !expr_has(e, HAS_EXPECT); }
-
 GPtrArray *expectations_in(ExprList values)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes(values, has_no_expectation);
+    g_autoptr(GPtrArray) nodes = expr_nodes(values, expr_has_no_expectation);
     GPtrArray *found = g_ptr_array_new();
     for (guint i = 0; i < nodes->len; i++) {
         if (((Expr)nodes->pdata[i])->kind == EXPR_EXPECT)

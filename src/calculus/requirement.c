@@ -195,7 +195,7 @@ static Domain with_operand(Dag *dag, Domain domain, Expr node, Expr operand, Sig
 
 static Signs power_domain(const fmpq_t exponent)
 {
-    return (fmpz_is_one(fmpq_denref(exponent)) ? SIGNS_NONZERO : SIGNS_POSITIVE) |
+    return (rational_is_integer(exponent) ? SIGNS_NONZERO : SIGNS_POSITIVE) |
            (fmpq_sgn(exponent) > 0 ? SIGNS_ZERO : SIGNS_NONE);
 }
 

@@ -54,7 +54,7 @@ static Expr correction(Dag *dag, ExprParts factors, size_t index)
 {
     Expr factor = factors.items[index];
     const fmpq *exponent = factors.weights + index;
-    bool is_whole = fmpz_is_one(fmpq_denref(exponent)) && fmpq_sgn(exponent) > 0;
+    bool is_whole = rational_is_integer(exponent) && fmpq_sgn(exponent) > 0;
     if (is_idle_step(dag, factors, index) ||
         (is_whole && fmpz_is_even(fmpq_numref(exponent)) && is_idle_sign(dag, factors, index)))
         return expr_power_si(dag, expr_power(dag, factor, exponent), -1);

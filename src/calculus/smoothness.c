@@ -182,7 +182,7 @@ static Smoothness as_operand(const Analyst *analyst, Expr e, size_t index, Smoot
 {
     if (e->kind == EXPR_PRODUCT && fmpq_sgn(e->weights + index) < 0)
         return with_pole(analyst, operand);
-    if (e->kind == EXPR_PRODUCT && !fmpz_is_one(fmpq_denref(e->weights + index)))
+    if (e->kind == EXPR_PRODUCT && !rational_is_integer(e->weights + index))
         return with_root(analyst, operand, e->weights + index);
     if (e->kind != EXPR_APPLY)
         return operand;

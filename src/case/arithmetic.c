@@ -130,7 +130,7 @@ static Scalar rational_power(const Site *site, Scalar power, Expr base, const fm
                              Place base_place)
 {
     bool negative = fmpq_sgn(exponent) < 0;
-    if (!fmpz_is_one(fmpq_denref(exponent)))
+    if (!rational_is_integer(exponent))
         return scalar_require(site, power, base, negative ? SIGNS_POSITIVE : SIGNS_NONNEGATIVE,
                               base_place, negative ? "> 0" : "≥ 0");
     return negative ? scalar_require(site, power, base, SIGNS_NONZERO, base_place, "≠ 0") : power;

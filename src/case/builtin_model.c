@@ -34,6 +34,7 @@ static const Value *mean(const Call *call) { return mean_of(&call->site, call->a
 
 static const Value *infimum(const Call *call)
 {
+    call->reader->used_infimum = true;
     return value_of_scalar(&call->site, (Scalar){call->reader->model.f_star, {0}});
 }
 

@@ -274,6 +274,7 @@ static bool read_statement(Reader *reader, Parser *parser, StatementKind kind)
     Statement *statement = &draft.statement;
     Place text = comparison->place;
     text.end = parser->next->place.end;
+    statement->uses_infimum = reader->used_infimum;
     statement->text = place_line(reader->dag, text);
     statement->constants = expr_list(reader->dag, (Expr *)(void *)constants->data, constants->len);
     statement->region.range_count = ranges->len;

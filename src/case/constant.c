@@ -151,7 +151,7 @@ bool evaluate_integer(Reader *reader, const Scope *scope, slong *integer, const 
     if (!value)
         return false;
     Expr e = value->items[0].value;
-    if (!value_is_scalar(value) || !expr_is_rational(e) || !fmpz_is_one(fmpq_denref(e->value)))
+    if (!value_is_scalar(value) || !expr_is_integer(e))
         return fail_at(reader->error, syntax->place, "%s must be an integer, and %s is not", what,
                        place_brief(reader->dag, syntax->place));
     const fmpz *numerator = fmpq_numref(e->value);

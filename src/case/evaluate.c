@@ -32,8 +32,10 @@ static const Value *name(Reader *reader, const Scope *scope, const Syntax *synta
     if (local)
         return local;
     const Binding *binding = reader_find(reader, scope, syntax->text);
-    if (binding && binding->value)
+    if (binding && binding->value) {
+        reader->used_infimum |= binding->uses_infimum;
         return binding->value;
+    }
     const Builtin *builtin = binding ? NULL : builtin_find(reader, scope, syntax->text);
     if (builtin && builtin->most == 0)
         return builtin_call(reader, scope, builtin, syntax);

@@ -22,9 +22,9 @@ static bool is_integer(Laws laws, Expr e, int *budget)
         return law->kind == LAW_FINITE || (law->kind == LAW_NAMED && law->distribution->discrete);
     }
     bool integer = e->kind == EXPR_PRODUCT || ((e->kind == EXPR_RATIONAL || e->kind == EXPR_SUM) &&
-                                               fmpz_is_one(fmpq_denref(e->value)));
+                                               rational_is_integer(e->value));
     for (size_t i = 0; integer && i < e->count; i++)
-        integer = fmpz_is_one(fmpq_denref(e->weights + i)) &&
+        integer = rational_is_integer(e->weights + i) &&
                   (e->kind == EXPR_SUM || fmpq_sgn(e->weights + i) > 0) &&
                   is_integer(laws, e->operands[i], budget);
     return integer;

@@ -110,6 +110,7 @@ bool parser_for_text(Reader *reader, Parser *parser, const char *name, const cha
 
 static bool read_line(Reader *reader, Lexer *lexer, const Keyword *keyword, GArray *postponed)
 {
+    reader->used_infimum = false;
     if (!keyword->read) {
         reader->model.title = lexer_rest_of_line(lexer);
         return true;

@@ -52,8 +52,9 @@ typedef struct {
     const char *text; /* as typed, after the colon */
     ExprList lhs, rhs;
     Signs relation;
-    bool least;    /* the one constant is to be as small as it can */
-    Domain domain; /* of both sides */
+    bool least;        /* the one constant is to be as small as it can */
+    bool uses_infimum; /* it presupposes that F_star is finite, even if that cancels */
+    Domain domain;     /* of both sides */
     Region region;
     ExprList constants; /* symbols, which may be any numbers >= 0 */
 } Statement;

@@ -27,6 +27,7 @@ bool reader_declare(Reader *reader, Binding binding)
     }
     Binding *kept = DAG_NEW(reader->dag, Binding, 1);
     *kept = binding;
+    kept->uses_infimum = reader->used_infimum;
     kept->order = g_hash_table_size(reader->names);
     return g_hash_table_insert(reader->names, (void *)kept->name, kept);
 }

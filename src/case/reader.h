@@ -10,6 +10,7 @@ typedef struct {
     Place place;
     size_t order; /* how many were declared before it */
     const Value *value;
+    bool uses_infimum;         /* the value was made from F_star, which may have cancelled */
     const Syntax *head, *body; /* h(a, b) and its expression */
 } Binding;
 
@@ -40,6 +41,7 @@ typedef struct {
     size_t declared_before_loss;
     const char *used_parameters;     /* the first text that relied on there being no more of them */
     bool used_alpha, alpha_is_fixed; /* fixed by an option */
+    bool used_infimum;               /* F_star, on the line being read */
     bool formal; /* derivatives follow the expression as typed: in `loss` and `gradient` */
 } Reader;
 

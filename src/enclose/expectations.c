@@ -18,12 +18,9 @@ struct Expectations {
     GHashTable *group_of; /* by member */
 };
 
-static bool is_not_random(Expr e) { return !expr_has(e, HAS_RANDOM); }
-static bool has_no_expectation(Expr e) { return !expr_has(e, HAS_EXPECT); }
-
 static void mark_laws(const Expectations *expectations, bool *needed, ExprList roots)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes(roots, is_not_random);
+    g_autoptr(GPtrArray) nodes = expr_nodes(roots, expr_is_not_random);
     for (guint i = 0; i < nodes->len; i++) {
         const Law *law = g_hash_table_lookup(expectations->law_of, nodes->pdata[i]);
         if (law)
@@ -90,10 +87,10 @@ static bool has_several_normals(const Expectations *expectations, Expr e)
 
 static void sort_into_groups(Expectations *expectations, ExprList roots, bool reduce)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes(roots, has_no_expectation);
+    g_autoptr(GPtrArray) nodes = expr_nodes(roots, expr_has_no_expectation);
     for (guint i = 0; i < nodes->len; i++) {
         Expr e = nodes->pdata[i];
-        if (has_no_expectation(e) || g_hash_table_contains(expectations->rank, e))
+        if (expr_has_no_expectation(e) || g_hash_table_contains(expectations->rank, e))
             continue;
         guint rank = 0;
         for (size_t j = 0; j < e->count; j++) {

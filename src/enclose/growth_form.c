@@ -229,15 +229,13 @@ static GrowthForm of_exponential(Growth *growth, Expr u)
     return product;
 }
 
-static Expr positive_part(Dag *dag, Expr e) { return expr_apply(dag, PRIMITIVE(RELU), e); }
-
 /* max(log x, 0), with log s <= 6 s^(1/16). */
 static GrowthForm of_positive_log(Growth *growth, GrowthForm x)
 {
     Dag *dag = growth->dag;
     Expr sizes[] = {expr_log(dag, expr_max(dag, expr_abs(dag, x.factor), growth->one)),
-                    expr_mul(dag, expr_integer(dag, 6), positive_part(dag, x.power)),
-                    positive_part(dag, x.rate), positive_part(dag, x.curvature)};
+                    expr_mul(dag, expr_integer(dag, 6), expr_relu(dag, x.power)),
+                    expr_relu(dag, x.rate), expr_relu(dag, x.curvature)};
     Expr powers[] = {growth->zero, expr_fraction(dag, 1, 16), growth->one, expr_integer(dag, 2)};
     GrowthForm parts[G_N_ELEMENTS(sizes)];
     size_t count = 0;
@@ -270,7 +268,7 @@ static GrowthForm of_application(Growth *growth, Expr e)
     case ELEMENTARY_RELU:
         return of_homogeneous(growth, e, 0);
     case ELEMENTARY_SOFTPLUS:
-        return form(growth, expr_add(dag, positive_part(dag, u), fraction(growth, 0)));
+        return form(growth, expr_add(dag, expr_relu(dag, u), fraction(growth, 0)));
     case ELEMENTARY_SINH:
     case ELEMENTARY_COSH:
         return times_fraction(growth, -1, of_exponential(growth, expr_abs(dag, u)));

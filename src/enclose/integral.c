@@ -95,8 +95,7 @@ static bool add_conditional_outcomes(Arrangement *arrangement, const Law *law)
 
 static bool is_small_integer(Expr e)
 {
-    return expr_is_rational(e) && fmpz_is_one(fmpq_denref(e->value)) &&
-           fmpz_bits(fmpq_numref(e->value)) < 50;
+    return expr_is_integer(e) && fmpz_bits(fmpq_numref(e->value)) < 50;
 }
 
 /* The finite ends of counts and of standard forms are integers, and only an upper one may vary. */

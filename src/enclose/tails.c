@@ -15,14 +15,13 @@ typedef struct {
     Expr r, a, b, c; /* each with unknowns of its own */
 } Ray;
 
-static Expr positive_part(Dag *dag, Expr e) { return expr_apply(dag, PRIMITIVE(RELU), e); }
 static Expr plus(Dag *dag, Expr e, slong n) { return expr_add(dag, e, expr_integer(dag, n)); }
 static Expr one_minus(Dag *dag, Expr e) { return plus(dag, expr_neg(dag, e), 1); }
 
 /* +inf unless `margin` is positive. */
 static Expr over_margin(Dag *dag, Expr e, Expr margin)
 {
-    return expr_div(dag, e, positive_part(dag, margin));
+    return expr_div(dag, e, expr_relu(dag, margin));
 }
 
 static double end_of(const Dimension *dimension, Side side)
@@ -117,7 +116,7 @@ static Expr decay_margin(const Ray *ray, Expr z, Expr slope)
         return expr_min(dag, rise, expr_sub(dag, plus(dag, rise, -1), slope));
     }
     if (distribution == DISTRIBUTION(GAMMA))
-        slope = expr_add(dag, slope, expr_div(dag, positive_part(dag, plus(dag, argument, -1)), z));
+        slope = expr_add(dag, slope, expr_div(dag, expr_relu(dag, plus(dag, argument, -1)), z));
     return one_minus(dag, slope);
 }
 
@@ -128,7 +127,7 @@ static Expr light_tail(const Ray *ray, Expr z)
     Expr exponent = expr_mul(dag, s, expr_add(dag, ray->b, expr_mul(dag, ray->c, s)));
     Expr factors[] = {ray->r, expr_pow(dag, s, ray->a), expr_exp(dag, exponent),
                       density_at(ray, z)};
-    Expr slope = expr_add(dag, ray->b, expr_div(dag, positive_part(dag, ray->a), s));
+    Expr slope = expr_add(dag, ray->b, expr_div(dag, expr_relu(dag, ray->a), s));
     return over_margin(dag, expr_product(dag, factors, NULL, G_N_ELEMENTS(factors)),
                        decay_margin(ray, z, slope));
 }
@@ -155,7 +154,7 @@ static Expr light_whole_by_tilt(const Ray *ray)
     Dag *dag = ray->dag;
     const Dimension *dimension = ray->dimension;
     const Distribution *distribution = dimension->distribution;
-    Expr d = expr_integer(dag, 1), a = expr_max(dag, ray->a, d), b = positive_part(dag, ray->b);
+    Expr d = expr_integer(dag, 1), a = expr_max(dag, ray->a, d), b = expr_relu(dag, ray->b);
     Expr t = plus(dag, b, 1);
     if (distribution->tail == TAIL_EXPONENTIAL) {
         Expr index = distribution->tail_index(dag, dimension->arguments);

@@ -60,7 +60,7 @@ static Jet relative(Values *values, const Jet *u)
 static Jet jet_power(Values *values, const Jet *u, const fmpq_t exponent)
 {
     Value base = u->coefficients[0], power = value_power(values, base, exponent, SIGNS_ANY);
-    bool is_polynomial = fmpz_is_one(fmpq_denref(exponent)) && fmpq_sgn(exponent) > 0;
+    bool is_polynomial = rational_is_integer(exponent) && fmpq_sgn(exponent) > 0;
     Jet outer = {{power}};
     Value slope = VALUE_ZERO;
     LOCAL_FMPQ(binomial);

@@ -160,14 +160,6 @@ const char *dag_printf(Dag *dag, const char *format, ...)
     return dag_adopt(dag, text, NULL);
 }
 
-ExprList expr_list(Dag *dag, const Expr *items, size_t count)
-{
-    Expr *copy = DAG_NEW(dag, Expr, count);
-    for (size_t i = 0; i < count; i++)
-        copy[i] = items[i];
-    return (ExprList){copy, count};
-}
-
 static size_t rational_bits(const fmpq_t q)
 {
     return fmpz_bits(fmpq_numref(q)) + fmpz_bits(fmpq_denref(q));

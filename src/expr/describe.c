@@ -6,7 +6,7 @@ static Signs power_signs(Signs base, const fmpq_t exponent)
     Signs signs = base & SIGNS_POSITIVE;
     if (fmpq_sgn(exponent) > 0)
         signs |= base & SIGNS_ZERO;
-    if (base & SIGNS_NEGATIVE && fmpz_is_one(fmpq_denref(exponent)))
+    if (base & SIGNS_NEGATIVE && rational_is_integer(exponent))
         signs |= fmpz_is_even(fmpq_numref(exponent)) ? SIGNS_POSITIVE : SIGNS_NEGATIVE;
     return signs;
 }
@@ -71,7 +71,7 @@ static Signs structural_signs(Expr node)
 
 static bool is_singular_power(Expr base, const fmpq_t exponent)
 {
-    if (!fmpz_is_one(fmpq_denref(exponent)))
+    if (!rational_is_integer(exponent))
         return base->signs != SIGNS_POSITIVE;
     return fmpq_sgn(exponent) < 0 && base->signs & SIGNS_ZERO;
 }

@@ -5,7 +5,7 @@
  * from a user's text keeps the domain beside the value: see expr/domain.h. */
 #pragma once
 #include "base/budget.h"
-#include "base/flint.h"
+#include "base/decimal.h"
 #include "base/signs.h"
 
 typedef struct Dag Dag;
@@ -94,6 +94,10 @@ void *dag_alloc(Dag *dag, size_t bytes); /* zeroed */
 const char *dag_printf(Dag *dag, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void *dag_adopt(Dag *dag, void *object, GDestroyNotify destroy); /* destroyed with the DAG */
 ExprList expr_list(Dag *dag, const Expr *items, size_t count);   /* a copy */
+ExprList expr_list_of(Dag *dag, const GPtrArray *expressions);
+ExprList expr_list_join(Dag *dag, ExprList first, ExprList second);
+bool expr_list_is_rational(ExprList list);
+bool expr_list_contains(ExprList list, Expr e);
 #define EXPR_LIST(dag, ...)                                                                        \
     expr_list(dag, (Expr[]){__VA_ARGS__}, sizeof((Expr[]){__VA_ARGS__}) / sizeof(Expr))
 
@@ -102,6 +106,7 @@ Expr expr_integer(Dag *dag, slong value);
 Expr expr_fraction(Dag *dag, slong numerator, ulong denominator);
 Expr expr_from_arf(Dag *dag, const arf_t value); /* exact; fails if huge, tiny or not finite */
 Expr expr_from_double(Dag *dag, double value);   /* likewise */
+Expr expr_from_decimal(Dag *dag, const Decimal *value); /* likewise */
 Expr expr_pi(Dag *dag);
 Expr expr_undefined(Dag *dag);
 Expr expr_failed(Dag *dag);
@@ -130,6 +135,7 @@ Expr expr_apply(Dag *dag, const Primitive *primitive, Expr argument);
 Expr expr_exp(Dag *dag, Expr a);
 Expr expr_log(Dag *dag, Expr a);
 Expr expr_abs(Dag *dag, Expr a);
+Expr expr_relu(Dag *dag, Expr a);
 Expr expr_sign(Dag *dag, Expr a); /* a select; sign(0) is 0 */
 Expr expr_select(Dag *dag, Expr test, Expr if_negative, Expr if_zero, Expr if_positive);
 Expr expr_if(Dag *dag, Expr test, Signs signs, Expr then, Expr otherwise);
@@ -149,6 +155,18 @@ static inline bool expr_is_rational(Expr e) { return e->kind == EXPR_RATIONAL; }
 static inline bool expr_is_zero(Expr e) { return expr_is_rational(e) && fmpq_is_zero(e->value); }
 static inline bool expr_is_one(Expr e) { return expr_is_rational(e) && fmpq_is_one(e->value); }
 static inline bool expr_has(Expr e, ExprTraits traits) { return e->traits & traits; }
+
+static inline bool expr_is_expectation(Expr e) { return e->kind == EXPR_EXPECT; }
+static inline bool expr_is_not_random(Expr e) { return !expr_has(e, HAS_RANDOM); }
+static inline bool expr_has_no_expectation(Expr e) { return !expr_has(e, HAS_EXPECT); }
+
+static inline bool expr_is_integer(Expr e)
+{
+    return expr_is_rational(e) && rational_is_integer(e->value);
+}
+
+/* Sets `value` to `e` if that is an integer from `least` to `most`. */
+bool expr_get_integer(slong *value, Expr e, slong least, slong most);
 
 /* Two failed or undefined expressions are one pointer and yet not equal: test this first. */
 static inline bool expr_is_valid(Expr e)
@@ -175,6 +193,9 @@ typedef struct {
 } ExprParts;
 ExprParts expr_terms(Dag *dag, Expr e);
 ExprParts expr_factors(Dag *dag, Expr e);
+
+/* The terms of `e`, each with its coefficient, and last the constant unless it is 0. */
+ExprList expr_summands(Dag *dag, Expr e);
 
 /* A total order that depends on structure alone. */
 int expr_compare(Expr a, Expr b);

@@ -34,6 +34,26 @@ Expr expr_from_double(Dag *dag, double value)
     return expr_from_arf(dag, exact);
 }
 
+Expr expr_from_decimal(Dag *dag, const Decimal *value)
+{
+    const fmpz limit = EXPR_BITS_LIMIT / 4; /* 10 < 2^4 */
+    if (value->infinite || fmpz_cmpabs(value->exponent, &limit) > 0)
+        return expr_failed(dag);
+    LOCAL_FMPQ(exact);
+    fmpq_pow_si(exact, &(fmpq){10, 1}, fmpz_get_si(value->exponent));
+    fmpq_mul_fmpz(exact, exact, value->mantissa);
+    return expr_rational(dag, exact);
+}
+
+bool expr_get_integer(slong *value, Expr e, slong least, slong most)
+{
+    const fmpz *number = fmpq_numref(e->value);
+    if (!expr_is_integer(e) || fmpz_cmp_si(number, least) < 0 || fmpz_cmp_si(number, most) > 0)
+        return false;
+    *value = fmpz_get_si(number);
+    return true;
+}
+
 Expr expr_pi(Dag *dag) { return dag_intern(dag, &(struct ExprNode){.kind = EXPR_PI}); }
 
 Expr expr_undefined(Dag *dag)

@@ -5,14 +5,13 @@ trusted_sources += files(
   'print_symbols.c',
   'print_terms.c',
   'print_text.c',
-)
-trusted_sources += files(
   'binder.c',
   'dag.c',
   'derivative.c',
   'describe.c',
   'domain.c',
   'leaf.c',
+  'list.c',
   'primitive.c',
   'product.c',
   'simplify.c',

@@ -154,4 +154,5 @@ Expr expr_apply(Dag *dag, const Primitive *primitive, Expr argument)
 
 Expr expr_exp(Dag *dag, Expr a) { return expr_apply(dag, PRIMITIVE(EXP), a); }
 Expr expr_log(Dag *dag, Expr a) { return expr_apply(dag, PRIMITIVE(LOG), a); }
+Expr expr_relu(Dag *dag, Expr a) { return expr_apply(dag, PRIMITIVE(RELU), a); }
 Expr expr_abs(Dag *dag, Expr a) { return expr_apply(dag, PRIMITIVE(ABS), a); }

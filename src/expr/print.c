@@ -63,7 +63,7 @@ static char *as_decimal(Printer *printer, const fmpq_t x)
     if (ends && fmpz_sizeinbase(decimal.mantissa, 10) <= CUT_DIGITS &&
         fmpz_cmp_ui(fmpq_denref(x), SHORT_DENOMINATOR) > 0)
         return decimal_text(&decimal);
-    if (ends && fmpz_is_one(fmpq_denref(x)) && fmpz_bits(decimal.mantissa) <= LONG_NUMBER_BITS)
+    if (ends && rational_is_integer(x) && fmpz_bits(decimal.mantissa) <= LONG_NUMBER_BITS)
         return is_long(x) ? decimal_text(&decimal) : decimal_text_of_fmpz(fmpq_numref(x));
     if (!is_long(x))
         return NULL;
@@ -258,7 +258,7 @@ static void write_base(Printer *printer, Expr e, Place place)
 /* An exponent stays on one line in every notation. */
 static void write_exponent(Printer *printer, const fmpq_t exponent)
 {
-    bool fraction = !fmpz_is_one(fmpq_denref(exponent));
+    bool fraction = !rational_is_integer(exponent);
     g_autofree char *numerator = decimal_text_of_fmpz(fmpq_numref(exponent));
     g_autofree char *denominator = decimal_text_of_fmpz(fmpq_denref(exponent));
     g_autofree char *text = g_strconcat(numerator, fraction ? "/" : NULL, denominator, NULL);
@@ -391,7 +391,7 @@ static Expr find_minimum(const GArray *factors, bool *negative)
 {
     for (size_t i = 0; i < factors->len; i++) {
         const Piece *factor = &g_array_index(factors, Piece, i);
-        if (!reads_as_min(factor->body) || !fmpz_is_one(fmpq_denref(&factor->weight)))
+        if (!reads_as_min(factor->body) || !rational_is_integer(&factor->weight))
             continue;
         if (fmpz_is_even(fmpq_numref(&factor->weight)))
             return factor->body;

@@ -12,8 +12,10 @@ static const fmpq one = {1, 1}, half = {1, 2};
 
 static void multiply(Product *product, Expr base, const fmpq_t exponent);
 
-static bool is_integer(const fmpq_t q) { return fmpz_is_one(fmpq_denref(q)); }
-static bool is_even(const fmpq_t q) { return is_integer(q) && fmpz_is_even(fmpq_numref(q)); }
+static bool is_even(const fmpq_t q)
+{
+    return rational_is_integer(q) && fmpz_is_even(fmpq_numref(q));
+}
 
 static bool within_limit(const fmpq_t exponent)
 {
@@ -32,9 +34,9 @@ static void multiply_number(Product *product, const fmpq_t base, const fmpq_t ex
 {
     if (fmpq_is_zero(base) && fmpq_sgn(exponent) > 0) {
         fmpq_zero(product->coefficient);
-    } else if (fmpq_is_zero(base) || (fmpq_sgn(base) < 0 && !is_integer(exponent))) {
+    } else if (fmpq_is_zero(base) || (fmpq_sgn(base) < 0 && !rational_is_integer(exponent))) {
         spoil(product, expr_undefined(product->dag));
-    } else if (!is_integer(exponent)) {
+    } else if (!rational_is_integer(exponent)) {
         weighted_push_factors(product->dag, &product->powers, base, exponent);
     } else if (!fmpq_is_one(base)) {
         slong n = fmpz_get_si(fmpq_numref(exponent));
@@ -55,14 +57,14 @@ static void multiply_power_of_power(Product *product, Expr base, const fmpq_t in
 {
     LOCAL_FMPQ(exponent);
     fmpq_mul(exponent, inner, outer);
-    bool loses_sign = is_even(inner) && !is_integer(outer);
+    bool loses_sign = is_even(inner) && !rational_is_integer(outer);
     multiply(product, loses_sign ? expr_abs(product->dag, base) : base, exponent);
 }
 
 static bool is_nonnegative_power(Expr base, const fmpq_t exponent)
 {
     return signs_within(base->signs, SIGNS_NONNEGATIVE) || is_even(exponent) ||
-           !is_integer(exponent);
+           !rational_is_integer(exponent);
 }
 
 /* A root of a product splits if no factor is negative. Otherwise only positive factors leave it:
@@ -70,7 +72,7 @@ static bool is_nonnegative_power(Expr base, const fmpq_t exponent)
 static void multiply_product(Product *product, Expr base, const fmpq_t exponent)
 {
     bool splits = true;
-    for (size_t i = 0; !is_integer(exponent) && base->count > 1 && i < base->count; i++)
+    for (size_t i = 0; !rational_is_integer(exponent) && base->count > 1 && i < base->count; i++)
         splits = splits && is_nonnegative_power(base->operands[i], base->weights + i);
 
     g_auto(WeightedList) rest = {0};
@@ -119,7 +121,7 @@ static void multiply_sum(Product *product, Expr sum, const fmpq_t exponent)
 {
     Dag *dag = product->dag;
     LOCAL_FMPQ(number);
-    Expr base = expr_primitive_part(dag, number, sum, !is_integer(exponent));
+    Expr base = expr_primitive_part(dag, number, sum, !rational_is_integer(exponent));
     multiply_number(product, number, exponent);
     if (base->kind != EXPR_SUM) {
         multiply(product, base, exponent);
@@ -183,7 +185,7 @@ static bool settle_exponent(Product *product)
         bool is_compound =
             base->kind == EXPR_PRODUCT || (base->kind == EXPR_SUM && fmpq_sgn(base->weights) < 0);
         if (!expr_is_valid(base) || !within_limit(q) || (is_unsigned && is_even(q)) ||
-            (is_compound && is_integer(q))) {
+            (is_compound && rational_is_integer(q))) {
             take(exponent, power);
             multiply(product, base, exponent);
             return true;
@@ -340,7 +342,7 @@ static Expr without_positive_factors(Dag *dag, Expr e)
 Expr expr_pow(Dag *dag, Expr base, Expr exponent)
 {
     if (expr_is_rational(exponent) &&
-        (is_integer(exponent->value) || within_limit(exponent->value)))
+        (rational_is_integer(exponent->value) || within_limit(exponent->value)))
         return expr_power(dag, base, exponent->value);
 
     /* A random or symbolic exponent may be an integer n, and then b^n = cos(pi n) |b|^n. */

@@ -6,8 +6,6 @@ enum { MODEST_EXPONENT_BITS = 10, GAMMA_SHIFT_LIMIT = 256 };
 
 static const fmpq one = {1, 1};
 
-static bool is_integer(const fmpq_t q) { return fmpz_is_one(fmpq_denref(q)); }
-
 /* v, if exp(weight * term) = v^weight is the simpler form; else NULL. */
 static Expr exp_of_term(Dag *dag, Expr term, const fmpq_t weight)
 {
@@ -15,7 +13,7 @@ static Expr exp_of_term(Dag *dag, Expr term, const fmpq_t weight)
         return NULL;
     if (expr_is_application(term, PRIMITIVE(LOG)))
         return term->operands[0];
-    if (expr_is_application(term, PRIMITIVE(SOFTPLUS)) && is_integer(weight))
+    if (expr_is_application(term, PRIMITIVE(SOFTPLUS)) && rational_is_integer(weight))
         return expr_add(dag, expr_integer(dag, 1), expr_exp(dag, term->operands[0]));
     return NULL;
 }
@@ -57,8 +55,8 @@ static Expr log_of_product(Dag *dag, Expr u)
 {
     for (size_t i = 0; i < u->count; i++) {
         const fmpq *exponent = u->weights + i;
-        if (!signs_within(u->operands[i]->signs, SIGNS_NONNEGATIVE) && is_integer(exponent) &&
-            (u->count > 1 || fmpz_is_even(fmpq_numref(exponent))))
+        if (!signs_within(u->operands[i]->signs, SIGNS_NONNEGATIVE) &&
+            rational_is_integer(exponent) && (u->count > 1 || fmpz_is_even(fmpq_numref(exponent))))
             continue;
         g_auto(WeightedList) others = {0};
         for (size_t j = 0; j < u->count; j++) {
@@ -113,7 +111,7 @@ static Expr shifted_sine(Dag *dag, Expr u, ulong quarter_turns)
     const fmpq *weight = is_sum ? u->weights : &one;
     LOCAL_FMPQ(turns);
     fmpq_mul_si(turns, weight, 2);
-    if (!is_integer(turns))
+    if (!rational_is_integer(turns))
         return NULL;
     quarter_turns += fmpz_fdiv_ui(fmpq_numref(turns), 4);
     Expr rest = expr_sub(dag, u, expr_scale(dag, weight, first));
@@ -157,7 +155,8 @@ Expr simplify_abs(Dag *dag, Expr u)
         return without_content(dag, PRIMITIVE(ABS), u);
     g_autofree Expr *sizes = g_new(Expr, u->count);
     for (size_t i = 0; i < u->count; i++)
-        sizes[i] = is_integer(u->weights + i) ? expr_abs(dag, u->operands[i]) : u->operands[i];
+        sizes[i] =
+            rational_is_integer(u->weights + i) ? expr_abs(dag, u->operands[i]) : u->operands[i];
     return expr_product(dag, sizes, u->weights, u->count);
 }
 

@@ -128,3 +128,13 @@ ExprParts expr_factors(Dag *dag, Expr e)
         return (ExprParts){e->operands, e->weights, e->count, constant};
     return (ExprParts){expr_list(dag, &e, 1).items, &one, 1, constant};
 }
+
+ExprList expr_summands(Dag *dag, Expr e)
+{
+    ExprParts parts = expr_terms(dag, e);
+    Expr *terms = DAG_NEW(dag, Expr, parts.count + 1);
+    for (size_t i = 0; i < parts.count; i++)
+        terms[i] = expr_scale(dag, parts.weights + i, parts.items[i]);
+    terms[parts.count] = expr_rational(dag, parts.constant);
+    return (ExprList){terms, parts.count + !fmpq_is_zero(parts.constant)};
+}

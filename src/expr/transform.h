@@ -8,6 +8,7 @@ GPtrArray *expr_nodes(ExprList roots, bool (*is_leaf)(Expr));
 
 bool expr_depends_on(Expr e, Expr variable); /* a free occurrence */
 bool expr_depends_on_any(Expr e, ExprList variables);
+bool expr_is_affine_in(Expr e, ExprList variables); /* by its structure: x (x + 1) - x^2 is not */
 ExprList expr_free_variables(Dag *dag, ExprList roots); /* by role, then index */
 
 /* Returns what replaces `node` (which is then not entered), or NULL to rebuild it from its mapped

@@ -60,7 +60,6 @@ bool expr_depends_on_any(Expr e, ExprList variables)
     return false;
 }
 
-static bool is_not_random(Expr e) { return !expr_has(e, HAS_RANDOM); }
 static bool has_only_random(Expr e) { return !expr_has(e, HAS_PARAMETER | HAS_SYMBOL); }
 
 static int compare_pointed(gconstpointer a, gconstpointer b)
@@ -72,7 +71,8 @@ ExprList expr_free_variables(Dag *dag, ExprList roots)
 {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     for (int random = 0; random < 2; random++) {
-        g_autoptr(GPtrArray) nodes = expr_nodes(roots, random ? is_not_random : has_only_random);
+        g_autoptr(GPtrArray) nodes =
+            expr_nodes(roots, random ? expr_is_not_random : has_only_random);
         for (guint i = 0; i < nodes->len; i++) {
             Expr node = nodes->pdata[i];
             if (node->kind == EXPR_VARIABLE && (node->role == ROLE_RANDOM) == random)
@@ -80,7 +80,7 @@ ExprList expr_free_variables(Dag *dag, ExprList roots)
         }
     }
     g_ptr_array_sort(variables, compare_pointed);
-    return expr_list(dag, (const Expr *)variables->pdata, variables->len);
+    return expr_list_of(dag, variables);
 }
 
 Expr expr_rebuild(Dag *dag, Expr node, const Expr *operands)
@@ -151,4 +151,24 @@ Expr expr_map_apply(ExprMap *map, Expr e)
         result = expr_map_operands(map, e);
     g_hash_table_insert(map->results, (gpointer)e, (gpointer)result);
     return result;
+}
+
+bool expr_is_affine_in(Expr e, ExprList variables)
+{
+    if (!expr_is_valid(e))
+        return false;
+    if (e->kind == EXPR_VARIABLE || !expr_depends_on_any(e, variables))
+        return true;
+    if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
+        return false;
+    size_t varying = 0;
+    for (size_t i = 0; i < e->count; i++) {
+        if (!expr_depends_on_any(e->operands[i], variables))
+            continue;
+        if (e->kind == EXPR_PRODUCT && (varying++ || !fmpq_is_one(e->weights + i)))
+            return false;
+        if (!expr_is_affine_in(e->operands[i], variables))
+            return false;
+    }
+    return true;
 }

@@ -101,7 +101,7 @@ static bool is_smooth_in_operand(Expr node, size_t index)
         return true;
     if (node->kind == EXPR_APPLY)
         return !node->primitive->pieces && node->primitive->domain == SIGNS_ANY;
-    return fmpz_is_one(fmpq_denref(node->weights + index)) && fmpq_sgn(node->weights + index) > 0;
+    return rational_is_integer(node->weights + index) && fmpq_sgn(node->weights + index) > 0;
 }
 
 static bool is_smooth_in(Expr function, Expr symbol)

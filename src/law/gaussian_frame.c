@@ -115,15 +115,6 @@ static bool is_zero_vector(ExprList vector)
     return true;
 }
 
-static bool is_rational_vector(ExprList vector)
-{
-    for (size_t i = 0; i < vector.count; i++) {
-        if (!expr_is_rational(vector.items[i]))
-            return false;
-    }
-    return true;
-}
-
 /* The product of `vector` and the part of U along the basis. */
 static Expr along_basis(const Frame *frame, ExprList vector)
 {
@@ -169,7 +160,7 @@ static Expr rewrite_form(Rewriter *rewriter, Expr form)
     ExprList vector = expr_gradient(dag, form, frame->residuals),
              rest = frame_project(frame, vector);
     if (rewriter->gathers) {
-        if (is_rational_vector(vector) && !is_zero_vector(rest))
+        if (expr_list_is_rational(vector) && !is_zero_vector(rest))
             g_array_append_val(frame->basis, rest);
         return form;
     }
@@ -253,7 +244,7 @@ static Expr rewrite_outside(ExprMap *map, Expr node, void *context)
     g_autofree Expr *bases = g_new(Expr, node->count);
     for (size_t i = 0; i < node->count; i++) {
         bool is_polynomial =
-            fmpz_is_one(fmpq_denref(node->weights + i)) && fmpq_sgn(node->weights + i) > 0;
+            rational_is_integer(node->weights + i) && fmpq_sgn(node->weights + i) > 0;
         /* A power of a form that moves has too many monomials. */
         bool is_form =
             fmpq_cmp_si(node->weights + i, 1) > 0 && node->operands[i]->kind == EXPR_SUM &&

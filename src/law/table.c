@@ -43,14 +43,6 @@ void numerators_set(Numerators *numerators, size_t row, const fmpz_t value)
     numerators->signs |= signs_of(fmpz_sgn(value));
 }
 
-static bool all_rational(ExprList list)
-{
-    for (size_t i = 0; i < list.count; i++)
-        if (!expr_is_rational(list.items[i]))
-            return false;
-    return true;
-}
-
 static bool set_rational_column(Table *table, size_t column, const Expr *cells)
 {
     LOCAL_FMPZ(denominator);
@@ -77,7 +69,7 @@ static bool set_rational_column(Table *table, size_t column, const Expr *cells)
 
 const Table *table_of_outcomes(Dag *dag, ExprList outcomes, ExprList probabilities)
 {
-    if (!all_rational(outcomes) || !all_rational(probabilities))
+    if (!expr_list_is_rational(outcomes) || !expr_list_is_rational(probabilities))
         return NULL;
     size_t rows = probabilities.count;
     Table *table = table_new(dag, rows, outcomes.count / rows);

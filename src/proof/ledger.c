@@ -129,11 +129,9 @@ static bool improve(Ledger *ledger, StatementKind kind, Conclusion *held, Conclu
     return !held->best || arf_cmp(held->best->lo, held->best->hi) <= 0;
 }
 
-/* F_star may cancel from a statement's sides, which then still presuppose that it is finite. */
 static bool lacks_infimum(const Ledger *ledger, const Statement *statement)
 {
-    return statement->text && strstr(statement->text, ledger->model->f_star->name) &&
-           ledger_verdict(ledger, STATEMENT_A1) != VERDICT_PROVED;
+    return statement->uses_infimum && ledger_verdict(ledger, STATEMENT_A1) != VERDICT_PROVED;
 }
 
 bool ledger_submit(Ledger *ledger, const Statement *statement, const Proof *proof)

@@ -7,3 +7,5 @@ subdir('refutation')
 subdir('steps')
 subdir('table')
 subdir('pairs')
+
+engine_sources += files('short_numbers.c')

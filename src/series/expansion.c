@@ -188,7 +188,7 @@ static const Expansion *natural_power(const Ring *ring, const Expansion *a, ulon
 const Expansion *expansion_power(const Ring *ring, const Expansion *a, const fmpq_t exponent)
 {
     Dag *dag = ring->expander->dag;
-    if (fmpz_is_one(fmpq_denref(exponent)) && fmpq_sgn(exponent) > 0)
+    if (rational_is_integer(exponent) && fmpq_sgn(exponent) > 0)
         return natural_power(ring, a, fmpz_get_ui(fmpq_numref(exponent)));
 
     Term lead;

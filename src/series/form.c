@@ -22,7 +22,7 @@ static bool power_is_tame(Expander *expander, Expr base, const fmpq_t exponent)
     const Estimate *estimate = estimate_of(expander, base);
     if (!estimate || (fmpq_sgn(exponent) < 0 && !estimate_is_sharp(expander, estimate)))
         return false;
-    return fmpz_is_one(fmpq_denref(exponent)) ||
+    return rational_is_integer(exponent) ||
            signs_within(eventual_signs(expander, base), SIGNS_NONNEGATIVE);
 }
 
@@ -40,7 +40,7 @@ static Expr resolve_power(Expander *expander, Expr base, const fmpq_t exponent)
                     expr_power(dag, bounded, exponent));
 }
 
-static bool is_natural(const fmpq_t x) { return fmpz_is_one(fmpq_denref(x)) && fmpq_sgn(x) > 0; }
+static bool is_natural(const fmpq_t x) { return rational_is_integer(x) && fmpq_sgn(x) > 0; }
 
 static Expr resolve_product(Expander *expander, Expr e)
 {

@@ -67,7 +67,7 @@ static bool evaluate(fmpq_t value, Expr e, const Law *law, size_t row)
             fmpq_addmul(value, weight, part);
             continue;
         }
-        if (!fmpz_is_one(fmpq_denref(weight)) || fmpq_sgn(weight) < 0 ||
+        if (!rational_is_integer(weight) || fmpq_sgn(weight) < 0 ||
             fmpq_cmp_ui(weight, DEGREE_LIMIT) > 0)
             return false;
         fmpq_pow_si(part, part, fmpz_get_si(fmpq_numref(weight)));

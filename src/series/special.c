@@ -9,7 +9,7 @@ static Expr exact_sine(Dag *dag, Expr angle)
 {
     static const int four_squares[] = {0, -1, 1, 2, 3, -1, 4};
     Expr twelfths = expr_div(dag, expr_mul(dag, expr_integer(dag, 12), angle), expr_pi(dag));
-    if (!expr_is_rational(twelfths) || !fmpz_is_one(fmpq_denref(twelfths->value)))
+    if (!expr_is_integer(twelfths))
         return NULL;
     ulong n = fmpz_fdiv_ui(fmpq_numref(twelfths->value), 24);
     int square = four_squares[n % 12 <= 6 ? n % 12 : 12 - n % 12];
@@ -29,8 +29,6 @@ static Expr exact_at_arctangent(Dag *dag, bool sine, Expr angle)
     return expr_div(dag, sine ? v : one, expr_sqrt(dag, expr_add(dag, one, expr_mul(dag, v, v))));
 }
 
-static bool is_integer(Expr e) { return expr_is_rational(e) && fmpz_is_one(fmpq_denref(e->value)); }
-
 /* Whether an unbounded leading term is a multiple of 2 pi at every t that is considered. */
 static bool is_whole_turns(Expander *expander, const Estimate *term)
 {
@@ -38,7 +36,8 @@ static bool is_whole_turns(Expander *expander, const Estimate *term)
     const Scale *scale = term->scale;
     Expr turn = expr_mul(dag, expr_integer(dag, 2), expr_pi(dag));
     return expander->integers && scale->level->base == expander->t && !scale->slower &&
-           is_integer(scale->exponent) && is_integer(expr_div(dag, term->coefficient, turn));
+           expr_is_integer(scale->exponent) &&
+           expr_is_integer(expr_div(dag, term->coefficient, turn));
 }
 
 /* Writes `u` as phase + rest, up to whole turns, with the rest bounded. */

@@ -80,10 +80,20 @@ END_TEST
 
 START_TEST(an_infimum_that_cancels_must_still_exist)
 {
-    const char *bounded = "param x\nloss x^2\nclaim c: 0*F_star == 0";
-    const char *unbounded = "param x\nloss x^3\nclaim c: 0*F_star == 0";
-    ck_assert_int_eq(test_conclusion(bounded, "c")->verdict, VERDICT_PROVED);
-    ck_assert_int_ne(test_conclusion(unbounded, "c")->verdict, VERDICT_PROVED);
+    const struct {
+        const char *text;
+        Verdict verdict;
+    } cases[] = {
+        {"param x\nloss x^2\nclaim c: 0*F_star == 0", VERDICT_PROVED},
+        {"param x\nloss x^3\nclaim c: 0*F_star == 0", VERDICT_REFUTED},
+        {"param x\nloss x^3\nlet u = F_star - F_star\nlet v = u\nclaim c: v == 0", VERDICT_REFUTED},
+        {"param x\nloss x^3\nlet h(r) = r*F_star\nclaim c: h(0) == 0", VERDICT_REFUTED},
+        {"param x\nloss x^3\nlet u = F_star\nlet my_F_star = 0\nclaim c: my_F_star == 0",
+         VERDICT_PROVED},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        ck_assert_msg(test_conclusion(cases[i].text, "c")->verdict == cases[i].verdict, "%s",
+                      cases[i].text);
 }
 END_TEST
 

@@ -102,7 +102,7 @@ static Signs required_signs(Expr node, size_t i)
         return node->primitive->domain;
     if (node->kind != EXPR_PRODUCT)
         return SIGNS_ANY;
-    return (fmpz_is_one(fmpq_denref(node->weights + i)) ? SIGNS_ANY : SIGNS_NONNEGATIVE) &
+    return (rational_is_integer(node->weights + i) ? SIGNS_ANY : SIGNS_NONNEGATIVE) &
            (fmpq_sgn(node->weights + i) < 0 ? SIGNS_NONZERO : SIGNS_ANY);
 }
 

@@ -8,20 +8,8 @@ enum {
     TRIMMED_BITS = 28,
     SIMPLE_DIGITS = 3,
     EXACT_EXPONENT_BITS = 4,
-    EXPONENT_LIMIT = 10000, /* of ten or two */
+    EXPONENT_LIMIT = 10000, /* of two */
 };
-
-static Expr from_decimal(Dag *dag, const Decimal *x)
-{
-    if (x->infinite || fmpz_cmp_si(x->exponent, EXPONENT_LIMIT) > 0 ||
-        fmpz_cmp_si(x->exponent, -EXPONENT_LIMIT) < 0)
-        return expr_failed(dag);
-    LOCAL_FMPQ(value);
-    fmpq_set_si(value, 10, 1);
-    fmpq_pow_si(value, value, fmpz_get_si(x->exponent));
-    fmpq_mul_fmpz(value, value, x->mantissa);
-    return expr_rational(dag, value);
-}
 
 Expr constant_above(Dag *dag, Expr constant, slong digits)
 {
@@ -30,16 +18,16 @@ Expr constant_above(Dag *dag, Expr constant, slong digits)
     LOCAL_DECIMAL(rounded);
     if (expr_is_rational(constant)) {
         decimal_set_fmpq(&rounded, constant->value, SIMPLE_DIGITS, ROUND_UP);
-        if (from_decimal(dag, &rounded) == constant)
+        if (expr_from_decimal(dag, &rounded) == constant)
             return constant;
         decimal_set_fmpq(&rounded, constant->value, digits, ROUND_UP);
-        return from_decimal(dag, &rounded);
+        return expr_from_decimal(dag, &rounded);
     }
     LOCAL_INTERVAL(range);
     if (enclose_range(&range, dag, (Laws){0}, constant, PRECISION) < REGULARITY_DEFINED)
         return expr_failed(dag);
     decimal_set_arf(&rounded, range.hi, digits, ROUND_UP);
-    return from_decimal(dag, &rounded);
+    return expr_from_decimal(dag, &rounded);
 }
 
 Expr constant_from_arf(Dag *dag, const arf_t x, Rounding rounding)
@@ -115,7 +103,7 @@ Expr constant_max(Expr a, Expr b) { return !expr_is_rational(b) || constant_is_l
 
 bool constant_index(size_t *index, Expr hint, size_t count)
 {
-    if (!constant_is_nonnegative(hint) || !fmpz_is_one(fmpq_denref(hint->value)) ||
+    if (!constant_is_nonnegative(hint) || !rational_is_integer(hint->value) ||
         fmpz_cmp_ui(fmpq_numref(hint->value), count) >= 0)
         return false;
     *index = fmpz_get_ui(fmpq_numref(hint->value));

@@ -171,11 +171,10 @@ static Majorant of_distributed_root(Growth *growth, Expr product)
     Dag *dag = growth->dag;
     for (size_t i = 0; product->count > 1 && i < product->count; i++) {
         const fmpq *q = product->weights + i;
-        if (product->operands[i]->kind != EXPR_SUM || fmpq_sgn(q) < 0 ||
-            fmpz_is_one(fmpq_denref(q)))
+        if (product->operands[i]->kind != EXPR_SUM || fmpq_sgn(q) < 0 || rational_is_integer(q))
             continue;
         Expr rest = expr_div(dag, product, expr_power(dag, product->operands[i], q));
-        ExprList terms = terms_of(dag, product->operands[i]);
+        ExprList terms = expr_summands(dag, product->operands[i]);
         Expr zero = expr_integer(dag, 0);
         Majorant total = majorant_constant(dag, zero);
         for (size_t j = 0; j < terms.count && majorant_exists(total); j++) {
@@ -226,7 +225,7 @@ static Majorant or_expanded(Growth *growth, Expr e, Majorant known)
         !budget_spend(growth->sources.budget, NODE_WORK * (int64_t)expanded->count))
         return known;
     return majorant_best(growth->dag, known,
-                         growth_upper_of_terms(growth, terms_of(growth->dag, expanded)));
+                         growth_upper_of_terms(growth, expr_summands(growth->dag, expanded)));
 }
 
 /* Whether it has a select, or a bounded factor, which may decay. */
@@ -286,7 +285,7 @@ static Majorant by_structure(Growth *growth, Expr e)
     if (e->kind != EXPR_SUM)
         return of_node(growth, expr_integer(dag, 1), e);
     if (has_several_terms(e))
-        return or_expanded(growth, e, growth_upper_of_terms(growth, terms_of(dag, e)));
+        return or_expanded(growth, e, growth_upper_of_terms(growth, expr_summands(dag, e)));
     Expr sign = expr_integer(dag, fmpq_sgn(e->weights));
     return majorant_scale(dag, expr_scale(dag, e->weights, sign),
                           of_node(growth, sign, e->operands[0]));

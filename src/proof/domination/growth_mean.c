@@ -67,7 +67,7 @@ Majorant growth_upper_of_mean(Growth *growth, Expr body)
     ExprList means = comparisons_positive_means(growth->sources.general);
     if (means.count == 0 || majorant_is_constant(whole))
         return whole;
-    ExprList terms = terms_of(dag, expand_within(dag, body, EXPANSION_LIMIT));
+    ExprList terms = expr_summands(dag, expand_within(dag, body, EXPANSION_LIMIT));
     Majorant total = majorant_constant(dag, expr_integer(dag, 0));
     for (size_t i = 0; i < terms.count && majorant_exists(total); i++)
         total = majorant_add(dag, total, of_weighted_mean(growth, terms.items[i], means));

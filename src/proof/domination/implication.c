@@ -304,8 +304,7 @@ static bool check_no_lower_bound(Conclusion *conclusion, Ledger *ledger, const S
     if (statement->kind == STATEMENT_A5 || statement->kind == STATEMENT_EXPECTED_SMOOTHNESS)
         conclusion->reason = unbounded ? "F_lb does not exist: F is unbounded below"
                                        : "F − F_lb does not exist everywhere: A1 is refuted";
-    else if (unbounded && (terms_mention(statement->lhs, model->f_star) ||
-                           terms_mention(statement->rhs, model->f_star)))
+    else if (unbounded && statement->uses_infimum)
         conclusion->reason = "F_star does not exist: F is unbounded below";
     else
         return false;

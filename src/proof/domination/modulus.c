@@ -191,7 +191,7 @@ static Modulus of_sum(Walk *walk, Expr e)
 {
     Dag *dag = walk->dag;
     Modulus total = {expr_integer(dag, 0), expr_integer(dag, 0)};
-    ExprList terms = terms_of(dag, e);
+    ExprList terms = expr_summands(dag, e);
     for (size_t i = 0; i < terms.count; i++) {
         Modulus part = modulus_of(walk, terms.items[i]);
         if (!part.holder)

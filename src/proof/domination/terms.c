@@ -3,16 +3,6 @@
 #include "algebra/normal.h"
 #include "expr/transform.h"
 
-ExprList terms_of(Dag *dag, Expr e)
-{
-    ExprParts parts = expr_terms(dag, e);
-    Expr *terms = DAG_NEW(dag, Expr, parts.count + 1);
-    for (size_t i = 0; i < parts.count; i++)
-        terms[i] = expr_scale(dag, parts.weights + i, parts.items[i]);
-    terms[parts.count] = expr_rational(dag, parts.constant);
-    return (ExprList){terms, parts.count + !fmpq_is_zero(parts.constant)};
-}
-
 /* The number of terms that multiplying out makes, or some number above `limit`. */
 static size_t expanded_size(Expr e, size_t limit)
 {
@@ -21,7 +11,7 @@ static size_t expanded_size(Expr e, size_t limit)
         size += expanded_size(e->operands[i], limit - size);
     for (size_t i = 0; e->kind == EXPR_PRODUCT && i < e->count && size <= limit; i++) {
         const fmpq *exponent = e->weights + i;
-        if (!fmpz_is_one(fmpq_denref(exponent)) || fmpq_sgn(exponent) < 0)
+        if (!rational_is_integer(exponent) || fmpq_sgn(exponent) < 0)
             continue;
         size_t terms = expanded_size(e->operands[i], limit / size), choices = 1;
         for (size_t k = 1; terms > 1 && choices <= limit && fmpq_cmp_ui(exponent, k) >= 0; k++)

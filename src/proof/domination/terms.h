@@ -2,9 +2,6 @@
 #pragma once
 #include "expr/expr.h"
 
-/* The terms of `e` with their coefficients, and last its constant term unless that is 0. */
-ExprList terms_of(Dag *dag, Expr e);
-
 /* Whether `e` is a sum of at least two terms, of which one may be constant. */
 static inline bool has_several_terms(Expr e)
 {

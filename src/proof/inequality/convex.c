@@ -12,26 +12,6 @@
 
 enum { HESSIAN_ORDER_LIMIT = 128 };
 
-bool is_affine_in(Expr e, ExprList variables)
-{
-    if (!expr_is_valid(e))
-        return false;
-    if (e->kind == EXPR_VARIABLE || !expr_depends_on_any(e, variables))
-        return true;
-    if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
-        return false;
-    size_t varying = 0;
-    for (size_t i = 0; i < e->count; i++) {
-        if (!expr_depends_on_any(e->operands[i], variables))
-            continue;
-        if (e->kind == EXPR_PRODUCT && (varying++ || !fmpq_is_one(e->weights + i)))
-            return false;
-        if (!is_affine_in(e->operands[i], variables))
-            return false;
-    }
-    return true;
-}
-
 Expr least_eigenvalue(Dag *dag, const Expr *symmetric, size_t order)
 {
     g_autofree Expr *negated = g_new(Expr, order * order);
@@ -45,7 +25,7 @@ static bool require_convex(Step *step, int direction, Expr e)
 {
     Task task = step->task;
     task.e = direction > 0 ? e : expr_neg(step->dag, e);
-    if (!is_affine_in(e, task.convex_in))
+    if (!expr_is_affine_in(e, task.convex_in))
         step_require_task(step, task);
     return true;
 }
@@ -59,7 +39,7 @@ static void require_side(Step *step, int side, Expr e)
 /* For the argument of a convex function that is even, and so rises on either side of 0. */
 static bool require_convex_size(Step *step, int side, Expr argument)
 {
-    if (is_affine_in(argument, step->task.convex_in))
+    if (expr_is_affine_in(argument, step->task.convex_in))
         return true;
     require_side(step, side, argument);
     return require_convex(step, side, argument);
@@ -86,7 +66,7 @@ static bool require_convex_terms(Step *step, Expr sum, const fmpq *exponent)
  * is convex for p < 0. On b <= 0 an integer power is +-(-b)^p. */
 static bool compose_power(Step *step, int direction, int side, Expr base, const fmpq_t exponent)
 {
-    bool is_whole = fmpz_is_one(fmpq_denref(exponent));
+    bool is_whole = rational_is_integer(exponent);
     bool is_even = is_whole && fmpz_is_even(fmpq_numref(exponent));
     if (fmpq_sgn(exponent) > 0 && fmpq_cmp_si(exponent, 1) < 0)
         return direction < 0 ? require_convex(step, -1, base)
@@ -145,7 +125,7 @@ static bool compose_supremum(Step *step, Expr node)
         if (node->kind == EXPR_MAX || node->kind == EXPR_NORM)
             require_convex(step, 1,
                            node->kind == EXPR_MAX ? operand : expr_abs(step->dag, operand));
-        else if (!is_affine_in(operand, step->task.convex_in))
+        else if (!expr_is_affine_in(operand, step->task.convex_in))
             return false;
     }
     return true;
@@ -183,7 +163,7 @@ bool step_composition(Step *step)
     slong side;
     if (!step_hint_integer(&side, step, 0, -1, 1) || side == 0)
         return false;
-    if (is_affine_in(step->e, step->task.convex_in))
+    if (expr_is_affine_in(step->e, step->task.convex_in))
         return true;
     ExprParts terms = expr_terms(step->dag, step->e);
     if (terms.count > 1) {
@@ -206,7 +186,7 @@ bool step_convex_sum(Step *step)
     }
     Expr parts = expr_sum(step->dag, step->hints.items, NULL, step->hints.count);
     Expr rest = expr_sub(step->dag, step->e, parts);
-    return is_affine_in(rest, step->task.convex_in) || algebra_is_zero(step->dag, rest) ||
+    return expr_is_affine_in(rest, step->task.convex_in) || algebra_is_zero(step->dag, rest) ||
            require_convex(step, 1, rest);
 }
 
@@ -253,7 +233,7 @@ bool step_ridge(Step *step)
         expr_depends_on_any(step->hints.items[0], step->task.convex_in))
         return false;
     for (size_t i = 1; i < step->hints.count; i++) {
-        if (!is_affine_in(step->hints.items[i], step->task.convex_in))
+        if (!expr_is_affine_in(step->hints.items[i], step->task.convex_in))
             return false;
     }
     step_require_task(step, task_convex(&scope, step->hints.items[0], names));

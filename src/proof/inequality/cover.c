@@ -30,7 +30,7 @@ static void add_conditions(Cover *cover)
         g_ptr_array_add(values, (gpointer)fact->value);
         g_array_append_val(cover->condition_signs, fact->signs);
     }
-    ExprList outputs = expr_list(scope->dag, (const Expr *)values->pdata, values->len);
+    ExprList outputs = expr_list_of(scope->dag, values);
     if (outputs.count)
         cover->conditions = compile(cover, outputs, SLOPE_BITS);
 }

@@ -25,7 +25,7 @@ static Signs needed_signs(Expr node, size_t operand, Quality quality)
     if (node->kind != EXPR_PRODUCT)
         return SIGNS_ANY;
     const fmpq *exponent = node->weights + operand;
-    if (fmpz_is_one(fmpq_denref(exponent)))
+    if (rational_is_integer(exponent))
         return fmpq_sgn(exponent) < 0 ? SIGNS_NONZERO : SIGNS_ANY;
     return fmpq_sgn(exponent) < 0 || quality == QUALITY_SMOOTH ? SIGNS_POSITIVE : SIGNS_NONNEGATIVE;
 }

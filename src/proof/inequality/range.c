@@ -138,7 +138,7 @@ static Signs power_signs(Signs base, const fmpq_t exponent)
 {
     if (fmpq_sgn(exponent) < 0)
         base &= SIGNS_NONZERO;
-    if (!fmpz_is_one(fmpq_denref(exponent)))
+    if (!rational_is_integer(exponent))
         return base & SIGNS_NONNEGATIVE;
     return fmpz_is_even(fmpq_numref(exponent)) ? (base | signs_negate(base)) & SIGNS_NONNEGATIVE
                                                : base;
@@ -151,7 +151,7 @@ static void narrow_by_distributing(Extent *z, Ranger *ranger, Expr product)
     for (size_t i = 0; i < product->count; i++) {
         Expr sum = product->operands[i];
         if (sum->kind != EXPR_SUM || fmpq_sgn(product->weights + i) < 0 ||
-            !fmpz_is_one(fmpq_denref(product->weights + i)) ||
+            !rational_is_integer(product->weights + i) ||
             interval_is_finite(interval_of(ranger, sum)))
             continue;
         ranger->distributions_left -= (int)MIN(sum->count, DISTRIBUTION_LIMIT + 1);

@@ -88,8 +88,8 @@ void step_require(Step *step, const Scope *scope, Expr e, Signs signs)
 bool step_hint_integer(slong *value, const Step *step, size_t index, slong least, slong most)
 {
     Expr hint = index < step->hints.count ? step->hints.items[index] : NULL;
-    if (!hint || !expr_is_rational(hint) || !fmpz_is_one(fmpq_denref(hint->value)) ||
-        fmpq_cmp_si(hint->value, least) < 0 || fmpq_cmp_si(hint->value, most) > 0)
+    if (!hint || !expr_is_integer(hint) || fmpq_cmp_si(hint->value, least) < 0 ||
+        fmpq_cmp_si(hint->value, most) > 0)
         return false;
     *value = fmpz_get_si(fmpq_numref(hint->value));
     return true;

@@ -142,7 +142,7 @@ static Expr of_product(ExprMap *map, const Walk *walk, Expr product)
         of_part = expr_map_apply(map, part);
     } else { /* the mean value theorem for x^exponent over the range of the base */
         Expr slope = expr_div(dag, expr_scale(dag, exponent, product), base);
-        return fmpz_is_one(fmpq_denref(exponent)) && fmpq_sgn(exponent) > 0
+        return rational_is_integer(exponent) && fmpq_sgn(exponent) > 0
                    ? expr_mul(dag, size_in_box(walk, slope, NULL), expr_map_apply(map, base))
                    : expr_failed(dag);
     }

@@ -16,14 +16,6 @@ bool pairs_domain(Domain *domain, Ledger *ledger)
     return !gradient->obstacle && (gradient->continuous || gradient->switches.count > 0);
 }
 
-static ExprList joined(Dag *dag, ExprList first, ExprList second)
-{
-    Expr *items = DAG_NEW(dag, Expr, first.count + second.count);
-    for (size_t i = 0; i < first.count + second.count; i++)
-        items[i] = i < first.count ? first.items[i] : second.items[i - first.count];
-    return (ExprList){items, first.count + second.count};
-}
-
 Maximand far_maximand(Ledger *ledger, Expr radius, Expr reach)
 {
     const Model *model = ledger_model(ledger);
@@ -45,7 +37,8 @@ Maximand far_maximand(Ledger *ledger, Expr radius, Expr reach)
     Expr scale = expr_pow(dag, square, model->alpha);
     Maximand pairs = maximand_on_ball(
         dag, model->laws, expr_div(dag, expr_dot(dag, changes, changes, dimension), scale),
-        joined(dag, here, there), joined(dag, model->center, model->center), radius);
+        expr_list_join(dag, here, there), expr_list_join(dag, model->center, model->center),
+        radius);
     pairs.ball_count = 2;
     pairs.ball_size = dimension;
     return pairs;
@@ -144,6 +137,6 @@ bool check_entry_by_pairs(Ledger *ledger, const Entry *entry)
     arf_mul(square, entry->value.lo, entry->value.lo, PRECISION, ARF_RND_CEIL);
     return (arf_sgn(entry->value.lo) <= 0 ||
             (entry->at.count == entry->to.count &&
-             check_attained(dag, &quotient, square, joined(dag, entry->at, entry->to)))) &&
+             check_attained(dag, &quotient, square, expr_list_join(dag, entry->at, entry->to)))) &&
            check_upper_end(ledger, entry);
 }

@@ -69,12 +69,10 @@ static void fix_row(Demand *demand, const Law *law, size_t *choice)
                table_row(dag, law->table, choose(choice, law->table->rows)));
 }
 
-static bool is_expectation(Expr e) { return e->kind == EXPR_EXPECT; }
-
 /* A strict violation then lasts through a neighbourhood of z. */
 static void require_continuity(Demand *demand, Expr z)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes(parts_of(demand), is_expectation);
+    g_autoptr(GPtrArray) nodes = expr_nodes(parts_of(demand), expr_is_expectation);
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];
         if (node->kind == EXPR_SELECT && expr_depends_on(node->operands[0], z))

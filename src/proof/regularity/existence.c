@@ -175,7 +175,7 @@ static bool is_likely(Calculus *calculus, const Law *law, Expr value)
     Support support = law->distribution->support(dag, arguments);
     Signs inside = law->distribution->discrete ? SIGNS_NONNEGATIVE : SIGNS_POSITIVE;
     return expr_is_rational(value) &&
-           (!law->distribution->discrete || fmpz_is_one(fmpq_denref(value->value))) &&
+           (!law->distribution->discrete || rational_is_integer(value->value)) &&
            (!support.lo || holds_given(calculus, NULL, expr_sub(dag, value, support.lo), inside)) &&
            (!support.hi || holds_given(calculus, NULL, expr_sub(dag, support.hi, value), inside)) &&
            (!law->distribution->discrete ||

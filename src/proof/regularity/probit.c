@@ -1,7 +1,7 @@
 #include "proof/regularity/probit.h"
 #include "calculus/calculus.h"
 #include "expr/primitive.h"
-#include "proof/inequality/convex.h"
+#include "expr/transform.h"
 
 /* Without `u` if the term is of another form. */
 static Probit read_probit(const Model *model, Expr term)
@@ -18,7 +18,7 @@ static Probit read_probit(const Model *model, Expr term)
         if (probit.u || !expr_is_application(factor, PRIMITIVE(LOG)))
             return (Probit){0};
         probit.u = normal_tail_argument(factor->operands[0]);
-        if (!probit.u || !is_affine_in(probit.u, model->parameters))
+        if (!probit.u || !expr_is_affine_in(probit.u, model->parameters))
             return (Probit){0};
     }
     return probit;

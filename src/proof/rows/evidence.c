@@ -23,8 +23,7 @@ const Proof *evidence_to_proof(Dag *dag, const char *rule, const Evidence *evide
 
 static bool is_integer_in(Expr e, slong least, slong most)
 {
-    return expr_is_rational(e) && fmpz_is_one(fmpq_denref(e->value)) &&
-           fmpz_cmp_si(fmpq_numref(e->value), least) >= 0 &&
+    return expr_is_integer(e) && fmpz_cmp_si(fmpq_numref(e->value), least) >= 0 &&
            fmpz_cmp_si(fmpq_numref(e->value), most) <= 0;
 }
 

@@ -217,7 +217,7 @@ static void jet_compose(Norms *norms, Jet *z, Expr curve, const Jet *x)
 
 static void jet_power(Norms *norms, Jet *z, const Jet *x, const fmpq_t exponent)
 {
-    if (!fmpz_is_one(fmpq_denref(exponent)) || fmpq_sgn(exponent) < 0 ||
+    if (!rational_is_integer(exponent) || fmpq_sgn(exponent) < 0 ||
         fmpq_cmp_ui(exponent, UNROLLED_POWER_LIMIT) > 0) {
         jet_compose(norms, z, expr_power(norms->dag, argument_symbol(norms->dag), exponent), x);
     } else {
@@ -402,8 +402,7 @@ Norms *norms_new(const Ridge *ridge)
             g_ptr_array_add(constants, norms->nodes->pdata[i]);
     }
     norms->constants =
-        row_function_new(&ridge->rows, (ExprList){0},
-                         expr_list(norms->dag, (const Expr *)constants->pdata, constants->len));
+        row_function_new(&ridge->rows, (ExprList){0}, expr_list_of(norms->dag, constants));
     return norms;
 }
 

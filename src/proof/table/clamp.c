@@ -34,7 +34,7 @@ static bool monomial_range(Interval *range, const Problem *problem, Expr e)
     for (size_t i = 0; i < e->count; i++) {
         const fmpz *k = fmpq_numref(e->weights + i);
         if (!in_one_ball(problem, e->operands[i], &ball) || fmpz_sgn(k) < 0 ||
-            !fmpz_is_one(fmpq_denref(e->weights + i)))
+            !rational_is_integer(e->weights + i))
             return false;
         degree += fmpz_get_ui(k);
         if (degree > MONOMIAL_DEGREE_LIMIT)

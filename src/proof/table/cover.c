@@ -91,9 +91,9 @@ static bool check_cover(Dag *dag, const Maximand *maximand, const arf_t hi, cons
 {
     slong precision, bits;
     if (!proof || strcmp(proof->rule, RULE_COVER) != 0 || proof->hints.count != 2 ||
-        !hint_integer(&bits, proof->hints.items[1], 0, QUADRATURE_BITS_MOST) ||
-        !hint_integer(&precision, proof->hints.items[0], COVER_PRECISION_LEAST,
-                      COVER_PRECISION_MOST))
+        !expr_get_integer(&bits, proof->hints.items[1], 0, QUADRATURE_BITS_MOST) ||
+        !expr_get_integer(&precision, proof->hints.items[0], COVER_PRECISION_LEAST,
+                          COVER_PRECISION_MOST))
         return false;
     g_autoptr(Reduction) reduction = reduction_new(dag, maximand);
     for (size_t i = 0; i < proof->premise_count; i++) {

@@ -47,7 +47,7 @@ static bool check_requirement(Ledger *ledger, const Subject *subject,
     }
     slong side;
     if (proof->hints.count != 2 || proof->premise_count != 1 ||
-        !hint_integer(&side, proof->hints.items[0], -1, 1) ||
+        !expr_get_integer(&side, proof->hints.items[0], -1, 1) ||
         !expr_is_rational(proof->hints.items[1]))
         return false;
     LOCAL_ARF(bound);

@@ -27,7 +27,7 @@ static slong pole_order(Dag *dag, Expr e, Expr u)
     for (size_t i = 0; i < terms.count; i++) {
         ExprParts factors = expr_factors(dag, terms.items[i]);
         for (size_t j = 0; j < factors.count; j++) {
-            if (factors.items[j] == u && fmpz_is_one(fmpq_denref(factors.weights + j)))
+            if (factors.items[j] == u && rational_is_integer(factors.weights + j))
                 order = MAX(order, -fmpz_get_si(fmpq_numref(factors.weights + j)));
         }
     }
@@ -41,7 +41,7 @@ static bool has_only_poles(Expr e)
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];
         for (size_t j = 0; node->kind == EXPR_PRODUCT && j < node->count; j++) {
-            if (!fmpz_is_one(fmpq_denref(node->weights + j)) &&
+            if (!rational_is_integer(node->weights + j) &&
                 node->operands[j]->signs != SIGNS_POSITIVE)
                 return false;
         }

@@ -9,16 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool hint_integer(slong *value, Expr hint, slong least, slong most)
-{
-    const fmpz *number = fmpq_numref(hint->value);
-    if (!expr_is_rational(hint) || !fmpz_is_one(fmpq_denref(hint->value)) ||
-        fmpz_cmp_si(number, least) < 0 || fmpz_cmp_si(number, most) > 0)
-        return false;
-    *value = fmpz_get_si(number);
-    return true;
-}
-
 static size_t dimension_of(const Reduction *reduction)
 {
     return reduction->problem.variables.count;
@@ -156,7 +146,7 @@ static bool rotate(Reduction *reduction, ExprList planes)
     g_autofree slong *axes = g_new(slong, planes.count);
     Expr *moved = DAG_NEW(dag, Expr, planes.count), *velocities = DAG_NEW(dag, Expr, planes.count);
     for (size_t i = 0; i < planes.count; i++) {
-        if (!hint_integer(&axes[i], planes.items[i], 0, (slong)n - 1) || used[axes[i]] ||
+        if (!expr_get_integer(&axes[i], planes.items[i], 0, (slong)n - 1) || used[axes[i]] ||
             problem->balls[axes[i]] == NO_BALL ||
             problem->balls[axes[i]] != problem->balls[axes[i - i % 2]])
             return false;
@@ -180,7 +170,7 @@ static bool read_permutation(int *images, const Reduction *reduction, ExprList h
     g_autofree bool *used = g_new0(bool, n + 1);
     for (size_t i = 0; i < n; i++) {
         slong image;
-        if (!hint_integer(&image, hints.items[i], -(slong)n, (slong)n) || image == 0)
+        if (!expr_get_integer(&image, hints.items[i], -(slong)n, (slong)n) || image == 0)
             return false;
         size_t j = (size_t)labs(image) - 1;
         if (used[j] || reduction->dropped[i] != reduction->dropped[j] ||

@@ -34,6 +34,3 @@ void reduction_orbit(const Reduction *reduction, bool *reached, size_t base);
 
 /* The problem that is left, which has the maximand's supremum. The DAG owns it. */
 const Problem *reduction_result(const Reduction *reduction);
-
-/* Whether `hint` is an integer from `least` to `most`. */
-bool hint_integer(slong *value, Expr hint, slong least, slong most);

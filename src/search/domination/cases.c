@@ -58,8 +58,8 @@ static void add_tail_arguments(GPtrArray *arguments, Dag *dag, Expr node)
                         (gpointer)expr_sub(dag, node->operands[0], expr_integer(dag, is_log)));
     for (size_t i = 0; (is_log || node->kind == EXPR_PRODUCT) && i < node->count; i++) {
         Expr base = node->operands[i];
-        if (base->kind == EXPR_SUM && (is_log || fmpq_sgn(node->weights + i) < 0 ||
-                                       !fmpz_is_one(fmpq_denref(node->weights + i))))
+        if (base->kind == EXPR_SUM &&
+            (is_log || fmpq_sgn(node->weights + i) < 0 || !rational_is_integer(node->weights + i)))
             g_ptr_array_add(arguments,
                             (gpointer)expr_sub(dag, base, expr_rational(dag, base->value)));
     }
@@ -97,7 +97,7 @@ static Split choose_split(Cell *cell)
         slong size;
     } order[] = {{0, 0}, {0, 1}, {1, 0}, {1, 1}, {0, 16}, {1, 16}};
     Dag *dag = cell_scope(cell)->dag;
-    g_autoptr(GPtrArray) nodes = expr_nodes(cell_parts(cell), is_mean);
+    g_autoptr(GPtrArray) nodes = expr_nodes(cell_parts(cell), expr_is_expectation);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     for (guint i = 0; i < nodes->len; i++) {
         Split split = at_switch(cell, nodes->pdata[i]);
@@ -128,8 +128,9 @@ static int64_t cell_work(const Scope *scope, ExprList parts)
     int64_t work = NODE_WORK * (int64_t)nodes->len;
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];
-        const Law *law =
-            is_mean(node) ? laws_table_of(scope->dag, scope->model->laws, node->operands[0]) : NULL;
+        const Law *law = expr_is_expectation(node)
+                             ? laws_table_of(scope->dag, scope->model->laws, node->operands[0])
+                             : NULL;
         work += law ? (int64_t)law->table->rows : 0;
     }
     return work;

@@ -21,7 +21,7 @@ static Expr polynomial_part(Dag *dag, fmpq_t degree, Expr term)
     Expr part = expr_rational(dag, factors.constant);
     for (size_t i = 0; i < factors.count; i++) {
         const fmpq *exponent = factors.weights + i;
-        if (factors.items[i]->kind != EXPR_VARIABLE || !fmpz_is_one(fmpq_denref(exponent)))
+        if (factors.items[i]->kind != EXPR_VARIABLE || !rational_is_integer(exponent))
             continue;
         part = expr_mul(dag, part, expr_power(dag, factors.items[i], exponent));
         fmpq_add(degree, degree, exponent);
@@ -32,7 +32,7 @@ static Expr polynomial_part(Dag *dag, fmpq_t degree, Expr term)
 void offer_gathered(CaseSearch *search, ExprList wholes, Expr sum)
 {
     Dag *dag = search->dag;
-    ExprList parts = terms_of(dag, sum);
+    ExprList parts = expr_summands(dag, sum);
     g_auto(Groups) groups = groups_new();
     Expr marker = scope_fresh_variables(cell_scope(search->calculus.cell), sum, 1).items[0];
     for (size_t i = 0; i < parts.count; i++) {
@@ -61,7 +61,7 @@ void offer_gathered(CaseSearch *search, ExprList wholes, Expr sum)
         sum = expr_sub(dag, sum, expand_in_case(search, expr_mul(dag, rest, polynomial)));
     }
     if (kept->len > wholes.count)
-        offer_identity(search, expr_list(dag, (const Expr *)kept->pdata, kept->len), sum);
+        offer_identity(search, expr_list_of(dag, kept), sum);
 }
 
 /* That a leading form less some of its pure powers is >= 0. */
@@ -75,7 +75,7 @@ static bool is_pure_power(Dag *dag, Expr term, Expr *variable, Expr *exponent)
 {
     ExprParts factors = expr_factors(dag, term);
     if (factors.count != 1 || factors.items[0]->kind != EXPR_VARIABLE ||
-        term->signs != SIGNS_NONNEGATIVE || !fmpz_is_one(fmpq_denref(factors.weights)))
+        term->signs != SIGNS_NONNEGATIVE || !rational_is_integer(factors.weights))
         return false;
     *variable = factors.items[0];
     *exponent = expr_rational(dag, factors.weights);
@@ -99,7 +99,7 @@ static bool is_leading(Dag *dag, Expr term, GHashTable *tops)
 /* Sets the leading form of `sum`, and its pure powers. False if it has no term that may be < 0. */
 static bool split_leading_form(Expr *form, Expr *pure, Dag *dag, Expr sum)
 {
-    ExprList terms = terms_of(dag, sum);
+    ExprList terms = expr_summands(dag, sum);
     g_autoptr(GHashTable) tops = g_hash_table_new(NULL, NULL);
     Expr variable = NULL, exponent = NULL;
     for (size_t i = 0; i < terms.count; i++) {

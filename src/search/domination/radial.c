@@ -11,11 +11,12 @@ enum { FORM_LIMIT = 48, TERM_LIMIT = 300 };
 /* The affine forms in several parameters that the gradient is a nonlinear function of. */
 static ExprList affine_forms(Dag *dag, ExprList gradient)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes(gradient, is_mean);
+    g_autoptr(GPtrArray) nodes = expr_nodes(gradient, expr_is_expectation);
     g_autoptr(GPtrArray) forms = g_ptr_array_new();
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];
-        for (size_t j = 0; node->kind != EXPR_SUM && !is_mean(node) && j < node->count; j++) {
+        for (size_t j = 0; node->kind != EXPR_SUM && !expr_is_expectation(node) && j < node->count;
+             j++) {
             LOCAL_FMPQ(content);
             Expr form = expr_primitive_part(dag, content, node->operands[j], false);
             if (is_affine_sum(form) && form->count > 1 && forms->len <= FORM_LIMIT &&
@@ -39,7 +40,7 @@ static void add_gathered_terms(GPtrArray *terms, const CaseSearch *search, ExprL
     g_auto(Groups) groups = groups_new();
     for (size_t i = 0; i < gradient.count; i++) {
         Expr named = expr_substitute(dag, gradient.items[i], forms, names);
-        ExprList parts = terms_of(dag, expand_within(dag, named, TERM_LIMIT));
+        ExprList parts = expr_summands(dag, expand_within(dag, named, TERM_LIMIT));
         for (size_t k = 0; k < parts.count; k++) {
             Expr weight = expr_rational(dag, expr_factors(dag, parts.items[k]).constant);
             if (!expr_is_zero(weight))
@@ -51,7 +52,7 @@ static void add_gathered_terms(GPtrArray *terms, const CaseSearch *search, ExprL
     for (guint k = 0; k < groups.keys->len; k++) {
         Expr key = expr_substitute(dag, groups.keys->pdata[k], names, forms);
         Expr linear = groups_sum(dag, &groups, k);
-        ExprList parts = terms_of(dag, linear);
+        ExprList parts = expr_summands(dag, linear);
         for (size_t j = 0; j < forms.count; j++) {
             Expr offset = affine_offset(slope, dag, linear, forms.items[j]);
             if (offset)
@@ -105,7 +106,7 @@ static void offer_radial_in_forms(CaseSearch *search, ExprList gradient)
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     add_terms_in_basis(terms, dag, x, gradient, forms);
     add_gathered_terms(terms, search, gradient, forms);
-    offer_relation(search, expr_list(dag, (const Expr *)terms->pdata, terms->len), NULL);
+    offer_relation(search, expr_list_of(dag, terms), NULL);
 }
 
 /* The products x_i gradient[i], as they are and multiplied out; none if the gradient has no bound.

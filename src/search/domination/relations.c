@@ -35,7 +35,7 @@ void offer_relation(CaseSearch *search, ExprList terms, const Proof *premise)
 
 ExprList relation_terms(Dag *dag, ExprList wholes, Expr sum, Expr factor)
 {
-    ExprList parts = terms_of(dag, expr_neg(dag, sum));
+    ExprList parts = expr_summands(dag, expr_neg(dag, sum));
     Expr *terms = DAG_NEW(dag, Expr, wholes.count + parts.count);
     for (size_t i = 0; i < wholes.count + parts.count; i++)
         terms[i] = expr_mul(dag, factor,
@@ -79,7 +79,8 @@ Expr expand_in_case(const CaseSearch *search, Expr e)
 static ExprList bounded_sums(const CaseSearch *search)
 {
     ExprList parts = cell_parts(search->calculus.cell);
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){parts.items + 1, parts.count - 1}, is_mean);
+    g_autoptr(GPtrArray) nodes =
+        expr_nodes((ExprList){parts.items + 1, parts.count - 1}, expr_is_expectation);
     Expr *sums = DAG_NEW(search->dag, Expr, nodes->len + 1);
     size_t count = 0;
     for (guint i = nodes->len; i-- > 0;) {
@@ -187,7 +188,7 @@ static Expr common_denominator(Dag *dag, Expr sum)
 static void offer_multiple(CaseSearch *search, Expr whole, Expr expanded, Expr factor)
 {
     Dag *dag = search->dag;
-    ExprList terms = terms_of(dag, expanded);
+    ExprList terms = expr_summands(dag, expanded);
     Expr *products = DAG_NEW(dag, Expr, terms.count + 1);
     for (size_t i = 0; i < terms.count; i++)
         products[i] = expr_mul(dag, factor, terms.items[i]);

@@ -46,5 +46,3 @@ void offer_radial(CaseSearch *search);
 
 /* Whether `e` is a sum of multiples of variables and a constant. */
 bool is_affine_sum(Expr e);
-
-static inline bool is_mean(Expr e) { return e->kind == EXPR_EXPECT; }

@@ -3,6 +3,7 @@
 #include "search/inequality/probe.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 

@@ -34,7 +34,7 @@ const Proof *by_ends(Search *search, const Task *task)
         bool is_closed = (ends[0].value || ends[1].value) &&
                          (task->signs & SIGNS_ZERO || !(ends[0].open || ends[1].open));
         if (!is_closed || x->signs != SIGNS_ANY || !is_movable(x) || is_tied(&task->scope, x) ||
-            !is_affine_in(task->e, (ExprList){&x, 1}))
+            !expr_is_affine_in(task->e, (ExprList){&x, 1}))
             continue;
         if (!ends[0].value || !ends[1].value)
             return decisively(search,
@@ -124,7 +124,7 @@ static Expr pure_power(ulong *degree, Dag *dag, ExprList summands, Expr x)
 static const Proof *by_means_of(Search *search, const Task *task, Expr monomial)
 {
     Dag *dag = search->dag;
-    ExprList summands = terms_of(dag, task->e);
+    ExprList summands = expr_summands(dag, task->e);
     size_t count = monomial->count;
     Expr *hints = DAG_NEW(dag, Expr, 1 + 2 * count), rest = task->e, total = expr_integer(dag, 0);
     LOCAL_FMPQ(unit);
@@ -183,7 +183,7 @@ static void set_exponents(fmpq_mat_t system, slong j, Dag *dag, Expr monomial, E
 const Proof *by_circuit(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
-    ExprList summands = terms_of(dag, task->e), variables = variables_of(dag, task->e);
+    ExprList summands = expr_summands(dag, task->e), variables = variables_of(dag, task->e);
     if (summands.count > variables.count + 2 || !is_polynomial(task->e))
         return NULL;
     g_autoptr(GPtrArray) positive = g_ptr_array_new(), hints = g_ptr_array_new();

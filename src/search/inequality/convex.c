@@ -27,8 +27,8 @@ static Expr ridge_form(Search *search, const Task *task, Expr e)
     ExprList forms = inner_forms(dag, e), variables = variables_of(dag, e);
     for (size_t i = 0; i < forms.count + variables.count; i++) {
         Expr form = i < forms.count ? forms.items[i] : variables.items[i - forms.count];
-        if (expr_depends_on_any(form, task->convex_in) && is_affine_in(form, task->convex_in) &&
-            search_spend(search, (int64_t)size_of(e)) &&
+        if (expr_depends_on_any(form, task->convex_in) &&
+            expr_is_affine_in(form, task->convex_in) && search_spend(search, (int64_t)size_of(e)) &&
             !expr_depends_on_any(abstracted(dag, e, form, name), task->convex_in))
             return form;
     }
@@ -48,11 +48,11 @@ static const Proof *by_ridge(Search *search, const Task *task)
 static const Proof *by_groups(Search *search, const Task *task, bool joins_smooth)
 {
     Dag *dag = search->dag;
-    ExprList terms = terms_of(dag, task->e);
+    ExprList terms = expr_summands(dag, task->e);
     g_auto(Groups) groups = groups_new();
     for (size_t i = 0; i < terms.count; i++) {
         Expr term = terms.items[i];
-        if (is_affine_in(term, task->convex_in))
+        if (expr_is_affine_in(term, task->convex_in))
             continue;
         Expr key = joins_smooth && !expr_has(term, HAS_SWITCH) ? expr_integer(dag, 0)
                                                                : ridge_form(search, task, term);

@@ -4,6 +4,7 @@
 #include "proof/inequality/attained.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 #include "search/inequality/probe.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 enum { LOGARITHM_LIMIT = 100 };
 
@@ -34,7 +35,7 @@ static ExprList shares_at(const Scope *scope, Expr term, ExprList variables, Exp
 {
     Dag *dag = scope->dag;
     Expr sum = expr_terms(dag, term).items[0]->operands[0], left = expr_integer(dag, 1);
-    ExprList parts = terms_of(dag, sum);
+    ExprList parts = expr_summands(dag, sum);
     Expr *hints = DAG_NEW(dag, Expr, 1 + parts.count);
     size_t largest = 1;
     hints[0] = term;

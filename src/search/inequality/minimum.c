@@ -4,6 +4,7 @@
 #include "enclose/approx.h"
 #include "expr/transform.h"
 #include "search/inequality/probe.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 #include <string.h>
@@ -338,20 +339,6 @@ Minimum guess_minimum(const Scope *scope, Expr e, Budget *budget)
     typical = typical > 0 && typical < 1e300 ? typical : 1;
     return (Minimum){descent.value, typical, keeps_falling(&descent, typical),
                      (ExprList){probe->variables.items, probe->own_count}, descent.best};
-}
-
-Expr simplest_near(Dag *dag, double x, double distance)
-{
-    Expr lo = expr_from_double(dag, x - distance), hi = expr_from_double(dag, x + distance);
-    if (fabs(x) <= distance)
-        return expr_integer(dag, 0);
-    if (!expr_is_rational(lo) || !expr_is_rational(hi))
-        return expr_failed(dag);
-    if (x < 0)
-        return expr_neg(dag, simplest_near(dag, -x, distance));
-    LOCAL_FMPQ(simplest);
-    fmpq_simplest_between(simplest, lo->value, hi->value);
-    return expr_rational(dag, simplest);
 }
 
 ExprList minimum_point(Dag *dag, const Minimum *minimum, double closeness)

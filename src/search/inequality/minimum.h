@@ -12,9 +12,6 @@ typedef struct {
 
 Minimum guess_minimum(const Scope *scope, Expr e, Budget *budget);
 
-/* The simplest fraction within `distance` of x. */
-Expr simplest_near(Dag *dag, double x, double distance);
-
 /* The point, with each coordinate the simplest within `closeness` times its size, or 1. */
 ExprList minimum_point(Dag *dag, const Minimum *minimum, double closeness);
 

@@ -6,6 +6,7 @@
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
 #include "search/numeric/dense.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 #include <string.h>

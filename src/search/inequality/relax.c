@@ -146,7 +146,7 @@ static void prove_majorant(Relaxation *relaxation, ExprList terms, const Expr *s
 static Expr majorant_of(Relaxation *relaxation, Expr q)
 {
     Dag *dag = relaxation->search->dag;
-    ExprList terms = terms_of(dag, q);
+    ExprList terms = expr_summands(dag, q);
     Expr *sizes = DAG_NEW(dag, Expr, terms.count);
     for (size_t i = 0; i < terms.count; i++)
         sizes[i] = majorant_of_monomial(relaxation, terms.items[i]);

@@ -12,7 +12,7 @@ enum { GROWTH_LIMIT = 8, ATOM_LIMIT = 6, DIAGONAL_DIMENSION_LIMIT = 4 };
 static Signs wanted_of_factor(Search *search, const Task *task, Expr base, const fmpq_t exponent)
 {
     bool may_vanish = task->signs & SIGNS_ZERO || fmpq_sgn(exponent) < 0;
-    bool is_unsigned = task->signs == SIGNS_NONZERO || !fmpz_is_one(fmpq_denref(exponent)) ||
+    bool is_unsigned = task->signs == SIGNS_NONZERO || !rational_is_integer(exponent) ||
                        fmpz_is_even(fmpq_numref(exponent));
     Signs known = scope_signs(&task->scope, base), zero = may_vanish ? SIGNS_ZERO : SIGNS_NONE;
     if (is_unsigned)

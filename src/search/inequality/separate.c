@@ -4,6 +4,7 @@
 #include "search/inequality/probe.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 
@@ -42,7 +43,7 @@ static Expr representative(GHashTable *parents, Expr variable)
 const Proof *by_components(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
-    ExprList summands = terms_of(dag, task->e);
+    ExprList summands = expr_summands(dag, task->e);
     g_autoptr(GHashTable) parents = g_hash_table_new(NULL, NULL);
     g_autofree Expr *members = g_new0(Expr, summands.count + 1);
     for (size_t i = 0; i < summands.count; i++) {
@@ -181,7 +182,7 @@ static void align_minima(Search *search, const Task *task, Groups *groups)
 
 static const Proof *by_ridge_groups(Search *search, const Task *task)
 {
-    ExprList summands = terms_of(search->dag, task->e);
+    ExprList summands = expr_summands(search->dag, task->e);
     g_auto(Groups) groups = groups_new();
     for (size_t i = 0;
          i < summands.count && search_spend(search, 4 * (int64_t)size_of(summands.items[i])); i++) {

@@ -7,13 +7,11 @@ enum { DISTRIBUTED_LIMIT = 4000, FORM_LIMIT = 24 };
 
 ExprList variables_of(Dag *dag, Expr e) { return expr_free_variables(dag, (ExprList){&e, 1}); }
 
-static bool is_mean(Expr e) { return e->kind == EXPR_EXPECT; }
-
-GPtrArray *outer_nodes(Expr e) { return expr_nodes((ExprList){&e, 1}, is_mean); }
+GPtrArray *outer_nodes(Expr e) { return expr_nodes((ExprList){&e, 1}, expr_is_expectation); }
 
 static void distribute(Dag *dag, GPtrArray *done, Expr e, int *steps_left)
 {
-    ExprList summands = terms_of(dag, e);
+    ExprList summands = expr_summands(dag, e);
     for (size_t i = 0; i < summands.count; i++) {
         ExprParts factors = expr_factors(dag, summands.items[i]);
         size_t place = 0;
@@ -25,7 +23,7 @@ static void distribute(Dag *dag, GPtrArray *done, Expr e, int *steps_left)
             continue;
         }
         Expr rest = without_factor(dag, summands.items[i], place);
-        ExprList inner = terms_of(dag, factors.items[place]);
+        ExprList inner = expr_summands(dag, factors.items[place]);
         *steps_left -= (int)inner.count;
         for (size_t j = 0; j < inner.count; j++)
             distribute(dag, done, expr_mul(dag, rest, inner.items[j]), steps_left);
@@ -37,7 +35,7 @@ ExprList distributed(Dag *dag, Expr e)
     g_autoptr(GPtrArray) done = g_ptr_array_new();
     int steps_left = DISTRIBUTED_LIMIT;
     distribute(dag, done, e, &steps_left);
-    return terms_of(dag, sum_of_array(dag, done));
+    return expr_summands(dag, sum_of_array(dag, done));
 }
 
 static bool is_constant(Expr e) { return !expr_has(e, HAS_VARIABLE); }
@@ -53,7 +51,7 @@ bool is_polynomial(Expr e)
             return false;
         for (size_t j = 0; j < node->count; j++) {
             if (!is_constant(node->operands[j]) &&
-                (fmpq_sgn(node->weights + j) < 0 || !fmpz_is_one(fmpq_denref(node->weights + j))))
+                (fmpq_sgn(node->weights + j) < 0 || !rational_is_integer(node->weights + j)))
                 return false;
         }
     }
@@ -102,7 +100,7 @@ static Expr abstract_node(ExprMap *map, Expr node, void *context)
         Expr rest = expr_sub(dag, node, expr_scale(dag, ratio, inner));
         return expr_add(dag, expr_map_apply(map, rest), expr_scale(dag, ratio, name));
     }
-    if (!fmpz_is_one(fmpq_denref(ratio)))
+    if (!rational_is_integer(ratio))
         return NULL;
     Expr rest = expr_div(dag, node, expr_power(dag, inner, ratio));
     return expr_mul(dag, expr_map_apply(map, rest), expr_power(dag, name, ratio));

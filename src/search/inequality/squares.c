@@ -10,6 +10,7 @@
 #include "search/inequality/search.h"
 #include "search/inequality/semidefinite.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 

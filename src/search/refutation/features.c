@@ -5,8 +5,6 @@
 
 enum { FEATURE_LIMIT = 40, SOLVE_WORK = 10, SOLVE_WORK_PER_NODE = 4 };
 
-static bool is_expectation(Expr e) { return e->kind == EXPR_EXPECT; }
-
 static void add_feature(GPtrArray *features, Expr e)
 {
     if (expr_is_valid(e) && expr_has(e, HAS_VARIABLE) && !expr_has(e, HAS_EXPECT) &&
@@ -53,14 +51,14 @@ ExprList hunt_features(Hunt *hunt)
 
     g_autoptr(GPtrArray) features = g_ptr_array_new();
     g_autoptr(GPtrArray) nodes =
-        expr_nodes((ExprList){(const Expr *)roots->pdata, roots->len}, is_expectation);
+        expr_nodes((ExprList){(const Expr *)roots->pdata, roots->len}, expr_is_expectation);
     for (guint i = 0; i < nodes->len && features->len < FEATURE_LIMIT; i++)
         if (!has_partner(hunt, nodes->pdata[i]))
             add_features_of(features, hunt->dag, nodes->pdata[i]);
     for (guint i = !objective->obstacle; i < roots->len; i++)
         if ((i >= compared || !demand->partner_count) && !has_partner(hunt, roots->pdata[i]))
             add_feature(features, roots->pdata[i]);
-    hunt->features = expr_list(hunt->dag, (const Expr *)features->pdata, features->len);
+    hunt->features = expr_list_of(hunt->dag, features);
     return hunt->features;
 }
 

@@ -5,8 +5,6 @@
 
 enum { ANGLE_LIMIT = 4, PHASE_LIMIT = 12 };
 
-static bool is_expectation(Expr e) { return e->kind == EXPR_EXPECT; }
-
 static bool is_periodic(Expr e)
 {
     return e->kind == EXPR_APPLY && e->primitive->shape & SHAPE_PERIODIC;
@@ -22,7 +20,8 @@ static GPtrArray *angles_of(const Demand *demand)
 {
     Dag *dag = ledger_dag(demand->ledger);
     Expr terms = expr_sum(dag, demand->terms.items, NULL, demand->terms.count);
-    g_autoptr(GPtrArray) nodes = expr_nodes(EXPR_LIST(dag, demand->lhs, terms), is_expectation);
+    g_autoptr(GPtrArray) nodes =
+        expr_nodes(EXPR_LIST(dag, demand->lhs, terms), expr_is_expectation);
     GPtrArray *angles = g_ptr_array_new();
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];

@@ -5,6 +5,7 @@
 #include "expr/transform.h"
 #include "search/refutation/sampler.h"
 #include "search/refutation/scout.h"
+#include "search/short_numbers.h"
 
 enum { STARTS = 12, ITERATIONS = 60, DIMENSION_LIMIT = 40, SEED = 4 };
 enum { DESCENT_STEPS = 60, DENOMINATOR_LIMIT = 1000 };
@@ -101,16 +102,6 @@ static bool converge(double *x, bool *solved, const Newton *newton)
             return settled;
     }
     return false;
-}
-
-static Expr simplest_near(Dag *dag, double x, double distance)
-{
-    Expr lo = expr_from_double(dag, x - distance), hi = expr_from_double(dag, x + distance);
-    LOCAL_FMPQ(simplest);
-    if (!expr_is_valid(lo) || !expr_is_valid(hi))
-        return expr_failed(dag);
-    fmpq_simplest_between(simplest, lo->value, hi->value);
-    return expr_rational(dag, simplest);
 }
 
 static void try_root(Hunt *hunt, const double *x, const bool *solved)

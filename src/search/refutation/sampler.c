@@ -25,12 +25,10 @@ struct Sampler {
     double *arguments, *results;
 };
 
-static bool is_expectation(Expr e) { return e->kind == EXPR_EXPECT; }
-
 int64_t evaluation_work(const Model *model, ExprList expressions)
 {
     g_autoptr(GPtrArray) all = expr_nodes(expressions, NULL);
-    g_autoptr(GPtrArray) outer = expr_nodes(expressions, is_expectation);
+    g_autoptr(GPtrArray) outer = expr_nodes(expressions, expr_is_expectation);
     size_t rows = laws_most_rows(model->laws), work = 0;
     for (guint i = 0; i < all->len; i++) {
         Expr node = all->pdata[i];

@@ -29,7 +29,7 @@ static void equate_power(Solver *solver, Expr base, const fmpq_t exponent, Expr 
     Dag *dag = solver->dag;
     LOCAL_FMPQ(inverse);
     fmpq_inv(inverse, exponent);
-    if (fmpq_is_pm1(exponent) || !fmpz_is_one(fmpq_denref(exponent))) {
+    if (fmpq_is_pm1(exponent) || !rational_is_integer(exponent)) {
         equate(solver, base, expr_power(dag, target, inverse));
     } else if (fmpz_is_even(fmpq_numref(exponent))) {
         equate_either_sign(solver, base, expr_power(dag, target, inverse));
@@ -205,5 +205,5 @@ ExprList guess_roots(Dag *dag, Expr e, Expr x)
     g_autoptr(GPtrArray) roots = g_ptr_array_new();
     Solver solver = {dag, x, roots, 0};
     equate(&solver, e, expr_integer(dag, 0));
-    return expr_list(dag, (const Expr *)roots->pdata, roots->len);
+    return expr_list_of(dag, roots);
 }

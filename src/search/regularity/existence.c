@@ -55,7 +55,7 @@ static bool submit(const Attempt *attempt, const Rule *rule, ExprList first, Exp
 {
     Dag *dag = attempt->calculus->dag;
     return ledger_submit(attempt->ledger, attempt->statement,
-                         nonexistence_proof(dag, rule, list_joined(dag, first, second),
+                         nonexistence_proof(dag, rule, expr_list_join(dag, first, second),
                                             attempt->referent, attempt->index));
 }
 

@@ -96,7 +96,7 @@ static bool find_refuting_kink(Ledger *ledger, const Statement *statement)
     return found.kind != KINK_NONE &&
            ledger_submit(
                ledger, statement,
-               proof_new(dag, rule_kink.name, list_joined(dag, found.point, found.direction)));
+               proof_new(dag, rule_kink.name, expr_list_join(dag, found.point, found.direction)));
 }
 
 static bool find_kink_between(Ledger *ledger, const Statement *statement)
@@ -118,7 +118,7 @@ static bool find_kink_between(Ledger *ledger, const Statement *statement)
                          places) &&
             ledger_submit(
                 ledger, statement,
-                proof_new(dag, rule_kink_between.name, list_joined(dag, ends[0], ends[1]))))
+                proof_new(dag, rule_kink_between.name, expr_list_join(dag, ends[0], ends[1]))))
             return true;
     }
     return false;
@@ -174,7 +174,8 @@ static bool find_unbounded_moment(Ledger *ledger, const Statement *statement)
     for (guint i = 0; i < places->len && !deadline_passed(ledger_deadline(ledger)); i++) {
         ExprList place = g_array_index(places, ExprList, i);
         for (size_t k = 0; k < 2 * MIN(place.count, AXES_LIMIT); k++) {
-            ExprList hints = list_joined(dag, place, axis(dag, place.count, k / 2, k % 2 ? -1 : 1));
+            ExprList hints =
+                expr_list_join(dag, place, axis(dag, place.count, k / 2, k % 2 ? -1 : 1));
             if (ledger_submit(ledger, statement, proof_new(dag, rule_unbounded_moment.name, hints)))
                 return true;
         }
@@ -204,9 +205,9 @@ static void note_obstacle(Ledger *ledger, const Statement *statement)
         break;
     case STATEMENT_CONDITION:
     case STATEMENT_CLAIM:
-        quantity = derived_resolve(derived,
-                                   list_joined(ledger_dag(ledger), statement->lhs, statement->rhs),
-                                   statement->domain);
+        quantity = derived_resolve(
+            derived, expr_list_join(ledger_dag(ledger), statement->lhs, statement->rhs),
+            statement->domain);
         break;
     default:
         quantity = derived_second_moment(derived);

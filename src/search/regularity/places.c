@@ -18,14 +18,6 @@ ExprList axis(Dag *dag, size_t count, size_t i, slong sign)
     return (ExprList){items, count};
 }
 
-ExprList list_joined(Dag *dag, ExprList first, ExprList second)
-{
-    Expr *items = DAG_NEW(dag, Expr, first.count + second.count);
-    for (size_t i = 0; i < first.count + second.count; i++)
-        items[i] = i < first.count ? first.items[i] : second.items[i - first.count];
-    return (ExprList){items, first.count + second.count};
-}
-
 static void add_place(GArray *places, ExprList place)
 {
     for (guint i = 0; i < places->len; i++) {

@@ -29,4 +29,3 @@ Expr at_outcomes(Calculus *calculus, Expr e, size_t number);
 
 /* The i-th axis, times `sign`. */
 ExprList axis(Dag *dag, size_t count, size_t i, slong sign);
-ExprList list_joined(Dag *dag, ExprList first, ExprList second);

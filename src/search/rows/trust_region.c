@@ -140,8 +140,7 @@ void solver_clear(Solver *solver)
 
 ExprList solver_hints(const Solver *solver)
 {
-    return expr_list(solver->dag, (const Expr *)solver->multipliers->pdata,
-                     solver->multipliers->len);
+    return expr_list_of(solver->dag, solver->multipliers);
 }
 
 double largest_ratio(const arb_mat_t a, const arb_mat_t b, size_t order)

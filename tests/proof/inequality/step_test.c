@@ -219,8 +219,8 @@ END_TEST
 START_TEST(a_failed_expression_is_not_affine)
 {
     const Model *model = test_model("param x\nloss x\n");
-    ck_assert(is_affine_in(model->loss, model->parameters));
-    ck_assert(!is_affine_in(expr_failed(model->dag), model->parameters));
+    ck_assert(expr_is_affine_in(model->loss, model->parameters));
+    ck_assert(!expr_is_affine_in(expr_failed(model->dag), model->parameters));
 }
 END_TEST
 
