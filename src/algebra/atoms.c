@@ -145,13 +145,10 @@ static Expr abstract_elementary(ExprMap *map, Abstraction *abstraction, Expr nod
             return NULL;
         return expr_add(dag, expr_map_apply(map, u),
                         expr_map_apply(map, expr_apply(dag, node->primitive, expr_neg(dag, u))));
-    case ELEMENTARY_LOG: { /* log cosh v = softplus(2 v) - v - log 2 */
+    case ELEMENTARY_LOG:
         if (!expr_is_application(u, PRIMITIVE(COSH)))
             return NULL;
-        Expr v = u->operands[0];
-        Expr softplus = expr_apply(dag, PRIMITIVE(SOFTPLUS), expr_mul(dag, two, v));
-        return expr_map_apply(map, expr_sub(dag, softplus, expr_add(dag, v, expr_log(dag, two))));
-    }
+        return expr_map_apply(map, expr_log_cosh_as_softplus(dag, u->operands[0]));
     default:
         return NULL;
     }

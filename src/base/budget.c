@@ -25,3 +25,12 @@ bool budget_spend(Budget *budget, int64_t work)
     budget->work -= work;
     return budget->work >= 0 && !deadline_passed(budget->deadline);
 }
+
+Budget budget_borrow(Budget *whole, int percent)
+{
+    Budget part = {MAX(whole->work, 0) / 100 * percent, whole->deadline};
+    whole->work -= part.work;
+    return part;
+}
+
+void budget_return(Budget *whole, const Budget *part) { whole->work += MAX(part->work, 0); }

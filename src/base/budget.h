@@ -25,3 +25,7 @@ typedef struct {
 
 /* Takes `work` from the budget; false once it is used up or the deadline has passed. */
 bool budget_spend(Budget *budget, int64_t work);
+
+/* Takes `percent` of the work out of `whole` for one attempt, and gives back what that left. */
+Budget budget_borrow(Budget *whole, int percent);
+void budget_return(Budget *whole, const Budget *part);

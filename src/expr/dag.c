@@ -131,6 +131,18 @@ void dag_set_deadline(Dag *dag, const Deadline *deadline)
 
 size_t dag_size(const Dag *dag) { return g_hash_table_size(dag->nodes); }
 
+const char *dag_words(Dag *dag, const char *const *words, size_t count)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(text, "%s%s",
+                               i == 0          ? ""
+                               : i + 1 < count ? ", "
+                                               : " and ",
+                               words[i]);
+    return dag_adopt(dag, g_string_free(text, false), g_free);
+}
+
 void *dag_adopt(Dag *dag, void *object, GDestroyNotify destroy)
 {
     Owned owned = {object, destroy};

@@ -92,6 +92,7 @@ size_t dag_size(const Dag *dag);         /* above every id */
 void *dag_alloc(Dag *dag, size_t bytes); /* zeroed */
 #define DAG_NEW(dag, Type, count) ((Type *)dag_alloc(dag, sizeof(Type) * (count)))
 const char *dag_printf(Dag *dag, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *dag_words(Dag *dag, const char *const *words, size_t count); /* "a, b and c" */
 void *dag_adopt(Dag *dag, void *object, GDestroyNotify destroy); /* destroyed with the DAG */
 ExprList expr_list(Dag *dag, const Expr *items, size_t count);   /* a copy */
 ExprList expr_list_of(Dag *dag, const GPtrArray *expressions);

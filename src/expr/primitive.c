@@ -1,5 +1,6 @@
 #include "expr/node.h"
 #include "expr/simplify.h"
+#include "expr/transform.h"
 
 #include <string.h>
 
@@ -156,3 +157,19 @@ Expr expr_exp(Dag *dag, Expr a) { return expr_apply(dag, PRIMITIVE(EXP), a); }
 Expr expr_log(Dag *dag, Expr a) { return expr_apply(dag, PRIMITIVE(LOG), a); }
 Expr expr_relu(Dag *dag, Expr a) { return expr_apply(dag, PRIMITIVE(RELU), a); }
 Expr expr_abs(Dag *dag, Expr a) { return expr_apply(dag, PRIMITIVE(ABS), a); }
+
+Expr expr_as_exponentials(Dag *dag, Expr node)
+{
+    bool is_cosh = expr_is_application(node, PRIMITIVE(COSH));
+    if (!is_cosh && !expr_is_application(node, PRIMITIVE(SINH)))
+        return node;
+    Expr u = node->operands[0];
+    Expr halves[] = {expr_exp(dag, u), expr_exp(dag, expr_neg(dag, u))};
+    return expr_sum(dag, halves, (fmpq[]){{1, 2}, {is_cosh ? 1 : -1, 2}}, 2);
+}
+
+Expr expr_log_cosh_as_softplus(Dag *dag, Expr u)
+{
+    Expr shift = expr_add(dag, u, expr_log(dag, expr_integer(dag, 2)));
+    return expr_sub(dag, expr_apply(dag, PRIMITIVE(SOFTPLUS), expr_add(dag, u, u)), shift);
+}

@@ -36,3 +36,9 @@ ExprList expr_gradient(Dag *dag, Expr e, ExprList variables);
 
 /* abs, relu or max written as a select with the same value and formal derivative; others as is. */
 Expr expr_as_select(Dag *dag, Expr node);
+
+/* cosh u or sinh u written as (e^u +- e^-u) / 2; others as is. */
+Expr expr_as_exponentials(Dag *dag, Expr node);
+
+/* log cosh u, written as softplus(2 u) - u - log 2. */
+Expr expr_log_cosh_as_softplus(Dag *dag, Expr u);

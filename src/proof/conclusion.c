@@ -13,6 +13,14 @@ static void *appended(Dag *dag, const void *items, size_t count, const void *ite
     return longer;
 }
 
+Interval *dag_intervals(Dag *dag, size_t count)
+{
+    Interval *intervals = DAG_NEW(dag, Interval, count);
+    for (size_t i = 0; i < count; i++)
+        interval_init(dag_adopt(dag, &intervals[i], (GDestroyNotify)interval_clear));
+    return intervals;
+}
+
 void conclusion_add_step(Conclusion *conclusion, Dag *dag, const char *step)
 {
     conclusion->steps =
@@ -27,8 +35,7 @@ void conclusion_add_constant(Conclusion *conclusion, Dag *dag, const char *name,
 
 void conclusion_set_best(Conclusion *conclusion, Dag *dag, const Interval *best)
 {
-    Interval *copy = dag_adopt(dag, DAG_NEW(dag, Interval, 1), (GDestroyNotify)interval_clear);
-    interval_init(copy);
+    Interval *copy = dag_intervals(dag, 1);
     interval_set(copy, best);
     conclusion->best = copy;
 }

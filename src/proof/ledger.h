@@ -80,6 +80,7 @@ typedef struct {
 const LedgerEntry *ledger_entries(const Ledger *ledger, size_t *count);
 
 /* For rules. */
+Interval *dag_intervals(Dag *dag, size_t count); /* initialised, and owned by the DAG */
 void conclusion_add_step(Conclusion *conclusion, Dag *dag, const char *step);
 void conclusion_add_constant(Conclusion *conclusion, Dag *dag, const char *name, Expr value);
 void conclusion_set_best(Conclusion *conclusion, Dag *dag, const Interval *best);

@@ -8,15 +8,6 @@
 
 enum { RESCALINGS = 6 };
 
-Budget budget_borrow(Budget *whole, int percent)
-{
-    Budget part = {MAX(whole->work, 0) / 100 * percent, whole->deadline};
-    whole->work -= part.work;
-    return part;
-}
-
-void budget_return(Budget *whole, const Budget *part) { whole->work += MAX(part->work, 0); }
-
 double constants_score(const Expr *constants, size_t count)
 {
     double score = 0;

@@ -32,7 +32,3 @@ double constants_score(const Expr *constants, size_t count);
 /* The choices of terms to lean on, other than `unit`: each alone, and then all together. Sets each
  * weight to 1 or 0, and returns false once `choice` is past the last. */
 bool choose_terms(Expr *weights, const Problem *problem, size_t unit, size_t choice);
-
-/* Takes `percent` of what is left of `whole`; `budget_return` gives back what is then unused. */
-Budget budget_borrow(Budget *whole, int percent);
-void budget_return(Budget *whole, const Budget *part);
