@@ -5,5 +5,6 @@ trusted_sources += files(
   'replay.c',
   'stored_case.c',
   'summary.c',
+  'summary_check.c',
   'write.c',
 )

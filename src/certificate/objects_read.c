@@ -54,15 +54,6 @@ ExprList read_exprs(ObjectReader *reader, const json_t *places)
     return (ExprList){items, count};
 }
 
-static bool is_listed(ExprList list, Expr e)
-{
-    for (size_t i = 0; i < list.count; i++) {
-        if (list.items[i] == e)
-            return true;
-    }
-    return false;
-}
-
 /* A parameter or a random variable must be one of the case's own. */
 static Expr read_variable(ObjectReader *reader, const json_t *item)
 {
@@ -74,9 +65,9 @@ static Expr read_variable(ObjectReader *reader, const json_t *item)
     if (role > ROLE_SYMBOL || !name || signs == SIGNS_NONE || signs > SIGNS_ANY)
         return damaged(reader);
     Expr variable = expr_variable(model->dag, (Role)role, index, name, (Signs)signs);
-    bool is_known = role == ROLE_SYMBOL || is_listed(model->parameters, variable);
+    bool is_known = role == ROLE_SYMBOL || expr_list_contains(model->parameters, variable);
     for (size_t i = 0; !is_known && i < model->laws.count; i++)
-        is_known = is_listed(model->laws.items[i].variables, variable);
+        is_known = expr_list_contains(model->laws.items[i].variables, variable);
     return is_known ? variable : damaged(reader);
 }
 

@@ -6,10 +6,7 @@
 #include "expr/print.h"
 #include "proof/arithmetic.h"
 
-#include <math.h>
-#include <string.h>
-
-enum { DIGITS_LIMIT = 1000, BOUND_CHARACTERS_LIMIT = 30000, SHOWN_GUARD_DIGITS = 9 };
+enum { DIGITS_LIMIT = 1000, SHOWN_GUARD_DIGITS = 9 };
 
 static bool replay_steps(Ledger *ledger, ObjectReader *reader, const json_t *steps, Error *error)
 {
@@ -25,47 +22,6 @@ static bool replay_steps(Ledger *ledger, ObjectReader *reader, const json_t *ste
     return true;
 }
 
-static const char *first_difference(json_t *claimed, json_t *checked)
-{
-    for (void *at = json_object_iter(checked); at; at = json_object_iter_next(checked, at)) {
-        const char *key = json_object_iter_key(at);
-        if (!json_equal(json_object_get(claimed, key), json_object_iter_value(at)))
-            return key;
-    }
-    return NULL;
-}
-
-static bool compare_verdicts(Ledger *ledger, json_t *claimed, slong digits, Error *error)
-{
-    g_autoptr(json_t) checked = summarise_verdicts(ledger, digits);
-    const char *name = first_difference(claimed, checked);
-    if (!name)
-        return json_equal(claimed, checked) ||
-               error_set(error, "it states a verdict for which it has no proof");
-    const char *part =
-        first_difference(json_object_get(claimed, name), json_object_get(checked, name));
-    return error_set(error, "what it states about %s (\"%s\") is not what its proof gives", name,
-                     part ? part : "an extra key");
-}
-
-/* The end of the decimal's enclosure that claims more: the upper one of a lower bound. */
-static bool read_bound(arf_t bound, const json_t *string, bool is_lower)
-{
-    const char *text = json_string_value(string);
-    if (!text || !*text || strlen(text) > BOUND_CHARACTERS_LIMIT)
-        return false;
-    if (strcmp(text, "inf") == 0 || strcmp(text, "-inf") == 0) {
-        arf_set_d(bound, text[0] == '-' ? -HUGE_VAL : HUGE_VAL);
-        return true;
-    }
-    slong precision = 128 + 4 * (slong)strlen(text);
-    LOCAL_ARB(ball);
-    if (text[strspn(text, "0123456789+-.e")] || arb_set_str(ball, text, precision) != 0)
-        return false;
-    (is_lower ? arb_get_ubound_arf : arb_get_lbound_arf)(bound, ball, precision);
-    return arf_is_finite(bound);
-}
-
 static const Entry *read_entry(ObjectReader *reader, const json_t *item)
 {
     EntryKey key = 0;
@@ -79,9 +35,7 @@ static const Entry *read_entry(ObjectReader *reader, const json_t *item)
     entry->at = read_exprs(reader, json_object_get(item, "at"));
     entry->to = read_exprs(reader, json_object_get(item, "to"));
     entry->proof = read_proof(reader, json_object_get(item, "proof"));
-    bool has_bounds = read_bound(entry->value.lo, json_object_get(item, "lo"), true) &&
-                      read_bound(entry->value.hi, json_object_get(item, "hi"), false);
-    return has_bounds && !reader->damaged ? entry : NULL;
+    return read_interval(&entry->value, item) && !reader->damaged ? entry : NULL;
 }
 
 static bool replay_table(const Entry **extrema, Ledger *ledger, ObjectReader *reader,
@@ -134,7 +88,7 @@ static bool replay(GString *report, json_t *certificate, const char *file, const
     Ledger *ledger = ledger_new(derived_new(model), deadline);
     const Entry **extrema = DAG_NEW(model->dag, const Entry *, json_array_size(table));
     if (!replay_steps(ledger, &reader, steps, error) ||
-        !compare_verdicts(ledger, verdicts, (slong)digits, error) ||
+        !summary_follows(ledger, verdicts, (slong)digits, error) ||
         !replay_table(extrema, ledger, &reader, table, error) || !is_sealed(certificate, error))
         return false;
     account_append(report, ledger, description, extrema, json_array_size(table),

@@ -51,17 +51,10 @@ json_t *summarise_verdicts(Ledger *ledger, slong digits)
     return verdicts;
 }
 
-static int add_to_checksum(const char *bytes, size_t count, void *checksum)
-{
-    g_checksum_update(checksum, (const guchar *)bytes, (gssize)count);
-    return 0;
-}
-
 char *certificate_seal(json_t *certificate)
 {
     g_autoptr(json_t) unsealed = json_copy(certificate);
     json_object_del(unsealed, "seal");
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    json_dump_callback(unsealed, add_to_checksum, checksum, JSON_COMPACT | JSON_SORT_KEYS);
-    return g_strdup(g_checksum_get_string(checksum));
+    g_autofree char *text = json_dumps(unsealed, JSON_COMPACT | JSON_SORT_KEYS);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }

@@ -2,7 +2,6 @@
 #include "certificate/summary.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { GUARD_DIGITS = 12 }; /* beyond the tolerance, so that reports' bounds follow from these */
 
@@ -60,8 +59,6 @@ char *certificate_write(Ledger *ledger, const Overrides *overrides, const Entry 
         "proofs", writer.proofs, "expressions", writer.expressions);
     g_autofree char *seal = certificate_seal(certificate);
     json_object_set_new(certificate, "seal", json_string(seal));
-    char *line = json_dumps(certificate, JSON_COMPACT);
-    char *text = g_strconcat(line, "\n", NULL);
-    free(line);
-    return text;
+    g_autofree char *line = json_dumps(certificate, JSON_COMPACT);
+    return g_strconcat(line, "\n", NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "enclose/enclose.h"
 #include "expr/print.h"
+#include "proof/ledger.h"
 #include "search/inequality/prove.h"
 #include "search/table/maximum.h"
 
@@ -10,6 +11,7 @@
 enum {
     FIRST_PRECISION = 64,
     LAST_PRECISION = 8192,
+    TINY_EXPONENT = -110,   /* of two: well within 1e-30, where ends count as converged */
     REFINED_PARAMETERS = 8, /* with more, splitting the box gains little */
     BOXES_FOR_EACH_END = 4000,
 };
@@ -45,7 +47,8 @@ static bool is_narrow(const Interval *x, double tolerance)
     LOCAL_ARB(ball);
     interval_get_arb(ball, x, LAST_PRECISION);
     return arb_rel_accuracy_bits(ball) > 4 - (slong)floor(log2(tolerance)) ||
-           (arf_cmpabs_2exp_si(x->lo, -110) < 0 && arf_cmpabs_2exp_si(x->hi, -110) < 0);
+           (arf_cmpabs_2exp_si(x->lo, TINY_EXPONENT) < 0 &&
+            arf_cmpabs_2exp_si(x->hi, TINY_EXPONENT) < 0);
 }
 
 /* At a point, until the values are narrow; on a box, until they are finite. */
@@ -114,11 +117,9 @@ static void tighten(Interval *values, const Box *box, const Quantity *quantity)
 
 static Interval *whole_lines(Dag *dag, size_t count)
 {
-    Interval *values = DAG_NEW(dag, Interval, count);
-    for (size_t i = 0; i < count; i++) {
-        interval_init(dag_adopt(dag, &values[i], (GDestroyNotify)interval_clear));
+    Interval *values = dag_intervals(dag, count);
+    for (size_t i = 0; i < count; i++)
         interval_set_entire(&values[i]);
-    }
     return values;
 }
 

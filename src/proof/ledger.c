@@ -1,5 +1,6 @@
 #include "proof/ledger.h"
 
+#include "proof/constants.h"
 #include "proof/rules.h"
 
 #include <string.h>
@@ -59,26 +60,25 @@ static const Rule *rule_named(const char *name)
     return NULL;
 }
 
-static bool is_well_formed(const Conclusion *conclusion)
+static bool is_well_formed(const Statement *statement, const Conclusion *conclusion)
 {
     for (size_t i = 0; i < conclusion->constant_count; i++) {
         const Constant *constant = &conclusion->constants[i];
         if (!expr_is_rational(constant->value) ||
-            (fmpq_sgn(constant->value->value) < 0 && strcmp(constant->name, "F_lb") != 0))
+            (fmpq_sgn(constant->value->value) < 0 && !constant_is_lower_bound(statement, constant)))
             return false;
     }
     return conclusion->verdict != VERDICT_UNKNOWN;
 }
 
-static bool is_nowhere_worse(const Conclusion *offered, const Conclusion *held)
+static bool is_nowhere_worse(const Statement *statement, const Conclusion *offered,
+                             const Conclusion *held)
 {
     if (offered->constant_count != held->constant_count)
         return false;
     bool is_better = false;
     for (size_t i = 0; i < held->constant_count; i++) {
-        int order = fmpq_cmp(offered->constants[i].value->value, held->constants[i].value->value);
-        if (strcmp(held->constants[i].name, "F_lb") == 0)
-            order = -order;
+        int order = constant_compare(statement, &held->constants[i], offered->constants[i].value);
         if (order > 0)
             return false;
         is_better = is_better || order < 0;
@@ -110,8 +110,10 @@ static void narrow_by_constant(Conclusion *conclusion, Dag *dag, StatementKind k
 }
 
 /* False if two enclosures of the best constant are disjoint. */
-static bool improve(Ledger *ledger, StatementKind kind, Conclusion *held, Conclusion offered)
+static bool improve(Ledger *ledger, const Statement *statement, Conclusion *held,
+                    Conclusion offered)
 {
+    StatementKind kind = statement->kind;
     if (held->best && offered.best) {
         LOCAL_INTERVAL(best);
         if (!interval_intersect(&best, held->best, offered.best))
@@ -120,7 +122,7 @@ static bool improve(Ledger *ledger, StatementKind kind, Conclusion *held, Conclu
     }
     const Interval *best = offered.best ? offered.best : held->best;
     Expr best_exact = held->best_exact ? held->best_exact : offered.best_exact;
-    if (is_nowhere_worse(&offered, held) &&
+    if (is_nowhere_worse(statement, &offered, held) &&
         !(kind == STATEMENT_A1 && lower_bound_is_in_use(ledger)))
         *held = offered;
     held->best = best;
@@ -143,15 +145,14 @@ bool ledger_submit(Ledger *ledger, const Statement *statement, const Proof *proo
     /* Past the deadline expressions start to fail, so a check that ends after it counts for
      * nothing. */
     if (!rule || ledger->contradicted[index] || !rule->check(&offered, ledger, statement, proof) ||
-        !is_well_formed(&offered) || deadline_passed(ledger->deadline) ||
+        !is_well_formed(statement, &offered) || deadline_passed(ledger->deadline) ||
         (offered.verdict == VERDICT_PROVED && lacks_infimum(ledger, statement)))
         return false;
 
     if (held->verdict == VERDICT_UNKNOWN) {
         *held = offered;
     } else if (held->verdict != offered.verdict ||
-               (held->verdict == VERDICT_PROVED &&
-                !improve(ledger, statement->kind, held, offered))) {
+               (held->verdict == VERDICT_PROVED && !improve(ledger, statement, held, offered))) {
         ledger->contradicted[index] = true;
         *held = (Conclusion){.reason = dag_printf(ledger_dag(ledger),
                                                   "a fault in verify, please report it: \"%s\" "

@@ -1,3 +1,13 @@
+trusted_sources += files(
+  'arithmetic.c',
+  'conclusion.c',
+  'constants.c',
+  'entry.c',
+  'gloss.c',
+  'goal.c',
+  'ledger.c',
+  'proof.c',
+)
 subdir('regularity')
 subdir('rows')
 subdir('inequality')
@@ -5,6 +15,4 @@ subdir('domination')
 subdir('refutation')
 subdir('steps')
 subdir('table')
-trusted_sources += files('arithmetic.c', 'conclusion.c', 'entry.c', 'goal.c', 'ledger.c', 'proof.c')
-trusted_sources += files('gloss.c')
 subdir('pairs')

@@ -1,6 +1,9 @@
 /* The report as one rectangular table, with a record for each verdict, constant and bound. */
+#include "proof/constants.h"
 #include "proof/gloss.h"
 #include "report/phrases.h"
+
+#include <csv.h>
 
 typedef struct {
     const char *title, *alpha;
@@ -14,12 +17,12 @@ static void write_text(GString *out, const char *text)
     if (!text || !*text)
         return;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    bool quoted = strpbrk(valid, ",\";\t\r\n");
-    g_string_append(out, quoted ? "\"" : "");
-    g_string_append(out, strspn(valid + strspn(valid, " "), "=+-@\t\r") ? "'" : "");
-    for (const char *c = valid; *c; c++)
-        g_string_append_len(out, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
-    g_string_append(out, quoted ? "\"" : "");
+    bool is_formula = strspn(valid + strspn(valid, " "), "=+-@\t\r");
+    g_autofree char *cell = g_strconcat(is_formula ? "'" : "", valid, NULL);
+    size_t length = strlen(cell), room = 2 * length + 2;
+    g_autofree char *quoted = g_malloc0(room + 1);
+    csv_write(quoted, room, cell, length);
+    g_string_append(out, strpbrk(cell, ",\";\t\r\n") ? quoted : cell);
 }
 
 static void write_record(Report *report, const Record *record)
@@ -72,7 +75,7 @@ static void write_statement(Report *report, Record record, const Findings *findi
         g_autofree char *value = round_constant(statement, constant, findings->precision);
         Record line = record;
         line.detail = constant->name;
-        *(g_str_equal(constant->name, "F_lb") ? &line.lo : &line.hi) = value;
+        *(constant_is_lower_bound(statement, constant) ? &line.lo : &line.hi) = value;
         write_record(report, &line);
     }
     if (conclusion->best) {

@@ -267,17 +267,11 @@ static json_t *matrix_value(const GArray *summaries)
     return matrix;
 }
 
-static int append(const char *buffer, size_t size, void *out)
-{
-    g_string_append_len(out, buffer, (gssize)size);
-    return 0;
-}
-
 /* Takes the object. */
 static void write_line(GString *out, json_t *object, bool indent)
 {
-    json_dump_callback(object, append, out, JSON_INDENT(indent ? 2 : 0));
-    g_string_append_c(out, '\n');
+    g_autofree char *line = json_dumps(object, JSON_INDENT(indent ? 2 : 0));
+    g_string_append_printf(out, "%s\n", line);
     json_decref(object);
 }
 

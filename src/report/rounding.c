@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "expr/print.h"
+#include "proof/constants.h"
 
 #include <float.h>
 #include <math.h>
@@ -107,19 +108,11 @@ Precision precision_to_separate(const Interval *a, const Interval *b, Precision 
     return precision;
 }
 
-/* A term of a user's condition may be negative, and the majorant in A5 stands on both sides. */
-static bool has_safe_side(const Statement *statement, const Constant *constant)
-{
-    if (statement->kind == STATEMENT_A5)
-        return *constant->name == 'C' || g_str_equal(constant->name, "F_lb");
-    return statement->kind != STATEMENT_CONDITION;
-}
-
 char *round_constant(const Statement *statement, const Constant *constant, Precision precision)
 {
-    if (!expr_is_rational(constant->value) || !has_safe_side(statement, constant))
+    if (!expr_is_rational(constant->value) || !constant_may_worsen(statement, constant))
         return exact_text(constant->value);
-    Rounding side = g_str_equal(constant->name, "F_lb") ? ROUND_DOWN : ROUND_UP;
+    Rounding side = constant_is_lower_bound(statement, constant) ? ROUND_DOWN : ROUND_UP;
     return decimal_text_of_fmpq(constant->value->value, digits_for(precision), side);
 }
 

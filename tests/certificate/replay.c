@@ -75,6 +75,8 @@ static const struct {
     {"table.0.key", "G", "bounds on G"},
     {"case.source", "param x, y\nloss x", "case has changed"},
     {"verdicts.lipschitz.constants.L", "1", "lipschitz (\"constants\")"},
+    {"verdicts.lipschitz.best.hi", "1", "lipschitz (\"best\")"},
+    {"verdicts.A1.constants.F_lb", "100", "A1 (\"constants\")"},
     {"verdicts.bounded_variance.verdict", "proved", "bounded_variance (\"verdict\")"},
     {"verdicts.bounded_variance.curve.0", "t^7", "bounded_variance (\"curve\")"},
     {"steps.0.statement", "convex", "proof about convex"},
@@ -90,6 +92,19 @@ START_TEST(a_forgery_is_rejected_by_name)
     g_autofree char *forged = resealed(certificate);
     g_autofree char *message = replayed(forged, REPLAY_REJECTED);
     assert_mentions(message, forgeries[_i].complaint);
+}
+END_TEST
+
+/* That is how an old certificate looks to a release whose rules have become sharper. */
+START_TEST(claims_weaker_than_their_proofs_are_accepted)
+{
+    g_autofree char *text = certify(test_model(wavy), "lipschitz");
+    g_autoptr(json_t) certificate = json_loads(text, 0, NULL);
+    json_string_set(at_path(certificate, "verdicts.lipschitz.constants.L"), "1000/3");
+    json_string_set(at_path(certificate, "verdicts.lipschitz.best.hi"), "400");
+    json_string_set(at_path(certificate, "verdicts.A1.constants.F_lb"), "-1e+9");
+    g_autofree char *weaker = resealed(certificate);
+    g_free(replayed(weaker, REPLAY_ACCEPTED));
 }
 END_TEST
 
@@ -165,6 +180,7 @@ TEST_SUITE(certificate)
 {
     tcase_add_test(tests, a_whole_report_replays_and_is_stated);
     tcase_add_loop_test(tests, a_forgery_is_rejected_by_name, 0, G_N_ELEMENTS(forgeries));
+    tcase_add_test(tests, claims_weaker_than_their_proofs_are_accepted);
     tcase_add_test(tests, a_tree_with_a_missing_leaf_is_rejected);
     tcase_add_test(tests, another_case_with_a_matching_digest_is_rejected);
     tcase_add_test(tests, damage_and_newer_formats_are_named);
