@@ -11,8 +11,7 @@
 #define PAIRS_BY_SEMINORM_RULE "pairs.seminorm"
 enum { PAIRS_DOMAIN, PAIRS_NEAR, PAIRS_FAR, PAIRS_PREMISES };
 
-/* Where the gradient is continuous and equal to its formula. False if that is not known anywhere.
- */
+/* Where the gradient is continuous and equal to its formula. False if that is known nowhere. */
 bool pairs_domain(Domain *domain, Ledger *ledger);
 
 /* The square of |grad F(a) - grad F(b)| / max(|a - b|, reach)^alpha, which is at most the quotient,

@@ -203,8 +203,7 @@ static void lower_by_size(arf_t hi, const mag_t size, const Ball *ball,
 }
 
 /* By Cauchy-Schwarz, a mean of combinations of the a / |a| is at most this factor times the root
- * mean square of their coefficients: the root of the top eigenvalue of the mean of a a^T / |a|^2.
- */
+ * mean square of their coefficients: the root of the top eigenvalue of E a a^T / |a|^2. */
 static void averaging_factor(mag_t factor, const AffineGradient *affine, Oracle *oracle)
 {
     const Ridge *ridge = affine->random;

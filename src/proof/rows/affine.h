@@ -19,8 +19,7 @@ typedef struct {
 /* NULL if there is no finite bound. The DAG owns it. */
 const AffineGradient *affine_gradient_new(const Ball *ball);
 
-/* The quadratic forms in (x, 1) of the affine part: |E g|^2, and Var and E |g|^2 of a batch mean.
- */
+/* The affine part's forms in (x, 1): |E g|^2, and Var and E |g|^2 of a batch mean. */
 void affine_mean_square(arb_mat_t form, const AffineGradient *affine);
 void affine_variance(arb_mat_t form, const AffineGradient *affine, ulong batch);
 void affine_second_moment(arb_mat_t form, const AffineGradient *affine, ulong batch);

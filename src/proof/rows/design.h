@@ -17,8 +17,7 @@ void design_column_entry(arb_t entry, const DesignColumn *column, size_t row);
 typedef struct Design Design;
 
 /* The products with a design matrix. Each result contains the exact one for all values in the balls
- * given. `design_on_arb` is the trusted way; a search may bring a faster one that is rigorous too.
- */
+ * given. `design_on_arb` is the trusted way; a search may bring a faster rigorous one. */
 typedef struct {
     void *(*prepare)(Dag *dag, const Design *design);                  /* its own state, or NULL */
     void (*apply)(arb_ptr by_row, const Design *design, arb_srcptr x); /* a_i . x */

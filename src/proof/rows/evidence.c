@@ -53,7 +53,8 @@ bool evidence_of_proof(Evidence *evidence, const Proof *proof)
     return true;
 }
 
-static bool check_cap(Cap *cap, const Problem *problem, const Expr *hints, const Proof *premise)
+static bool check_cap(Cap *cap, const RidgeProblem *problem, const Expr *hints,
+                      const Proof *premise)
 {
     const Ridges *ridges = problem->ridges;
     if (!is_integer_in(hints[0], 0, (slong)ridges->count - 1) || !is_integer_in(hints[1], 1, 2) ||
@@ -72,7 +73,7 @@ static bool check_cap(Cap *cap, const Problem *problem, const Expr *hints, const
                       is_upper ? SIGNS_NONPOSITIVE : SIGNS_NONNEGATIVE, premise, NULL);
 }
 
-Ball evidence_ball(const Problem *problem, const Evidence *evidence, Expr radius)
+Ball evidence_ball(const RidgeProblem *problem, const Evidence *evidence, Expr radius)
 {
     const Model *model = problem->ridges->model;
     const Proof *proof = evidence->caps;
@@ -103,7 +104,7 @@ static bool is_in_ball(const Model *model, Expr radius, ExprList point)
 bool check_entry_by_rows(Ledger *ledger, const Entry *entry)
 {
     const Model *model = ledger_model(ledger);
-    Problem problem;
+    RidgeProblem problem;
     Evidence evidence;
     if (!evidence_of_proof(&evidence, entry->proof) ||
         !problem_on_ridges(&problem, ledger, entry->key, model->alpha))
@@ -118,8 +119,8 @@ bool check_entry_by_rows(Ledger *ledger, const Entry *entry)
     LOCAL_INTERVAL(shown);
     Ball ball = evidence_ball(&problem, &evidence, entry->radius);
     Oracle oracle = oracle_of_hints(evidence.multipliers);
-    problem_lower_bound(shown.lo, &problem, place);
-    problem_upper_bound(shown.hi, &problem, &ball, evidence.place.at, &oracle);
+    ridges_lower_bound(shown.lo, &problem, place);
+    ridges_upper_bound(shown.hi, &problem, &ball, evidence.place.at, &oracle);
     if (problem.sign < 0)
         interval_neg(&shown, &shown);
     arf_max(shown.lo, shown.lo, entry_new(model->dag, entry->key, entry->radius)->value.lo);

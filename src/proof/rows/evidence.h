@@ -17,7 +17,7 @@ bool evidence_of_proof(Evidence *evidence, const Proof *proof); /* false if it i
 
 /* The ball about the model's centre, or all of space without a `radius` or pieces. It has those of
  * the caps that their premises prove. */
-Ball evidence_ball(const Problem *problem, const Evidence *evidence, Expr radius);
+Ball evidence_ball(const RidgeProblem *problem, const Evidence *evidence, Expr radius);
 
 #define ROWS_ENTRY_RULE "rows.entry"
 

@@ -5,6 +5,7 @@ trusted_sources += files(
   'design_arb.c',
   'evidence.c',
   'noise.c',
+  'norm_jet.c',
   'norms.c',
   'point.c',
   'problem.c',

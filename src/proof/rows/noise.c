@@ -10,7 +10,7 @@ static void noise_clear(void *pointer)
 }
 
 /* Remembered for each proof of the caps. */
-static const AffineGradient *global_model(const Problem *problem, const Evidence *evidence)
+static const AffineGradient *global_model(const RidgeProblem *problem, const Evidence *evidence)
 {
     static const char key = 0;
     GHashTable **models = (GHashTable **)ledger_memo(problem->ledger, &key);
@@ -30,7 +30,7 @@ const Noise *noise_of(Ledger *ledger, StatementKind kind, const Evidence *eviden
 {
     const Model *model = ledger_model(ledger);
     bool is_variance = kind == STATEMENT_BOUNDED_VARIANCE;
-    Problem problem;
+    RidgeProblem problem;
     if (model->gradient.count ||
         !problem_on_ridges(&problem, ledger, is_variance ? ENTRY_VARIANCE : ENTRY_G,
                            expr_integer(model->dag, 1)) ||

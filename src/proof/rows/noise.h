@@ -5,7 +5,7 @@
 
 /* The left side, Var or E |g|^2, has a root within `error` of that of the quadratic `form`. */
 typedef struct {
-    Problem problem;
+    RidgeProblem problem;
     const AffineGradient *affine;
     arb_mat_t form;
     mag_t error;

@@ -18,8 +18,8 @@ static Expr direction_symbol(Dag *dag, size_t form)
 
 /* Sets results[k * rows + i] to outputs[k] in row i. With a `direction`, the outputs may hold its
  * image under each form, as that form's direction symbol. */
-static bool evaluate_rows(arb_ptr results, const Point *point, const Ridge *ridge, ExprList outputs,
-                          arb_srcptr direction)
+static bool evaluate_rows(arb_ptr results, const RidgePoint *point, const Ridge *ridge,
+                          ExprList outputs, arb_srcptr direction)
 {
     Dag *dag = ridge->rows.model->dag;
     size_t rows = ridge->rows.count, forms = ridge->symbols.count;
@@ -58,7 +58,7 @@ static void add_mean(arb_t total, arb_srcptr by_row, const Rows *rows)
 }
 
 /* The function, or with a direction its second derivative along that. */
-static bool mean_over_ridges(arb_t total, const Point *point, arb_srcptr direction)
+static bool mean_over_ridges(arb_t total, const RidgePoint *point, arb_srcptr direction)
 {
     Dag *dag = point->ridges->model->dag;
     arb_zero(total);
@@ -78,9 +78,12 @@ static bool mean_over_ridges(arb_t total, const Point *point, arb_srcptr directi
     return arb_is_finite(total);
 }
 
-bool point_value(arb_t value, const Point *point) { return mean_over_ridges(value, point, NULL); }
+bool point_value(arb_t value, const RidgePoint *point)
+{
+    return mean_over_ridges(value, point, NULL);
+}
 
-bool point_curvature(arb_t curvature, const Point *point, arb_srcptr v)
+bool point_curvature(arb_t curvature, const RidgePoint *point, arb_srcptr v)
 {
     LOCAL_ARB(square);
     arb_dot(square, NULL, 0, v, 1, v, 1, (slong)point->ridges->model->parameters.count,
@@ -105,7 +108,7 @@ static void draws_clear(Draws *draws)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draws, draws_clear)
 
-static bool add_gradient(arb_ptr total, arb_ptr slopes, const Point *point, const Ridge *ridge)
+static bool add_gradient(arb_ptr total, arb_ptr slopes, const RidgePoint *point, const Ridge *ridge)
 {
     size_t rows = ridge->rows.count;
     ExprList partials = expr_gradient(ridge->rows.model->dag, ridge->outer, ridge->symbols);
@@ -122,7 +125,7 @@ static bool add_gradient(arb_ptr total, arb_ptr slopes, const Point *point, cons
 }
 
 /* The caller clears `draws` in any case. */
-static bool draws_init(Draws *draws, const Point *point)
+static bool draws_init(Draws *draws, const RidgePoint *point)
 {
     const Ridges *ridges = point->ridges;
     size_t dimension = ridges->model->parameters.count;
@@ -139,7 +142,7 @@ static bool draws_init(Draws *draws, const Point *point)
     return true;
 }
 
-bool point_gradient(arb_ptr gradient, const Point *point)
+bool point_gradient(arb_ptr gradient, const RidgePoint *point)
 {
     slong dimension = (slong)point->ridges->model->parameters.count;
     g_auto(Draws) draws;
@@ -184,14 +187,14 @@ static bool shifted_moment(arb_t moment, const Draws *draws, const Model *model,
     return arb_is_finite(moment);
 }
 
-bool point_moment(arb_t moment, const Point *point, const fmpq_t power)
+bool point_moment(arb_t moment, const RidgePoint *point, const fmpq_t power)
 {
     g_auto(Draws) draws;
     return draws_init(&draws, point) &&
            shifted_moment(moment, &draws, point->ridges->model, draws.fixed.items, power);
 }
 
-bool point_variance(arb_t variance, const Point *point)
+bool point_variance(arb_t variance, const RidgePoint *point)
 {
     const Model *model = point->ridges->model;
     g_auto(Draws) draws;

@@ -44,9 +44,8 @@ static bool is_everywhere_lipschitz(const Quantity *quantity)
     return quantity_is_global(quantity) && quantity_is_locally_lipschitz(quantity);
 }
 
-/* A moment that is not that of the loss's own gradient is bounded as a function in its own right.
- */
-static bool pose_moment(Problem *problem, const Ridges *of_loss, EntryKey key)
+/* The moment of a user's gradient is bounded as a function in its own right. */
+static bool pose_moment(RidgeProblem *problem, const Ridges *of_loss, EntryKey key)
 {
     const Model *model = ledger_model(problem->ledger);
     Derived *derived = ledger_derived(problem->ledger);
@@ -63,12 +62,13 @@ static bool pose_moment(Problem *problem, const Ridges *of_loss, EntryKey key)
     return problem->ridges;
 }
 
-bool problem_on_ridges(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha)
+bool problem_on_ridges(RidgeProblem *problem, Ledger *ledger, EntryKey key, Expr alpha)
 {
     const Model *model = ledger_model(ledger);
     Derived *derived = ledger_derived(ledger);
     const Quantity *objective = derived_objective(derived);
-    *problem = (Problem){.ledger = ledger, .sign = key == ENTRY_F_MIN ? -1 : 1, .alpha = alpha};
+    *problem =
+        (RidgeProblem){.ledger = ledger, .sign = key == ENTRY_F_MIN ? -1 : 1, .alpha = alpha};
     if (!quantity_is_global(objective))
         return false;
     const Ridges *of_loss = ridges_of(ledger, model->loss);
@@ -98,10 +98,10 @@ static bool is_point(ExprList point, const Model *model)
     return point.count == model->parameters.count;
 }
 
-static Point point_at(const Problem *problem, ExprList at, Regularity needed)
+static RidgePoint point_at(const RidgeProblem *problem, ExprList at, Regularity needed)
 {
-    return (Point){problem->ridges, balls_of(ledger_dag(problem->ledger), at), needed,
-                   ledger_deadline(problem->ledger)};
+    return (RidgePoint){problem->ridges, balls_of(ledger_dag(problem->ledger), at), needed,
+                        ledger_deadline(problem->ledger)};
 }
 
 /* |x|^power. */
@@ -116,7 +116,7 @@ static void norm_power(arb_t z, arb_srcptr x, size_t count, const fmpq_t power)
     interval_get_arb(z, &square, ROWS_PRECISION);
 }
 
-static bool gradient_power(arb_t value, const Point *point, const fmpq_t power)
+static bool gradient_power(arb_t value, const RidgePoint *point, const fmpq_t power)
 {
     size_t dimension = point->ridges->model->parameters.count;
     LOCAL_VECTOR(gradient, dimension);
@@ -126,14 +126,14 @@ static bool gradient_power(arb_t value, const Point *point, const fmpq_t power)
     return true;
 }
 
-static bool holder_at(arb_t value, const Problem *problem, Place place)
+static bool holder_at(arb_t value, const RidgeProblem *problem, Place place)
 {
     const Model *model = problem->ridges->model;
     size_t dimension = model->parameters.count;
     if (!is_point(place.other, model))
         return false;
-    Point first = point_at(problem, place.at, REGULARITY_SMOOTH);
-    Point second = point_at(problem, place.other, REGULARITY_SMOOTH);
+    RidgePoint first = point_at(problem, place.at, REGULARITY_SMOOTH);
+    RidgePoint second = point_at(problem, place.other, REGULARITY_SMOOTH);
     if (expr_is_one(problem->alpha)) {
         bool is_known = point_curvature(value, &first, second.at);
         arb_abs(value, value);
@@ -153,7 +153,7 @@ static bool holder_at(arb_t value, const Problem *problem, Place place)
 }
 
 /* For a batch, E |g|^2 = |E g|^2 + Var / batch; and |E g|^power is a lower bound in any case. */
-static bool moment_at(arb_t value, const Problem *problem, const Point *point)
+static bool moment_at(arb_t value, const RidgeProblem *problem, const RidgePoint *point)
 {
     ulong batch = problem->ridges->model->batch;
     LOCAL_FMPQ(power);
@@ -170,9 +170,9 @@ static bool moment_at(arb_t value, const Problem *problem, const Point *point)
     return true;
 }
 
-static bool target_at(arb_t value, const Problem *problem, Place place)
+static bool target_at(arb_t value, const RidgeProblem *problem, Place place)
 {
-    Point point = point_at(problem, place.at, REGULARITY_DEFINED);
+    RidgePoint point = point_at(problem, place.at, REGULARITY_DEFINED);
     bool is_known = false;
     switch (problem->target) {
     case TARGET_VALUE:
@@ -193,7 +193,7 @@ static bool target_at(arb_t value, const Problem *problem, Place place)
     }
 }
 
-void problem_lower_bound(arf_t lo, const Problem *problem, Place place)
+void ridges_lower_bound(arf_t lo, const RidgeProblem *problem, Place place)
 {
     LOCAL_ARB(value);
     if (is_point(place.at, problem->ridges->model) && target_at(value, problem, place) &&
@@ -203,14 +203,14 @@ void problem_lower_bound(arf_t lo, const Problem *problem, Place place)
         arf_neg_inf(lo);
 }
 
-static void bound_value(arf_t hi, const Problem *problem, const Ball *ball, ExprList at,
+static void bound_value(arf_t hi, const RidgeProblem *problem, const Ball *ball, ExprList at,
                         Oracle *oracle)
 {
     const Model *model = problem->ridges->model;
     bound_value_by_ranges(hi, ball, problem->sign);
     if (!problem->has_hessian || !is_point(at, model))
         return;
-    Point point = point_at(problem, at, REGULARITY_SMOOTH);
+    RidgePoint point = point_at(problem, at, REGULARITY_SMOOTH);
     LOCAL_ARB(value);
     LOCAL_VECTOR(gradient, model->parameters.count);
     LOCAL_ARF(expanded);
@@ -233,7 +233,7 @@ static void multiply_by_power(arf_t hi, const arf_t base, const fmpq_t exponent)
 }
 
 /* Two points are at most 2 R apart, so L_alpha <= L_1 (2 R)^(1 - alpha). */
-static void bound_holder(arf_t hi, const Problem *problem, const Ball *ball, Oracle *oracle)
+static void bound_holder(arf_t hi, const RidgeProblem *problem, const Ball *ball, Oracle *oracle)
 {
     bound_hessian_norm(hi, ball, oracle);
     if (expr_is_one(problem->alpha))
@@ -249,7 +249,7 @@ static void bound_holder(arf_t hi, const Problem *problem, const Ball *ball, Ora
 }
 
 /* By Jensen's inequality, E |g|^(1 + alpha) <= (E |g|^2)^((1 + alpha) / 2). */
-static void bound_moment(arf_t hi, const Problem *problem, const Ball *ball,
+static void bound_moment(arf_t hi, const RidgeProblem *problem, const Ball *ball,
                          const AffineGradient *affine, Oracle *oracle)
 {
     LOCAL_ARF(second);
@@ -261,8 +261,8 @@ static void bound_moment(arf_t hi, const Problem *problem, const Ball *ball,
     multiply_by_power(hi, second, exponent);
 }
 
-void problem_upper_bound(arf_t hi, const Problem *problem, const Ball *ball, ExprList at,
-                         Oracle *oracle)
+void ridges_upper_bound(arf_t hi, const RidgeProblem *problem, const Ball *ball, ExprList at,
+                        Oracle *oracle)
 {
     arf_pos_inf(hi);
     if (problem->target == TARGET_HOLDER) {

@@ -23,11 +23,11 @@ typedef struct {
     int sign;
     Expr alpha;       /* the Hölder exponent, and power - 1 */
     bool has_hessian; /* the ridges have a locally Lipschitz gradient */
-} Problem;
+} RidgeProblem;
 
 /* False unless the entry is the supremum of such a problem (for F_min, its negative), and exists at
  * every point. The ridges are remembered. */
-bool problem_on_ridges(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha);
+bool problem_on_ridges(RidgeProblem *problem, Ledger *ledger, EntryKey key, Expr alpha);
 
 /* Where the lower bound is taken: rational points. */
 typedef struct {
@@ -36,9 +36,9 @@ typedef struct {
 } Place;
 
 /* Sets `lo` <= the target at the place; to -inf if that is malformed or nothing is shown. */
-void problem_lower_bound(arf_t lo, const Problem *problem, Place place);
+void ridges_lower_bound(arf_t lo, const RidgeProblem *problem, Place place);
 
 /* Sets `hi` >= the supremum on the ball. `at` is empty or a point of the ball, to expand about.
  * Only the Lipschitz constant may be asked for all of space. */
-void problem_upper_bound(arf_t hi, const Problem *problem, const Ball *ball, ExprList at,
-                         Oracle *oracle);
+void ridges_upper_bound(arf_t hi, const RidgeProblem *problem, const Ball *ball, ExprList at,
+                        Oracle *oracle);

@@ -53,8 +53,7 @@ void profile_max(Profile *z, const Profile *x, const Profile *y)
         mag_max(z->c + k, x->c + k, y->c + k);
 }
 
-/* Term by term, by Minkowski's inequality. Apart, hypot(a p^k, b q^k) <= max(a, b) s^k for k >= 1.
- */
+/* Term by term, by Minkowski. Apart, hypot(a p^k, b q^k) <= max(a, b) s^k for k >= 1. */
 void profile_hypot(Profile *z, const Profile *x, const Profile *y, bool apart)
 {
     for (int k = 0; k < PROFILE_TERMS; k++)

@@ -64,8 +64,7 @@ void semidefinite_defect(mag_t defect, const arb_mat_t s)
     arb_mat_bound_inf_norm(defect, residual);
 }
 
-/* If diag(mu, ..., mu, tau) - form >= -d I, then (z, 1)^T form (z, 1) <= (mu + d) |z|^2 + tau + d.
- */
+/* If diag(mu, ..., mu, tau) - form >= -d I, the form at (z, 1) is <= (mu + d) |z|^2 + tau + d. */
 static void maximum(arf_t hi, const arb_mat_t form, Oracle *oracle, bool is_affine)
 {
     size_t order = (size_t)arb_mat_nrows(form);
@@ -112,8 +111,7 @@ void quadratic_maximum(arf_t hi, const arb_mat_t form, const arb_t radius, Oracl
     maximum(hi, scaled, oracle, true);
 }
 
-/* After scaling by powers of two to a diagonal near 1, s - margin I has a defect below the margin.
- */
+/* Scaled by powers of two to a diagonal near 1, s - margin I has a defect below the margin. */
 bool is_positive_definite(const arb_mat_t s)
 {
     enum { ROUNDING_EXPONENT = -54 };

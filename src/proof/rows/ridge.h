@@ -1,5 +1,4 @@
-/* A function of the parameters as a sum of ridges: means over rows of a function of linear forms.
- */
+/* A function as a sum of ridges: means over rows of functions of linear forms. */
 #pragma once
 #include "calculus/derived.h"
 #include "proof/rows/design.h"

@@ -11,14 +11,14 @@ static bool read_evidence(Evidence *evidence, const Proof *proof, size_t claims)
 
 /* The claims must follow from `hi` and from the place; the conclusion repeats them, so that it does
  * not depend on the arithmetic used. */
-static bool conclude_supremum(Conclusion *conclusion, const Problem *problem,
+static bool conclude_supremum(Conclusion *conclusion, const RidgeProblem *problem,
                               const Evidence *evidence, const arf_t hi, const char *name)
 {
     Dag *dag = ledger_dag(problem->ledger);
     LOCAL_INTERVAL(shown);
     LOCAL_INTERVAL(claimed);
     const fmpq *upper = evidence->claims.items[0]->value, *lower = evidence->claims.items[1]->value;
-    problem_lower_bound(shown.lo, problem, evidence->place);
+    ridges_lower_bound(shown.lo, problem, evidence->place);
     if (arf_sgn(shown.lo) < 0)
         arf_zero(shown.lo);
     arf_set(shown.hi, hi);
@@ -37,14 +37,14 @@ static bool check_lipschitz(Conclusion *conclusion, Ledger *ledger, const Statem
 {
     Dag *dag = ledger_dag(ledger);
     Evidence evidence;
-    Problem problem;
+    RidgeProblem problem;
     if (statement->kind != STATEMENT_LIPSCHITZ || !read_evidence(&evidence, proof, 2) ||
         !problem_on_ridges(&problem, ledger, ENTRY_L, expr_integer(dag, 1)))
         return false;
     Ball space = evidence_ball(&problem, &evidence, NULL);
     Oracle oracle = oracle_of_hints(evidence.multipliers);
     LOCAL_ARF(hi);
-    problem_upper_bound(hi, &problem, &space, (ExprList){0}, &oracle);
+    ridges_upper_bound(hi, &problem, &space, (ExprList){0}, &oracle);
     conclusion->reason = "the Hessian lies between two weighted Gram matrices of the linear forms";
     conclusion_add_step(conclusion, dag,
                         "Each term of F is a function φ of linear forms a·θ, and its Hessian lies "
@@ -90,6 +90,7 @@ static bool check_affine(Conclusion *conclusion, Ledger *ledger, const Statement
     Evidence evidence;
     if (statement->kind != STATEMENT_AFFINE_VARIANCE || !read_evidence(&evidence, proof, 2) ||
         ledger_verdict(ledger, STATEMENT_A3) != VERDICT_PROVED ||
+        fmpq_sgn(evidence.claims.items[0]->value) < 0 ||
         fmpq_sgn(evidence.claims.items[1]->value) < 0)
         return false;
     const Noise *noise = noise_of(ledger, statement->kind, &evidence);

@@ -1,5 +1,4 @@
-/* Vectors and matrices of balls that start at zero and clear themselves at the end of their block.
- */
+/* Vectors and matrices of balls that start at zero and clear themselves after their block. */
 #pragma once
 #include "base/flint.h"
 

@@ -1,5 +1,4 @@
-/* A ridge on a ball, row by row. On the ball, a form a . theta ranges over exactly a . c +- R |a|.
- */
+/* A ridge on a ball, row by row. There a form a . theta ranges over exactly a . c +- R |a|. */
 #pragma once
 #include "proof/rows/ridge.h"
 

@@ -1,13 +1,18 @@
 /* The forms of an entry's proof.
  *
- *   "table"      premises: one for each requirement of the subject's domain; then, unless the outer
- *                end is infinite or the ledger's, one for `check_maximum`.
- *   "margin"     a requirement holds as s * value <= b throughout. Hints: s = +-1 and the rational
- * b; one premise, for `check_maximum`. Any other proof of one is for `check_domain`. "infinite"
- * hints: a point of the ball at which a requirement fails, making the entry +inf. "kink" hints: a
- * point of the ball and a direction, for `check_kink`; L is +inf. "unbounded"  hints: two points of
- * the ball. From the second towards the first, the maximand tends to +inf. Premises: as in "table",
- * for the domain of F. */
+ * "table": a premise for each requirement of the subject's domain; then, unless the outer end is
+ * infinite or the ledger's, one for `check_maximum`.
+ *
+ * "margin": a requirement holds, as s * value <= b throughout. The hints are s = +-1 and the
+ * rational b, and the premise is for `check_maximum`. Any other proof of a requirement is for
+ * `check_domain`.
+ *
+ * "infinite": the hints are a point of the ball at which a requirement fails, so the entry is +inf.
+ *
+ * "kink": the hints are a point of the ball and a direction, for `check_kink`, so L is +inf.
+ *
+ * "unbounded": the hints are two points of the ball. From the second towards the first, the
+ * maximand tends to +inf. The premises are as in "table", for the domain of F. */
 #pragma once
 #include "proof/inequality/scope.h"
 #include "proof/table/subject.h"

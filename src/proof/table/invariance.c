@@ -27,8 +27,7 @@ static bool has_no_drift(const Flow *flow, Expr e)
     return expr_is_valid(drift) && algebra_is_zero(dag, drift);
 }
 
-/* A switch or an expectation is constant if its operands are, and then a symbol can stand for it.
- */
+/* A switch or an expectation is constant if its operands are; then a symbol stands for it. */
 static Expr hide_constant_node(ExprMap *map, Expr node, void *context)
 {
     Flow *flow = context;

@@ -43,8 +43,7 @@ Maximand maximand_on_box(Dag *dag, Laws laws, Expr objective, ExprList variables
 bool maximand_contains(const Maximand *maximand, ExprList point);
 
 /* Sets `lo` <= the objective at `point`, to about `bits` bits if a higher precision gives them. It
- * is -inf if the point is outside the region or the objective is not shown to have its value there.
- */
+ * is -inf if the point is outside the region or the objective is not shown to exist there. */
 void maximand_lower_bound(arf_t lo, Dag *dag, const Maximand *maximand, ExprList point, slong bits);
 
 /* Whether `proof`, which `find_maximum` makes, shows on Arb alone that the supremum is <= `hi`. */

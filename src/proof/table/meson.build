@@ -2,6 +2,7 @@ trusted_sources += files(
   'bounder.c',
   'box.c',
   'clamp.c',
+  'compiler.c',
   'cover.c',
   'entry_rules.c',
   'invariance.c',

@@ -3,8 +3,7 @@
 #include "proof/entry.h"
 #include "proof/table/maximand.h"
 
-/* If `domain` holds throughout the ball, the entry is the maximand's supremum; for F_min, minus it.
- */
+/* If `domain` holds on the ball, the entry is the maximand's supremum; for F_min, minus that. */
 typedef struct {
     const char *obstacle; /* why there is no maximand; or NULL */
     Maximand maximand;    /* with an obstacle, it has only the ball */

@@ -2,7 +2,6 @@
 
 #include "proof/pairs/pairs.h"
 #include "search/inequality/prove.h"
-#include "search/rows/supremum.h"
 #include "search/table/maximum.h"
 
 enum {

@@ -1,18 +1,20 @@
 #include "search/rows/climb.h"
 
+#include "search/numeric/ascent.h"
+#include "search/numeric/vector.h"
 #include "search/rows/landscape.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <string.h>
 
-enum { RANDOM_STARTS = 6, ASCENT_STEPS = 300, STALE_STEPS = 8, POWER_STEPS = 2, SEED = 2022 };
+enum { RANDOM_STARTS = 6, ASCENT_STEPS = 300, POWER_STEPS = 2, SEED = 2022 };
 #define WORK_NANOSECONDS 1.5e8
+#define CLEAR_GAIN 1e-13
 #define DIFFERENCE_STEP 1e-4 /* in units of the radius, or of 1 if that is less */
 
 /* Points are z, in the unit ball: theta = center + radius z. */
 typedef struct {
-    const Problem *problem;
+    const RidgeProblem *problem;
     Landscape *landscape;
     size_t dimension;
     double radius, *center;
@@ -22,22 +24,12 @@ typedef struct {
     double best, *best_point, *best_direction;
 } Climber;
 
-static double dot(const Climber *climber, const double *x, const double *y)
-{
-    return cblas_ddot((int)climber->dimension, x, 1, y, 1);
-}
-
-static void copy(const Climber *climber, double *to, const double *from)
-{
-    memcpy(to, from, climber->dimension * sizeof(double));
-}
-
 /* Divides by the length, if that is above `least`. */
 static void shorten(const Climber *climber, double *x, double least)
 {
-    double length = cblas_dnrm2((int)climber->dimension, x, 1);
+    double length = vector_length(x, climber->dimension);
     if (length > least)
-        cblas_dscal((int)climber->dimension, 1 / length, x, 1);
+        vector_scale(x, 1 / length, climber->dimension);
 }
 
 static void locate(Climber *climber, const double *z, double step)
@@ -60,21 +52,20 @@ static double difference_step(const Climber *climber)
     return DIFFERENCE_STEP * fmin(climber->radius, 1);
 }
 
-/* |v^T H v| after a few steps of the power method; its slope is a second difference of gradients.
- */
+/* |v^T H v| after a few power steps. Its slope is a second difference of gradients. */
 static double curvature(Climber *climber, double *slope, const double *z)
 {
     double step = difference_step(climber), value = 0;
     probe(climber, climber->here, z, 0);
     for (int round = 0; round < POWER_STEPS; round++) {
-        if (round > 0 && dot(climber, slope, slope) > 0)
-            copy(climber, climber->direction, slope);
+        if (round > 0 && vector_dot(slope, slope, climber->dimension) > 0)
+            vector_copy(climber->direction, slope, climber->dimension);
         shorten(climber, climber->direction, 0);
         probe(climber, climber->ahead, z, step);
         probe(climber, climber->behind, z, -step);
         for (size_t j = 0; j < climber->dimension; j++)
             slope[j] = (climber->ahead[j] - climber->behind[j]) / (2 * step);
-        value = dot(climber, slope, climber->direction);
+        value = vector_dot(slope, climber->direction, climber->dimension);
     }
     for (size_t j = 0; j < climber->dimension; j++)
         slope[j] = copysign(1, value) *
@@ -87,8 +78,8 @@ static double add_gradient_square(Climber *climber, double *slope, const double 
 {
     double step = difference_step(climber) * DIFFERENCE_STEP * 10;
     probe(climber, climber->here, z, 0);
-    double square = dot(climber, climber->here, climber->here);
-    copy(climber, climber->direction, climber->here);
+    double square = vector_dot(climber->here, climber->here, climber->dimension);
+    vector_copy(climber->direction, climber->here, climber->dimension);
     shorten(climber, climber->direction, 0);
     probe(climber, climber->ahead, z, step);
     for (size_t j = 0; j < climber->dimension; j++)
@@ -99,7 +90,7 @@ static double add_gradient_square(Climber *climber, double *slope, const double 
 /* The target or an increasing function of it, with its slope in theta. */
 static double evaluate(Climber *climber, double *slope, const double *z)
 {
-    const Problem *problem = climber->problem;
+    const RidgeProblem *problem = climber->problem;
     double value = 0, factor = problem->sign;
     memset(slope, 0, climber->dimension * sizeof(double));
     if (problem->target == TARGET_HOLDER)
@@ -111,7 +102,7 @@ static double evaluate(Climber *climber, double *slope, const double *z)
         value = landscape_variance(climber->landscape, slope, climber->theta);
         factor = 1 / (double)problem->ridges->model->batch;
     }
-    cblas_dscal((int)climber->dimension, factor, slope, 1);
+    vector_scale(slope, factor, climber->dimension);
     value *= factor;
     if (problem->target == TARGET_MOMENT || problem->target == TARGET_GRADIENT)
         value += add_gradient_square(climber, slope, z);
@@ -120,57 +111,25 @@ static double evaluate(Climber *climber, double *slope, const double *z)
 
 /* A later point must be clearly better: the first ones tried are exact maximisers where there are
  * any. */
-static double visit(Climber *climber, double *slope, const double *z)
+static double visit(void *context, double *slope, const double *z)
 {
+    Climber *climber = context;
+    if (!budget_spend(&climber->budget, 0) && isfinite(climber->best))
+        return NAN;
     double value = evaluate(climber, slope, z);
-    if (isfinite(value) && (value - climber->best > 1e-13 * fabs(value) || isinf(climber->best))) {
+    if (isfinite(value) && (value - climber->best > CLEAR_GAIN * fabs(value))) {
         climber->best = value;
-        copy(climber, climber->best_point, z);
-        copy(climber, climber->best_direction, climber->direction);
+        vector_copy(climber->best_point, z, climber->dimension);
+        vector_copy(climber->best_direction, climber->direction, climber->dimension);
     }
     return value;
 }
 
-/* Projected gradient ascent with the step of Barzilai and Borwein, shortened after a loss. */
-static void ascend_from(Climber *climber, const double *start, int steps)
-{
-    size_t dimension = climber->dimension;
-    g_autofree double *store = g_new(double, 4 * dimension);
-    double *z = store, *slope = z + dimension, *next = slope + dimension,
-           *turned = next + dimension;
-    copy(climber, z, start);
-    double value = visit(climber, slope, z), top = value,
-           rate = 0.5 / sqrt(dot(climber, slope, slope));
-    for (int i = 0, stale = 0; i < steps && stale < STALE_STEPS && isfinite(rate * value) &&
-                               budget_spend(&climber->budget, 0);
-         i++) {
-        for (size_t j = 0; j < dimension; j++)
-            next[j] = z[j] + rate * slope[j];
-        shorten(climber, next, 1);
-        double reached = visit(climber, turned, next), moved = 0, bend = 0;
-        stale = reached - top > 1e-14 * fabs(top) ? 0 : stale + 1;
-        top = fmax(top, reached);
-        if (!(reached >= value - 1e-3 * fabs(value))) {
-            rate /= 4;
-            continue;
-        }
-        for (size_t j = 0; j < dimension; j++) {
-            moved += (next[j] - z[j]) * (next[j] - z[j]);
-            bend += (next[j] - z[j]) * (slope[j] - turned[j]);
-        }
-        rate = bend > 0 ? moved / bend : 4 * rate;
-        value = reached;
-        copy(climber, z, next);
-        copy(climber, slope, turned);
-    }
-}
-
 static void try_start(Climber *climber, const double *point, const double *direction, int steps)
 {
-    if (!budget_spend(&climber->budget, 0) && isfinite(climber->best))
-        return;
-    copy(climber, climber->direction, direction);
-    ascend_from(climber, point, steps);
+    g_autofree double *z = g_memdup2(point, climber->dimension * sizeof(double));
+    vector_copy(climber->direction, direction, climber->dimension);
+    hill_ascend(z, &(Hill){visit, climber, climber->dimension, .in_unit_ball = true}, steps);
 }
 
 static void explore(Climber *climber, const GPtrArray *starts, int steps)
@@ -222,7 +181,7 @@ static ExprList exact_point(const Climber *climber, const double *z, Expr factor
 
 static Place exact_place(Climber *climber, Expr radius)
 {
-    const Problem *problem = climber->problem;
+    const RidgeProblem *problem = climber->problem;
     const Model *model = problem->ridges->model;
     Place place = {exact_point(climber, climber->best_point, radius, model->center), {0}};
     if (problem->target != TARGET_HOLDER)
@@ -238,7 +197,7 @@ static Place exact_place(Climber *climber, Expr radius)
         exact_point(climber, climber->best_direction, expr_neg(model->dag, radius), model->center)};
 }
 
-Place climb_ridges(const Problem *problem, Expr radius, const GPtrArray *starts, bool ascend,
+Place climb_ridges(const RidgeProblem *problem, Expr radius, const GPtrArray *starts, bool ascend,
                    const Deadline *deadline)
 {
     const Model *model = problem->ridges->model;

@@ -1,13 +1,14 @@
 /* Every column, and every vector that meets the matrix, is scaled by a power of two to entries of
- * at most 1, so nothing overflows. With u = 2^-52, which covers every rounding mode:
+ * at most 1, so nothing overflows. Let u = 2^-52, which covers every rounding mode.
  *
- *  - an entry of the matrix is within `entry_error` of the scaled truth, and one of a vector within
- * its radius + u times its size;
- *  - a sum of n products of up to three such factors, in any order, with or without fused
- *    multiply-adds, is off by at most (n + 2) u (1 + o(1)) times the sum of their sizes. We allow
- * twice that.
+ * An entry of the matrix is within `entry_error` of the scaled truth, and one of a vector within
+ * its radius + u times its size.
  *
- * This presumes that BLAS forms each entry as such a sum, as all but Strassen's methods do.
+ * A sum of n products of up to three such factors, in any order, with or without fused
+ * multiply-adds, is off by at most (n + 2) u (1 + o(1)) times the sum of their sizes. We allow
+ * twice that. This presumes that BLAS forms each entry as such a sum, as all but Strassen's methods
+ * do.
+ *
  * Underflow adds at most 2^-1022 an operation, far below the rest, since a vector's largest entry
  * is >= 1/4. */
 #include "search/rows/design_blas.h"

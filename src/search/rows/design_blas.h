@@ -1,5 +1,4 @@
-/* The products with a design matrix in doubles, through BLAS, with rigorous bounds on their error.
- */
+/* The products with a design matrix through BLAS, with rigorous bounds on their error. */
 #pragma once
 #include "proof/rows/design.h"
 

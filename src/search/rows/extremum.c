@@ -20,7 +20,7 @@ bool is_beyond_boxes(const Model *model) { return has_table(model) && has_many_p
 const Entry *find_extremum_by_rows(Ledger *ledger, EntryKey key, Expr radius, const Effort *effort)
 {
     const Model *model = ledger_model(ledger);
-    Problem problem;
+    RidgeProblem problem;
     if (!pose_problem(&problem, ledger, key, model->alpha))
         return NULL;
     const Supremum *supremum = find_supremum(&problem, radius, effort);

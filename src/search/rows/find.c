@@ -45,7 +45,7 @@ static ExprList supremum_claims(Dag *dag, const Interval *found, double toleranc
 static void find_lipschitz(Ledger *ledger, const Statement *statement, const Effort *effort)
 {
     Dag *dag = ledger_dag(ledger);
-    Problem problem;
+    RidgeProblem problem;
     if (!pose_problem(&problem, ledger, ENTRY_L, expr_integer(dag, 1)))
         return;
     const Supremum *supremum = find_lipschitz_constant(&problem, effort);
@@ -78,7 +78,7 @@ static void find_boundedness(const Statement *statement, const Noise *noise, Evi
     g_autoptr(GPtrArray) no_starts = g_ptr_array_new();
     evidence.place = climb_ridges(&noise->problem, expr_integer(dag, FAR_RADIUS), no_starts,
                                   is_cheap, effort->deadline);
-    problem_lower_bound(value.lo, &noise->problem, evidence.place);
+    ridges_lower_bound(value.lo, &noise->problem, evidence.place);
     submit(ledger, statement, ROWS_BOUNDED_RULE, evidence,
            supremum_claims(dag, &value, effort->tolerance));
 }
@@ -126,7 +126,7 @@ void find_by_rows(Ledger *ledger, const Statement *statement, Stage stage, const
         ledger_submit(ledger, statement, proof_new(model->dag, ROWS_TRANSFER_RULE, (ExprList){0}));
     if (kind == STATEMENT_LIPSCHITZ)
         find_lipschitz(ledger, statement, effort);
-    Problem problem;
+    RidgeProblem problem;
     if ((kind != STATEMENT_BOUNDED_MOMENT && kind != STATEMENT_BOUNDED_VARIANCE &&
          kind != STATEMENT_AFFINE_VARIANCE) ||
         model->gradient.count ||

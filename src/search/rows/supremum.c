@@ -7,14 +7,14 @@
 
 enum { CAPPED_FUNCTIONS_LIMIT = 4, PIECES_IN_ALL = 8192, MOST_PIECES = 32 };
 
-bool pose_problem(Problem *problem, Ledger *ledger, EntryKey key, Expr alpha)
+bool pose_problem(RidgeProblem *problem, Ledger *ledger, EntryKey key, Expr alpha)
 {
     rows_set_arithmetic(ledger, &design_on_blas);
     return problem_on_ridges(problem, ledger, key, alpha);
 }
 
-static void add_caps(GPtrArray *hints, GPtrArray *premises, const Problem *problem, size_t index,
-                     int order)
+static void add_caps(GPtrArray *hints, GPtrArray *premises, const RidgeProblem *problem,
+                     size_t index, int order)
 {
     const Model *model = problem->ridges->model;
     Dag *dag = model->dag;
@@ -37,7 +37,7 @@ static void add_caps(GPtrArray *hints, GPtrArray *premises, const Problem *probl
     }
 }
 
-const Proof *find_caps(const Problem *problem)
+const Proof *find_caps(const RidgeProblem *problem)
 {
     const Ridges *ridges = problem->ridges;
     void **slot = ledger_memo(problem->ledger, ridges);
@@ -59,16 +59,6 @@ const Proof *find_caps(const Problem *problem)
     return *slot = caps;
 }
 
-bool is_within_tolerance(const Interval *value, double tolerance)
-{
-    LOCAL_ARF(width);
-    LOCAL_ARF(allowed);
-    arf_sub(width, value->hi, value->lo, ROWS_PRECISION, ARF_RND_CEIL);
-    arf_set_d(allowed, tolerance / 2); /* the other half is for printing */
-    arf_mul(allowed, allowed, value->hi, ROWS_PRECISION, ARF_RND_DOWN);
-    return interval_is_finite(value) && arf_cmpabs(width, allowed) <= 0;
-}
-
 void leave_slack(Interval *value, double tolerance)
 {
     if (!arf_is_finite(value->hi))
@@ -80,7 +70,7 @@ void leave_slack(Interval *value, double tolerance)
     arf_add(value->hi, value->hi, slack, ROWS_PRECISION, ARF_RND_CEIL);
 }
 
-static Supremum *supremum_new(const Problem *problem)
+static Supremum *supremum_new(const RidgeProblem *problem)
 {
     Dag *dag = ledger_dag(problem->ledger);
     Supremum *supremum = DAG_NEW(dag, Supremum, 1);
@@ -90,8 +80,8 @@ static Supremum *supremum_new(const Problem *problem)
     return supremum;
 }
 
-static void lower_ceiling(Supremum *supremum, Solver *solver, const Problem *problem, Expr radius,
-                          size_t pieces)
+static void lower_ceiling(Supremum *supremum, Solver *solver, const RidgeProblem *problem,
+                          Expr radius, size_t pieces)
 {
     Evidence evidence = {
         .pieces = pieces, .place = supremum->attained, .caps = supremum->evidence.caps};
@@ -99,7 +89,7 @@ static void lower_ceiling(Supremum *supremum, Solver *solver, const Problem *pro
     LOCAL_ARF(hi);
     g_ptr_array_set_size(solver->multipliers, 0);
     g_ptr_array_set_size(solver->maximisers, 0);
-    problem_upper_bound(hi, problem, &ball, evidence.place.at, &solver->oracle);
+    ridges_upper_bound(hi, problem, &ball, evidence.place.at, &solver->oracle);
     if (arf_cmp(hi, supremum->value.hi) < 0) {
         arf_set(supremum->value.hi, hi);
         evidence.multipliers = solver_hints(solver);
@@ -107,10 +97,10 @@ static void lower_ceiling(Supremum *supremum, Solver *solver, const Problem *pro
     }
 }
 
-static void raise_floor(Supremum *supremum, const Problem *problem, Place place)
+static void raise_floor(Supremum *supremum, const RidgeProblem *problem, Place place)
 {
     LOCAL_ARF(lo);
-    problem_lower_bound(lo, problem, place);
+    ridges_lower_bound(lo, problem, place);
     if (arf_cmp(lo, supremum->value.lo) > 0) {
         arf_set(supremum->value.lo, lo);
         supremum->attained = place;
@@ -126,7 +116,7 @@ static Expr least_radius(const Model *model)
     return least;
 }
 
-const Supremum *find_lipschitz_constant(const Problem *problem, const Effort *effort)
+const Supremum *find_lipschitz_constant(const RidgeProblem *problem, const Effort *effort)
 {
     static const char key = 0;
     void **slot = ledger_memo(problem->ledger, &key);
@@ -153,7 +143,7 @@ static size_t affordable_pieces(const Ridges *ridges)
 }
 
 /* The cheap steps come first, and are exact for quadratics and for logistic regression's L. */
-const Supremum *find_supremum(const Problem *problem, Expr radius, const Effort *effort)
+const Supremum *find_supremum(const RidgeProblem *problem, Expr radius, const Effort *effort)
 {
     const Model *model = problem->ridges->model;
     bool is_lipschitz = problem->target == TARGET_HOLDER && expr_is_one(problem->alpha);

@@ -16,8 +16,7 @@ enum { WORK_PER_ROW = 66, BISECTIONS = 200 };
 /* Relative to the largest entry. It keeps the checked matrix definite in spite of rounding. */
 #define MARGIN 2e-11
 
-/* The midpoints of a leading block, divided by 2^exponent, which this sets to bring them below 1.
- */
+/* The midpoints of a leading block, over 2^exponent, which this sets to bring them below 1. */
 static double *scaled_block(fmpz_t exponent, const arb_mat_t matrix, size_t order)
 {
     LOCAL_MAG(largest);

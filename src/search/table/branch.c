@@ -1,15 +1,13 @@
 #include "search/table/branch.h"
 
-#include "proof/table/cover.h"
+#include "search/table/precision.h"
 #include "search/table/round.h"
 
 #include <math.h>
 #include <string.h>
 
-/* The tolerance is shared out: the rest is for replay, and for printing outward. */
-#define SEARCH_SHARE 0.5
-#define POINT_SHARE 0.05
-#define NEAR_ZERO 0.4e-30
+#define POINT_SHARE 0.05    /* of the tolerance, that rounding the best point may lose */
+#define LEAST_PROGRESS 0.03 /* the share of the gap that four times the boxes must remove */
 
 enum {
     OPEN_BYTES_LIMIT = 40 << 20,
@@ -17,10 +15,11 @@ enum {
     DIVE_SIZE = 2048,
     STALL_BOXES = 5000, /* doubled for each coordinate: no fewer can show that the gap is stuck */
     FULL_SEARCH_DIMENSION = 12,
-    PROBE_LIMIT = 3,
-    QUADRATURE_STEP = 9, /* bits: beyond the tolerance at first, and more with each try */
-    DOUBLE_QUADRATURE_BITS = 42,
-    BLUR_BITS = 5, /* rounding blocks the search once it is 2^-BLUR_BITS of the gap */
+    PROBE_LIMIT = 3, /* of vain tries at a higher precision */
+    FIRST_CHECKPOINT = 256,
+    LONG_FRONTIER = 4096, /* of these many open boxes a quarter is divided at once; else half */
+    PEAK_PERIOD = 4,      /* rounds */
+    QUADRATIC_PRECISION = 192,
 };
 
 static const uint64_t LARGE_PROBLEM_COST = 1000000000;
@@ -38,27 +37,6 @@ typedef struct {
     arf_t gaps[2];               /* at the last two checkpoints, the older first */
     int failed_probes;
 } Search;
-
-void add_share(arf_t x, double share)
-{
-    LOCAL_ARF(part);
-    if (!arf_is_finite(x))
-        return;
-    arf_set_d(part, arf_sgn(x) < 0 ? -share : share);
-    arf_addmul(x, x, part, 64 - ilogb(share), ARF_RND_CEIL);
-}
-
-void aim_target(arf_t target, const Aim *aim, const arf_t lo, double tolerance)
-{
-    arf_set(target, aim->threshold ? aim->threshold : lo);
-    if (aim->threshold)
-        return;
-    LOCAL_ARF(small);
-    arf_set_d(small, NEAR_ZERO);
-    add_share(target, SEARCH_SHARE * MIN(tolerance, 1));
-    if (arf_cmpabs(lo, small) <= 0)
-        arf_max(target, target, small);
-}
 
 static void update_threshold(Search *s)
 {
@@ -110,84 +88,13 @@ static void try_peaks(Search *s)
     LOCAL_ARF(worthwhile);
     arf_set(worthwhile, s->lo);
     add_share(worthwhile, POINT_SHARE * s->effort->tolerance);
-    if (arf_cmp(s->progress.promising->estimate, worthwhile) <= 0 && s->rounds % 4 != 0)
+    if (arf_cmp(s->progress.promising->estimate, worthwhile) <= 0 && s->rounds % PEAK_PERIOD != 0)
         return;
     Point peaks[] = {peak_of(s->progress.promising), peak_of(s->progress.highest)};
     summit_try(&s->summit, crew, peaks, G_N_ELEMENTS(peaks));
     if (arf_cmp(s->summit.value, worthwhile) > 0 && crew->plan->shape.dimension > 1)
         summit_polish(&s->summit, crew, s->effort->tolerance);
     update_threshold(s);
-}
-
-/* Whether the enclosure [lo, hi] of a single point is too wide for the search to finish. */
-static bool is_blurred(const Search *s, const arf_t lo, const arf_t hi, const arf_t gap)
-{
-    LOCAL_ARF(width);
-    LOCAL_ARF(slack);
-    arf_sub(width, hi, lo, 32, ARF_RND_CEIL);
-    arf_mul_2exp_si(width, width, BLUR_BITS);
-    if (s->aim->threshold) {
-        arf_sub(slack, s->aim->threshold, hi, 32, ARF_RND_FLOOR);
-    } else {
-        arf_max(slack, s->lo, lo);
-        LOCAL_ARF(target);
-        aim_target(target, s->aim, slack, s->effort->tolerance);
-        arf_sub(slack, target, slack, 32, ARF_RND_FLOOR);
-    }
-    return !arf_is_finite(width) || (arf_cmp(width, slack) > 0 && arf_cmp(width, gap) >= 0);
-}
-
-/* Whether the width of the first enclosure is well below that of the second. */
-static bool is_sharper(const Summit *sharp, const Summit *blurred)
-{
-    LOCAL_ARF(first);
-    LOCAL_ARF(second);
-    arf_sub(first, sharp->highest_hi, sharp->highest_lo, 32, ARF_RND_CEIL);
-    arf_sub(second, blurred->highest_hi, blurred->highest_lo, 32, ARF_RND_CEIL);
-    arf_mul_2exp_si(first, first, BLUR_BITS);
-    return arf_is_finite(first) && arf_cmp(first, second) < 0;
-}
-
-/* Quadrature is made as accurate as doubles allow before precision rises. */
-static bool sharpen(Accuracy *accuracy, bool has_means, slong limit)
-{
-    if (!has_means || accuracy->quadrature_bits >= DOUBLE_QUADRATURE_BITS)
-        accuracy->precision *= 2;
-    accuracy->quadrature_bits =
-        MIN(accuracy->quadrature_bits + QUADRATURE_STEP, QUADRATURE_BITS_MOST);
-    return accuracy->precision <= limit;
-}
-
-/* Moves to the least precision that shows the highest point tried sharply, if there is one. At a
- * singularity there is none. */
-static void raise_precision(Search *s)
-{
-    Crew *crew = s->progress.crew;
-    bool has_means = crew->plan->jets.count > 0;
-    slong limit = has_means ? 256 : s->aim->threshold ? 1024 : COVER_PRECISION_MOST;
-    LOCAL_ARF(none);
-    Accuracy accuracy = crew->accuracy;
-    while (sharpen(&accuracy, has_means, limit)) {
-        Crew *finer = crew_new(crew->dag, crew->plan, accuracy, s->effort->arithmetic);
-        Summit probe;
-        summit_init(&probe);
-        summit_try(&probe, finer, &s->summit.highest, 1);
-        bool suffices =
-            is_sharper(&probe, &s->summit) &&
-            (s->aim->threshold || !is_blurred(s, probe.highest_lo, probe.highest_hi, none));
-        summit_clear(&probe);
-        crew_free(suffices ? crew : finer);
-        if (suffices) {
-            s->progress.crew = finer;
-            Point points[] = {s->summit.highest, s->summit.point};
-            summit_try(&s->summit, finer, points, G_N_ELEMENTS(points));
-            summit_explore(&s->summit, finer, s->effort->tolerance);
-            return;
-        }
-        if (deadline_passed(crew->accuracy.deadline))
-            break;
-    }
-    s->failed_probes++;
 }
 
 static void set_gap(arf_t gap, const Search *s)
@@ -197,19 +104,34 @@ static void set_gap(arf_t gap, const Search *s)
         arf_pos_inf(gap);
 }
 
+static void raise_precision(Search *s, const Standing *standing)
+{
+    Crew *finer = sharper_crew(s->progress.crew, &s->summit, standing);
+    if (!finer) {
+        s->failed_probes++;
+        return;
+    }
+    crew_free(s->progress.crew);
+    s->progress.crew = finer;
+    Point points[] = {s->summit.highest, s->summit.point};
+    summit_try(&s->summit, finer, points, G_N_ELEMENTS(points));
+    summit_explore(&s->summit, finer, s->effort->tolerance);
+}
+
 /* An exact point may settle what precision would not, as at a minimum of 0. */
 static void watch_rounding(Search *s)
 {
     Summit *summit = &s->summit;
+    Standing standing = {s->aim, s->effort, s->lo};
     LOCAL_ARF(gap);
     set_gap(gap, s);
     if (s->failed_probes < PROBE_LIMIT && !arf_is_neg_inf(summit->highest_hi) &&
-        is_blurred(s, summit->highest_lo, summit->highest_hi, gap)) {
+        is_blurred(summit, &standing, gap)) {
         if (arf_is_finite(gap))
             record_summit(s, true);
         update_threshold(s);
         if (arf_cmp(s->cover->hi, s->threshold) > 0)
-            raise_precision(s);
+            raise_precision(s, &standing);
     }
     arf_neg_inf(summit->highest_hi);
 }
@@ -229,7 +151,6 @@ static void update_bound(Search *s)
     }
 }
 
-/* Whether four times the boxes have taken less than 3% off the gap. */
 static bool has_stalled(Search *s)
 {
     if (s->progress.boxes < s->checkpoint)
@@ -242,7 +163,7 @@ static bool has_stalled(Search *s)
     update_threshold(s);
     LOCAL_ARF(gap);
     set_gap(gap, s);
-    add_share(s->gaps[0], -0.03);
+    add_share(s->gaps[0], -LEAST_PROGRESS);
     bool stalled =
         s->progress.boxes >> MIN(dimension, 40) > STALL_BOXES && arf_cmp(gap, s->gaps[0]) >= 0;
     arf_swap(s->gaps[0], s->gaps[1]);
@@ -260,6 +181,11 @@ static uint64_t box_limit(const Search *s)
     return limit;
 }
 
+static bool is_tree_full(const Search *s)
+{
+    return s->progress.nodes && s->progress.nodes->len > TREE_NODE_LIMIT;
+}
+
 static bool is_done(const Search *s)
 {
     return s->progress.opens->len == 0 || arf_cmp(s->cover->hi, s->threshold) <= 0 ||
@@ -275,7 +201,7 @@ static const char *reason_to_stop(Search *s)
     if (s->progress.boxes >= box_limit(s))
         return s->aim->box_limit ? "the budget of boxes ran out"
                                  : "too many parameters to search box by box";
-    if (s->progress.nodes && s->progress.nodes->len > TREE_NODE_LIMIT)
+    if (is_tree_full(s))
         return "the certificate would be too large";
     return has_stalled(s) ? "the bound stopped improving" : NULL;
 }
@@ -294,8 +220,7 @@ static void dive(Search *s)
     GArray *opens = s->progress.opens;
     size_t floor = opens->len - opens_gather(opens, opens->len / 3, false);
     while (opens->len > floor && !deadline_passed(s->effort->deadline) &&
-           s->progress.boxes < box_limit(s) &&
-           !(s->progress.nodes && s->progress.nodes->len > TREE_NODE_LIMIT))
+           s->progress.boxes < box_limit(s) && !is_tree_full(s))
         run_round(s, MIN(opens->len - floor, DIVE_SIZE));
 }
 
@@ -303,9 +228,10 @@ static void advance(Search *s)
 {
     GArray *opens = s->progress.opens;
     size_t group = (s->progress.crew->back_end.lanes + 1) / 2;
-    size_t count = opens->len <= 2 * group
-                       ? opens->len
-                       : (opens->len / (opens->len > 4096 ? 4 : 2) + group - 1) / group * group;
+    size_t count =
+        opens->len <= 2 * group
+            ? opens->len
+            : (opens->len / (opens->len > LONG_FRONTIER ? 4 : 2) + group - 1) / group * group;
     run_round(s, opens_gather(opens, MIN(count, (box_limit(s) - s->progress.boxes) / 2 + 1), true));
     if ((size_t)opens->len * g_array_get_element_size(opens) > OPEN_BYTES_LIMIT)
         dive(s);
@@ -328,7 +254,7 @@ static void restart_on_arb(Search *s)
 {
     Crew *crew = s->progress.crew;
     Accuracy accuracy = crew->accuracy;
-    accuracy.precision *= 3;
+    accuracy.precision = QUADRATIC_PRECISION;
     progress_clear(&s->progress);
     progress_init(&s->progress, crew_new(crew->dag, crew->plan, accuracy, s->effort->arithmetic),
                   s->effort->keep_proofs);
@@ -371,16 +297,18 @@ static void search(Search *s)
 void branch_and_bound(Cover *cover, const Plan *plan, const Record *record, const Aim *aim,
                       const Effort *effort)
 {
-    Search s = {.cover = cover, .record = record, .aim = aim, .effort = effort, .checkpoint = 256};
+    Search s = {.cover = cover,
+                .record = record,
+                .aim = aim,
+                .effort = effort,
+                .checkpoint = FIRST_CHECKPOINT};
     arf_struct *numbers[] = {s.lo, s.threshold, s.gaps[0], s.gaps[1]};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         arf_init(numbers[i]);
         arf_pos_inf(numbers[i]);
     }
-    int bits = CLAMP(QUADRATURE_STEP - ilogb(effort->tolerance), 2 * QUADRATURE_STEP,
-                     DOUBLE_QUADRATURE_BITS);
-    Accuracy accuracy = {PRECISION_OF_DOUBLES, bits, effort->deadline};
-    progress_init(&s.progress, crew_new(record->dag, plan, accuracy, effort->arithmetic),
+    progress_init(&s.progress,
+                  crew_new(record->dag, plan, first_accuracy(effort), effort->arithmetic),
                   effort->keep_proofs);
     summit_init(&s.summit);
     arf_pos_inf(cover->hi);

@@ -14,9 +14,3 @@ typedef struct {
 /* Improves the record, and sets `cover`, whose `hi` the caller initialises. */
 void branch_and_bound(Cover *cover, const Plan *plan, const Record *record, const Aim *aim,
                       const Effort *effort);
-
-/* The bound at which a search has done enough, given the lower bound `lo`. */
-void aim_target(arf_t target, const Aim *aim, const arf_t lo, double tolerance);
-
-/* Adds share * |x| to x, rounding up. Leaves an infinite x alone. */
-void add_share(arf_t x, double share);

@@ -97,8 +97,7 @@ static bool gains(const arf_t after, const arf_t before, double tolerance)
     return arf_sgn(gain) > 0 && arf_cmpabs(gain, least) > 0;
 }
 
-/* One step of a trust-region method from each point: to the peak of the model on a box around it.
- */
+/* A trust-region step from each point: to the peak of the model on a box around it. */
 static void step_up(Summit *summit, Crew *crew, BoxBound *bounds, Point *next, const Point *points,
                     const double *reaches, size_t count)
 {

@@ -20,6 +20,7 @@ typedef struct {
 
 void summit_init(Summit *summit);
 void summit_clear(Summit *summit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Summit, summit_clear)
 
 /* Tries up to LANE_LIMIT points, after moving them into the region. */
 void summit_try(Summit *summit, Crew *crew, const Point *points, size_t count);

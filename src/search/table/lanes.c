@@ -15,8 +15,7 @@ struct Bounder {
     Kernel kernel;
 };
 
-/* What runs under upward rounding is not inlined, so that none of it moves past the change of mode.
- */
+/* What runs under upward rounding is not inlined, lest it move past the change of mode. */
 __attribute__((noinline)) static void center_constants(Kernel *kernel)
 {
     kernel_center_constants(kernel);

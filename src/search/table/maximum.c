@@ -8,7 +8,10 @@
 /* Arb need not reproduce a bound that was found in doubles. */
 #define REPLAY_SHARE 0.02
 
-static void clear_value(void *value) { interval_clear(value); }
+/* In shares of what the search aims at: with the slack for replay, this still converges. */
+#define ACCEPTED_EXCESS 1.8
+
+enum { CONSTANT_PRECISION_LIMIT = 4096, MEAN_PRECISION_LIMIT = 128 };
 
 /* For a constant, precision rises until the enclosure is tight. */
 static void enclose_whole(Cover *cover, const Problem *problem, const Record *record,
@@ -17,6 +20,7 @@ static void enclose_whole(Cover *cover, const Problem *problem, const Record *re
     Dag *dag = record->dag;
     bool is_constant = problem->variables.count == 0;
     bool is_sharp = is_constant && !expr_has(problem->objective, HAS_VARIABLE | HAS_EXPECT);
+    slong limit = is_sharp ? CONSTANT_PRECISION_LIMIT : is_constant ? MEAN_PRECISION_LIMIT : 0;
     LOCAL_INTERVAL(range);
     LOCAL_ARF(target);
     record_try(record, record->maximand->center);
@@ -25,10 +29,7 @@ static void enclose_whole(Cover *cover, const Problem *problem, const Record *re
     aim_target(target, aim, record->lo, effort->tolerance);
     for (cover->accuracy.precision = COVER_PRECISION_LEAST;; cover->accuracy.precision *= 2) {
         problem_enclose(&range, dag, problem, cover->accuracy.precision, effort->deadline);
-        if (arf_cmp(range.hi, target) <= 0 ||
-            cover->accuracy.precision >= (is_sharp      ? 4096
-                                          : is_constant ? 128
-                                                        : 0) ||
+        if (arf_cmp(range.hi, target) <= 0 || cover->accuracy.precision >= limit ||
             (aim->threshold && arf_cmp(range.lo, target) > 0))
             break;
     }
@@ -96,7 +97,7 @@ static void finish(Maximum *result, const Aim *aim, double tolerance)
         result->proof = NULL;
 
     LOCAL_ARF(target);
-    aim_target(target, aim, value->lo, 1.8 * tolerance);
+    aim_target(target, aim, value->lo, ACCEPTED_EXCESS * tolerance);
     if (arf_cmp(value->hi, target) <= 0 || (aim->threshold && arf_cmp(value->lo, target) > 0))
         result->reason = NULL;
     else if (!result->reason)
@@ -108,7 +109,7 @@ const Maximum *find_maximum(Dag *dag, const Maximand *maximand, const Aim *aim,
                             const Effort *effort)
 {
     Maximum *result = DAG_NEW(dag, Maximum, 1);
-    interval_init(dag_adopt(dag, &result->value, clear_value));
+    interval_init(dag_adopt(dag, &result->value, (GDestroyNotify)interval_clear));
     arf_neg_inf(result->value.lo);
     arf_neg_inf(result->value.hi);
     if (aim->start.count > 0)

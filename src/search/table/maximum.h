@@ -2,16 +2,7 @@
 #pragma once
 #include "proof/table/maximand.h"
 #include "search/effort.h"
-
-typedef struct {
-    /* If set, the search only decides between "supremum <= threshold" and "> threshold". Otherwise
-     * it encloses the supremum to the tolerance of its `Effort`. */
-    const arf_struct *threshold;
-    const arf_struct *ceiling; /* an upper bound that is known already, or NULL */
-    ExprList start;            /* a rational point worth trying, or empty */
-    const char *task;          /* its name in reports of progress, or NULL */
-    uint64_t box_limit;        /* 0 for none. A box costs microseconds; on replay, 100 times more */
-} Aim;
+#include "search/table/aim.h"
 
 /* The DAG owns it. */
 typedef struct {

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'aim.c',
   'axes.c',
   'branch.c',
   'climb.c',
@@ -7,6 +8,7 @@ engine_sources += files(
   'extremum.c',
   'frontier.c',
   'maximum.c',
+  'precision.c',
   'record.c',
   'round.c',
   'symmetry.c',

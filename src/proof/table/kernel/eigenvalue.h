@@ -217,8 +217,7 @@ static void set_diagonal(Spectrum *s, size_t j)
         s->terms[t] = mul_add(s->sign, s->turned[t * s->entry_count + entry], s->terms[t]);
 }
 
-/* >= `terms` in the region: term by term, with and without the penalty that suited the top entry.
- */
+/* >= `terms` in the region: term by term, with and without the top entry's penalty. */
 static Real bound_termwise(const Spectrum *s)
 {
     const Separable *penalty = &s->solver->penalty;

@@ -6,8 +6,7 @@
  *   Evaluator, which encloses expressions on ranges.
  * Every operation rounds upward, with an error of at most epsilon |result| + a number far below
  * tiny^2. A comparison with NaN is false, and `larger` and `smaller` then give their second
- * operand.
- */
+ * operand. */
 #pragma once
 
 #define INLINE static inline __attribute__((always_inline))
@@ -163,8 +162,7 @@ static Truth box_allows(const Models *m, size_t switch_index, Signs signs)
     return truth_of(allowed);
 }
 
-/* A test has only the signs that the box allows. If its range has none of them, it stays as it is.
- */
+/* A test has only the signs that the box allows. A range with none of them stays as it is. */
 static Range within_signs(const Models *m, size_t switch_index, Range x)
 {
     Real zero = m->arith->zero;

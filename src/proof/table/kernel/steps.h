@@ -84,8 +84,7 @@ INLINE void blame_factor(const Models *m, Model *z, const Operand *operand, cons
     }
 }
 
-/* With a = A + e and b = B + f, a b = A B + a f + e B. Terms of A B past degree 2 join the error.
- */
+/* With a = A + e and b = B + f, a b = A B + a f + e B. Terms past degree 2 join the error. */
 static void run_product(const Models *m, Model *z, const Step *step)
 {
     const Arith *k = m->arith;
@@ -152,8 +151,7 @@ static Parabola fit_parabola(const Models *m, size_t function, Range u)
     return p;
 }
 
-/* With t = T + e, the parabola at t is within |e| (|linear| + |square| (2 |t| + |e|)) of that at T.
- */
+/* From t to t + e the parabola moves by at most |e| (|linear| + |square| (2 |t| + |e|)). */
 static void run_function(const Models *m, Model *z, const Step *step)
 {
     const Arith *k = m->arith;
