@@ -4,6 +4,7 @@
 #include "expr/transform.h"
 #include "proof/inequality/sign.h"
 #include "proof/pairs/near.h"
+#include "proof/table/subject.h"
 
 #include <string.h>
 
@@ -44,8 +45,7 @@ Maximand far_maximand(Ledger *ledger, Expr radius, Expr reach)
     return pairs;
 }
 
-/* By the mean value inequality along the segment, the quotient is at most |Hess F| reach^(1 -
- * alpha). */
+/* By the mean value inequality, the quotient is at most |Hess F| reach^(1 - alpha). */
 Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, bool by_hessian)
 {
     const Model *model = ledger_model(ledger);
@@ -62,10 +62,7 @@ Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, bo
     bool is_formal_only = hessian->off_switches &&
                           expr_has(derived_objective(derived)->values.items[0], HAS_EXPECT) &&
                           !quantity_is_locally_lipschitz(gradient);
-    for (size_t i = 0; i < hessian->switches.count; i++)
-        is_formal_only =
-            is_formal_only || !expr_has(hessian->switches.items[i].value, HAS_VARIABLE);
-    if (hessian->obstacle || is_formal_only ||
+    if (hessian->obstacle || is_formal_only || switches_everywhere(hessian->switches) ||
         domain_join(dag, gradient->domain, hessian->domain).count > gradient->domain.count)
         return near;
     *factor = expr_pow(dag, reach, expr_sub(dag, *factor, model->alpha));

@@ -21,14 +21,6 @@ const Proof *evidence_to_proof(Dag *dag, const char *rule, const Evidence *evide
     return proof;
 }
 
-static bool is_integer_in(Expr e, slong least, slong most)
-{
-    return expr_is_integer(e) && fmpz_cmp_si(fmpq_numref(e->value), least) >= 0 &&
-           fmpz_cmp_si(fmpq_numref(e->value), most) <= 0;
-}
-
-static slong integer_of(Expr e) { return fmpz_get_si(fmpq_numref(e->value)); }
-
 bool evidence_of_proof(Evidence *evidence, const Proof *proof)
 {
     const Proof *const *parts = proof->premises;
@@ -36,16 +28,14 @@ bool evidence_of_proof(Evidence *evidence, const Proof *proof)
         if (!parts[i])
             return false;
     }
-    for (size_t i = 0; i < proof->hints.count; i++) {
-        if (!expr_is_rational(proof->hints.items[i]))
-            return false;
-    }
-    if (proof->premise_count != PART_COUNT || parts[PART_PIECES]->hints.count != 1 ||
-        !is_integer_in(parts[PART_PIECES]->hints.items[0], 0, PIECES_LIMIT))
+    slong pieces = 0;
+    if (!expr_list_is_rational(proof->hints) || proof->premise_count != PART_COUNT ||
+        parts[PART_PIECES]->hints.count != 1 ||
+        !expr_get_integer(&pieces, parts[PART_PIECES]->hints.items[0], 0, PIECES_LIMIT))
         return false;
     *evidence = (Evidence){
         .claims = proof->hints,
-        .pieces = (size_t)integer_of(parts[PART_PIECES]->hints.items[0]),
+        .pieces = (size_t)pieces,
         .place = {parts[PART_AT]->hints, parts[PART_OTHER]->hints},
         .multipliers = parts[PART_MULTIPLIERS]->hints,
         .caps = parts[PART_CAPS],
@@ -57,15 +47,14 @@ static bool check_cap(Cap *cap, const RidgeProblem *problem, const Expr *hints,
                       const Proof *premise)
 {
     const Ridges *ridges = problem->ridges;
-    if (!is_integer_in(hints[0], 0, (slong)ridges->count - 1) || !is_integer_in(hints[1], 1, 2) ||
-        !is_integer_in(hints[2], -1, 1) || !expr_is_rational(hints[3]))
+    slong index = 0, order = 0, side = 0;
+    if (!expr_get_integer(&index, hints[0], 0, (slong)ridges->count - 1) ||
+        !expr_get_integer(&order, hints[1], 1, 2) || !expr_get_integer(&side, hints[2], -1, 1) ||
+        !expr_is_rational(hints[3]) || ridges->items[index].symbols.count != 1)
         return false;
-    const Ridge *ridge = &ridges->items[integer_of(hints[0])];
-    if (ridge->symbols.count != 1)
-        return false;
-    bool is_upper = integer_of(hints[2]) > 0;
-    *cap = (Cap){ridge->outer, (int)integer_of(hints[1]), is_upper ? NULL : hints[3],
-                 is_upper ? hints[3] : NULL};
+    const Ridge *ridge = &ridges->items[index];
+    bool is_upper = side > 0;
+    *cap = (Cap){ridge->outer, (int)order, is_upper ? NULL : hints[3], is_upper ? hints[3] : NULL};
     Expr e = outer_derivative(ridge, cap->order);
     Scope scope = scope_new(ridges->model, (Region){0}, ledger_deadline(problem->ledger));
     return !expr_has(e, HAS_SINGULARITY) &&

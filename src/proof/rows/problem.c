@@ -91,11 +91,7 @@ bool problem_on_ridges(RidgeProblem *problem, Ledger *ledger, EntryKey key, Expr
 
 static bool is_point(ExprList point, const Model *model)
 {
-    for (size_t j = 0; j < point.count; j++) {
-        if (!expr_is_rational(point.items[j]))
-            return false;
-    }
-    return point.count == model->parameters.count;
+    return point.count == model->parameters.count && expr_list_is_rational(point);
 }
 
 static RidgePoint point_at(const RidgeProblem *problem, ExprList at, Regularity needed)

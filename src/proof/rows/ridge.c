@@ -2,6 +2,7 @@
 
 #include "algebra/normal.h"
 #include "expr/transform.h"
+#include "proof/table/problem.h"
 
 enum { FORM_LIMIT = 4096 };
 
@@ -14,23 +15,6 @@ typedef struct {
 static Expr form_symbol(Dag *dag, size_t index)
 {
     return expr_variable(dag, ROLE_SYMBOL, index, dag_printf(dag, "u%zu", index + 1), SIGNS_ANY);
-}
-
-/* The parameter, if the term is one parameter times factors without any; else NULL. */
-static Expr sole_parameter(Expr term)
-{
-    if (term->kind != EXPR_PRODUCT)
-        return term->kind == EXPR_VARIABLE && term->role == ROLE_PARAMETER ? term : NULL;
-    Expr parameter = NULL;
-    for (size_t i = 0; i < term->count; i++) {
-        Expr factor = term->operands[i];
-        if (!expr_has(factor, HAS_PARAMETER))
-            continue;
-        if (parameter || factor->kind != EXPR_VARIABLE || !fmpq_is_one(term->weights + i))
-            return NULL;
-        parameter = factor;
-    }
-    return parameter;
 }
 
 static Expr in_symbol(Extraction *extraction, Expr linear)

@@ -2,6 +2,7 @@
 
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "proof/ledger.h"
 
 enum { CLAMP_PRECISION = 128, MONOMIAL_DEGREE_LIMIT = 200 };
 
@@ -69,20 +70,6 @@ static bool weighted_squares_range(Interval *range, const Problem *problem, Expr
     return true;
 }
 
-/* The variable in `term`, if that may be one times roots of numbers; else NULL. */
-static Expr linear_coordinate(Expr term)
-{
-    Expr found = term->kind == EXPR_VARIABLE ? term : NULL;
-    for (size_t i = 0; term->kind == EXPR_PRODUCT && i < term->count; i++) {
-        if (expr_is_rational(term->operands[i]))
-            continue;
-        if (found || !fmpq_is_one(term->weights + i))
-            return NULL;
-        found = term->operands[i];
-    }
-    return found;
-}
-
 /* By Cauchy-Schwarz, if no coordinate comes twice. */
 static bool affine_range(Interval *range, Dag *dag, const Problem *problem, Expr e)
 {
@@ -91,7 +78,7 @@ static bool affine_range(Interval *range, Dag *dag, const Problem *problem, Expr
     LOCAL_FMPQ(term);
     LOCAL_FMPQ(square);
     for (size_t i = 0; i < e->count; i++) {
-        Expr coordinate = linear_coordinate(e->operands[i]);
+        Expr coordinate = sole_parameter(e->operands[i]);
         if (!coordinate || !in_one_ball(problem, coordinate, &ball))
             return false;
         uint64_t bit = UINT64_C(1) << problem_coordinate(problem, coordinate);
@@ -132,11 +119,9 @@ static bool share_range(Interval *range, Dag *dag, Expr e)
     return !fmpq_is_zero(most);
 }
 
-static void interval_free(void *x) { interval_vec_free(x, 1); }
-
 static const Interval *keep(Dag *dag, const Interval *range)
 {
-    Interval *kept = dag_adopt(dag, interval_vec_new(1), interval_free);
+    Interval *kept = dag_intervals(dag, 1);
     interval_set(kept, range);
     return kept;
 }

@@ -305,17 +305,16 @@ size_t compile(Compiler *compiler, Expr e)
     return index;
 }
 
-static bool is_expectation(Expr e) { return e->kind == EXPR_EXPECT; }
-
 /* The highest order of derivatives that the expectations can afford. */
 static unsigned affordable_degree(const Problem *problem)
 {
     if (!expr_has(problem->objective, HAS_EXPECT))
         return 0;
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&problem->objective, 1}, is_expectation);
+    g_autoptr(GPtrArray) nodes =
+        expr_nodes((ExprList){&problem->objective, 1}, expr_is_expectation);
     size_t count = 0, dimension = problem->variables.count;
     for (guint i = 0; i < nodes->len; i++)
-        count += is_expectation(nodes->pdata[i]);
+        count += expr_is_expectation(nodes->pdata[i]);
     return count * term_total(dimension) <= JET_LIMIT ? 2 : count * dimension <= JET_LIMIT ? 1 : 0;
 }
 
@@ -346,7 +345,7 @@ Compiler *compiler_new(Dag *dag, Plan *plan)
 
 static ExprList take_list(Dag *dag, GPtrArray *items)
 {
-    ExprList list = expr_list(dag, (const Expr *)items->pdata, items->len);
+    ExprList list = expr_list_of(dag, items);
     g_ptr_array_unref(items);
     return list;
 }

@@ -43,6 +43,22 @@ int problem_coordinate(const Problem *problem, Expr e)
     return -1;
 }
 
+Expr sole_parameter(Expr term)
+{
+    if (term->kind != EXPR_PRODUCT)
+        return term->kind == EXPR_VARIABLE && term->role == ROLE_PARAMETER ? term : NULL;
+    Expr parameter = NULL;
+    for (size_t i = 0; i < term->count; i++) {
+        Expr factor = term->operands[i];
+        if (!expr_has(factor, HAS_PARAMETER))
+            continue;
+        if (parameter || factor->kind != EXPR_VARIABLE || !fmpq_is_one(term->weights + i))
+            return NULL;
+        parameter = factor;
+    }
+    return parameter;
+}
+
 static Regularity enclose_on(Interval *range, Dag *dag, const Problem *problem, Expr e,
                              const Interval *box, slong precision, const Deadline *deadline)
 {

@@ -36,6 +36,9 @@ void problem_substitute(Problem *problem, Dag *dag, ExprList values);
 /* The index of a variable of the problem, or -1 for any other expression. */
 int problem_coordinate(const Problem *problem, Expr e);
 
+/* The parameter or coordinate, if `term` is one of them times factors without any; else NULL. */
+Expr sole_parameter(Expr term);
+
 /* Whether the set on which `test` is 0 is shown to have no volume. */
 bool problem_is_thin(Dag *dag, const Problem *problem, Expr test);
 

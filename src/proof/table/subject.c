@@ -49,7 +49,7 @@ static Expr without_blind_terms(Dag *dag, Expr objective, EntryKey key)
     return expr_sum(dag, kept, terms.weights, terms.count);
 }
 
-static bool switches_everywhere(Domain switches)
+bool switches_everywhere(Domain switches)
 {
     for (size_t i = 0; i < switches.count; i++) {
         if (!expr_has(switches.items[i].value, HAS_VARIABLE))

@@ -14,6 +14,9 @@ typedef struct {
 /* For the keys before ENTRY_DRIFT, and a positive rational radius. */
 Subject entry_subject(Ledger *ledger, EntryKey key, Expr radius);
 
+/* Whether one of a quantity's switches is a constant, so that its formula is right nowhere. */
+bool switches_everywhere(Domain switches);
+
 /* Sets `ceiling` to a bound on the maximand that the ledger has for all of space, or to +inf. */
 void global_ceiling(arf_t ceiling, const Ledger *ledger, EntryKey key);
 

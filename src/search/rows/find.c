@@ -1,5 +1,4 @@
 /* Verdicts for large models, from the structure of the loss. */
-#include "proof/domination/constant.h"
 #include "proof/rows/noise.h"
 #include "proof/rows/rules.h"
 #include "proof/rows/scratch.h"
@@ -7,11 +6,13 @@
 #include "search/rows/extremum.h"
 #include "search/rows/supremum.h"
 #include "search/rows/trust_region.h"
+#include "search/short_numbers.h"
 #include "search/strategy.h"
 
 enum {
     BEST_DIGITS = 10,
     LOOSE_DIGITS = 4,
+    SHORT_DIGITS = 2,
     FAR_RADIUS = 1000,
     ATTEMPTS = 30,
     CLIMBED_ROWS_LIMIT = 20000
@@ -19,7 +20,7 @@ enum {
 
 static Expr rounded_up(Dag *dag, const arf_t x, slong digits)
 {
-    return constant_above(dag, expr_from_arf(dag, x), digits);
+    return decimal_of_arf(dag, x, digits, ROUND_UP);
 }
 
 static void submit(Ledger *ledger, const Statement *statement, const char *rule, Evidence evidence,
@@ -37,9 +38,8 @@ static ExprList supremum_claims(Dag *dag, const Interval *found, double toleranc
         arf_zero(value.lo);
     slong digits = is_within_tolerance(&value, tolerance) ? BEST_DIGITS : LOOSE_DIGITS;
     leave_slack(&value, tolerance);
-    arf_neg(value.lo, value.lo);
     return EXPR_LIST(dag, rounded_up(dag, value.hi, digits),
-                     expr_neg(dag, rounded_up(dag, value.lo, digits)));
+                     decimal_of_arf(dag, value.lo, digits, ROUND_DOWN));
 }
 
 static void find_lipschitz(Ledger *ledger, const Statement *statement, const Effort *effort)
@@ -95,7 +95,7 @@ static void find_affine_bound(const Statement *statement, const Noise *noise, Ev
     double ratio = largest_ratio(noise->form, gap, dimension);
     LOCAL_ARF(constant);
     arf_set_d(constant, 1.25 * ratio * (mag_is_zero(noise->error) ? 1 : 4));
-    Expr c2 = rounded_up(dag, constant, DIGITS_SHORT);
+    Expr c2 = rounded_up(dag, constant, SHORT_DIGITS);
     if (!expr_is_valid(c2))
         return;
 
@@ -104,7 +104,7 @@ static void find_affine_bound(const Statement *statement, const Noise *noise, Ev
         arf_one(constant);
     arf_mul_2exp_si(constant, constant, -2);
     for (int i = 0; i < ATTEMPTS && !deadline_passed(effort->deadline); i++) {
-        Expr c0 = rounded_up(dag, constant, DIGITS_SHORT);
+        Expr c0 = rounded_up(dag, constant, SHORT_DIGITS);
         if (!expr_is_valid(c0))
             return;
         noise_affine_gap(gap, noise, c0->value, c2->value);

@@ -9,11 +9,6 @@ typedef struct {
     fmpq *vectors; /* one more than the rank, for the candidate */
 } Basis;
 
-static void dot(fmpq_t z, const fmpq *a, const fmpq *b, size_t count)
-{
-    _fmpq_vec_dot(z, a, b, (slong)count);
-}
-
 /* A step of Gram-Schmidt on the candidate, which is then reset. Its first entry becomes 1. */
 static void extend(Basis *basis)
 {
@@ -23,8 +18,8 @@ static void extend(Basis *basis)
     LOCAL_FMPQ(square);
     for (size_t j = 0; j < basis->rank; j++) {
         const fmpq *vector = basis->vectors + j * n;
-        dot(share, candidate, vector, n);
-        dot(square, vector, vector, n);
+        _fmpq_vec_dot(share, candidate, vector, (slong)n);
+        _fmpq_vec_dot(square, vector, vector, (slong)n);
         fmpq_div(share, share, square);
         for (size_t i = 0; i < n; i++)
             fmpq_submul(candidate + i, share, vector + i);

@@ -1,9 +1,12 @@
 #include "search/table/domain.h"
 
 #include "search/inequality/prove.h"
+#include "search/short_numbers.h"
 #include "search/table/maximum.h"
 
-enum { DOMAIN_BOXES = 20000 };
+enum { DOMAIN_BOXES = 20000, NEARNESS_BITS = 20 };
+#define MARGIN_TOLERANCE 0.5 /* only the sign matters */
+#define FAILURE_TOLERANCE 1e-9
 
 static const Maximum *maximise(Dag *dag, const Maximand *maximand, const Effort *effort,
                                double tolerance, const arf_struct *threshold)
@@ -23,8 +26,8 @@ static const Proof *find_margin(Dag *dag, const Subject *subject, const Requirem
     if (!(requirement->signs & (side > 0 ? SIGNS_NEGATIVE : SIGNS_POSITIVE)))
         return NULL;
     Maximand maximand = margin_maximand(dag, subject, requirement->value, side);
-    const Maximum *found =
-        maximise(dag, &maximand, effort, 0.5, requirement->signs & SIGNS_ZERO ? zero : NULL);
+    const Maximum *found = maximise(dag, &maximand, effort, MARGIN_TOLERANCE,
+                                    requirement->signs & SIGNS_ZERO ? zero : NULL);
     Expr bound = expr_from_arf(dag, found->value.hi);
     if (!found->proof || !expr_is_valid(bound) ||
         !margin_suffices(side, found->value.hi, requirement->signs))
@@ -64,18 +67,10 @@ const Requirement *find_domain_on_ball(GPtrArray *proofs, Ledger *ledger, const 
 ExprList simplest_point_near(Dag *dag, const Maximand *ball, ExprList point)
 {
     Expr *items = DAG_NEW(dag, Expr, point.count);
-    LOCAL_FMPQ(reach);
-    LOCAL_FMPQ(lo);
-    LOCAL_FMPQ(hi);
     for (size_t i = 0; i < point.count; i++) {
-        fmpq_div_2exp(reach, ball->radii.items[i]->value, 20);
-        fmpq_sub(lo, point.items[i]->value, reach);
-        fmpq_add(hi, point.items[i]->value, reach);
-        if (fmpq_sgn(lo) == fmpq_sgn(hi))
-            fmpq_simplest_between(lo, lo, hi);
-        else
-            fmpq_zero(lo);
-        items[i] = expr_rational(dag, lo);
+        Expr reach = expr_scale(dag, &(fmpq){1, 1 << NEARNESS_BITS}, ball->radii.items[i]);
+        items[i] = simplest_between(dag, expr_sub(dag, point.items[i], reach),
+                                    expr_add(dag, point.items[i], reach));
     }
     return (ExprList){items, point.count};
 }
@@ -104,7 +99,7 @@ ExprList find_failure(Dag *dag, const Subject *subject, const Requirement *suspe
     Signs signs = suspect->signs;
     Expr value = signs == SIGNS_NONZERO ? expr_abs(dag, suspect->value) : suspect->value;
     Maximand violation = margin_maximand(dag, subject, value, signs & SIGNS_POSITIVE ? -1 : 1);
-    ExprList worst = maximise(dag, &violation, effort, 1e-9, NULL)->at;
+    ExprList worst = maximise(dag, &violation, effort, FAILURE_TOLERANCE, NULL)->at;
     ExprList candidates[] = {shortened(dag, &violation, worst),
                              simplest_point_near(dag, &violation, worst), worst};
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {

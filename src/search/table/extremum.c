@@ -5,6 +5,8 @@
 #include "search/table/domain.h"
 #include "search/table/maximum.h"
 
+#include <string.h>
+
 typedef struct {
     Ledger *ledger;
     Dag *dag;
@@ -12,14 +14,6 @@ typedef struct {
     Subject subject;
     const Effort *effort;
 } Task;
-
-static Proof *proof_of_pair(Dag *dag, const char *rule, ExprList first, ExprList second)
-{
-    Expr *hints = DAG_NEW(dag, Expr, first.count + second.count);
-    for (size_t i = 0; i < first.count + second.count; i++)
-        hints[i] = i < first.count ? first.items[i] : second.items[i - first.count];
-    return proof_new(dag, rule, (ExprList){hints, first.count + second.count});
-}
 
 /* Makes the entry infinite if the checker agrees. */
 static bool submit_infinite(const Task *task, const Proof *proof, const char *what, ExprList point)
@@ -52,11 +46,23 @@ static bool try_kink(const Task *task)
     FoundKink kink = find_kink(ledger_derived(task->ledger), task->entry->radius,
                                ledger_model(task->ledger)->alpha, KINK_NOT_HOLDER);
     return kink.kind != KINK_NONE &&
-           submit_infinite(task, proof_of_pair(task->dag, RULE_KINK, kink.point, kink.direction),
+           submit_infinite(task,
+                           proof_new(task->dag, RULE_KINK,
+                                     expr_list_join(task->dag, kink.point, kink.direction)),
                            descriptions[kink.kind], kink.point);
 }
 
-/* Approaches the simplest point near `near`, from there and from the centre and the axes' ends. */
+/* An end of an axis of the ball: the upper one for an even index, the lower for an odd. */
+static ExprList axis_end(Dag *dag, const Maximand *ball, size_t index)
+{
+    size_t count = ball->center.count, axis = index / 2;
+    Expr *end = DAG_NEW(dag, Expr, count);
+    memcpy(end, ball->center.items, count * sizeof(Expr));
+    end[axis] = (index % 2 ? expr_sub : expr_add)(dag, end[axis], ball->radii.items[axis]);
+    return (ExprList){end, count};
+}
+
+/* Approaches the simplest point near `near`, from the ends of some axes and from `near` itself. */
 static bool try_unbounded(const Task *task, ExprList near)
 {
     enum { AXES_TRIED = 4 };
@@ -68,19 +74,10 @@ static bool try_unbounded(const Task *task, ExprList near)
         find_domain_on_ball(premises, task->ledger, &task->subject, domain, task->effort))
         return false;
     ExprList end = simplest_point_near(dag, ball, near);
-    for (size_t trial = 0; trial <= 2 * MIN(near.count, AXES_TRIED); trial++) {
-        Expr *start = DAG_NEW(dag, Expr, near.count);
-        for (size_t i = 0; i < near.count; i++) {
-            Expr offset = expr_mul(dag,
-                                   expr_integer(dag, trial / 2 != i ? 0
-                                                     : trial % 2    ? -1
-                                                                    : 1),
-                                   ball->radii.items[i]);
-            start[i] = trial == 2 * MIN(near.count, AXES_TRIED)
-                           ? near.items[i]
-                           : expr_add(dag, ball->center.items[i], offset);
-        }
-        Proof *proof = proof_of_pair(dag, RULE_UNBOUNDED, end, (ExprList){start, near.count});
+    size_t ends = 2 * MIN(near.count, AXES_TRIED);
+    for (size_t trial = 0; trial <= ends; trial++) {
+        ExprList start = trial < ends ? axis_end(dag, ball, trial) : near;
+        Proof *proof = proof_new(dag, RULE_UNBOUNDED, expr_list_join(dag, end, start));
         proof_set_premises(dag, proof, (const Proof *const *)premises->pdata, premises->len);
         if (submit_infinite(task, proof, "it is unbounded near", end))
             return true;

@@ -2,6 +2,7 @@
 
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 
@@ -15,27 +16,6 @@ void record_try(const Record *record, ExprList point)
     if (arf_cmp(lo, record->lo) > 0) {
         arf_set(record->lo, lo);
         *record->at = point;
-    }
-}
-
-/* The number in [lo, hi] with the fewest digits. */
-static void shortest_decimal(fmpq_t z, const fmpq_t lo, const fmpq_t hi)
-{
-    LOCAL_FMPQ(unit);
-    LOCAL_FMPQ(ratio);
-    fmpq_zero(z);
-    if (fmpq_sgn(lo) <= 0 && fmpq_sgn(hi) >= 0)
-        return;
-    fmpq_sub(ratio, hi, lo);
-    double bits = (double)fmpz_bits(fmpq_numref(ratio)) - (double)fmpz_bits(fmpq_denref(ratio));
-    for (slong exponent = (slong)ceil((bits + 1) * log10(2));; exponent--) {
-        fmpq_pow_si(unit, &(fmpq){10, 1}, exponent);
-        fmpq_div(ratio, fmpq_sgn(lo) > 0 ? lo : hi, unit);
-        (fmpq_sgn(lo) > 0 ? fmpz_cdiv_q : fmpz_fdiv_q)(fmpq_numref(ratio), fmpq_numref(ratio),
-                                                       fmpq_denref(ratio));
-        fmpq_mul_fmpz(z, unit, fmpq_numref(ratio));
-        if (fmpq_cmp(lo, z) <= 0 && fmpq_cmp(z, hi) <= 0)
-            return;
     }
 }
 
@@ -79,20 +59,9 @@ static Expr round_coordinate(const Record *record, Expr x, size_t i, const Round
     Dag *dag = record->dag;
     Expr scale = rounder->reach > 0 ? record->maximand->radii.items[i]
                                     : expr_sub(dag, x, record->maximand->center.items[i]);
-    Expr reach = expr_mul(dag, scale, expr_from_double(dag, rounder->reach));
-    if (!expr_is_rational(x) || !expr_is_rational(reach) || expr_is_zero(reach))
-        return x;
-    LOCAL_FMPQ(lo);
-    LOCAL_FMPQ(hi);
-    LOCAL_FMPQ(rounded);
-    fmpq_abs(rounded, reach->value);
-    fmpq_sub(lo, x->value, rounded);
-    fmpq_add(hi, x->value, rounded);
-    if (rounder->fraction && fmpq_sgn(lo) * fmpq_sgn(hi) > 0)
-        fmpq_simplest_between(rounded, lo, hi);
-    else
-        shortest_decimal(rounded, lo, hi);
-    return expr_rational(dag, rounded);
+    Expr reach = expr_abs(dag, expr_mul(dag, scale, expr_from_double(dag, rounder->reach)));
+    return (rounder->fraction ? simplest_between : shortest_between)(dag, expr_sub(dag, x, reach),
+                                                                     expr_add(dag, x, reach));
 }
 
 static bool lists_equal(ExprList a, ExprList b)
