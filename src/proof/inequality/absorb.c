@@ -30,9 +30,9 @@ static void monomial_clear(Monomial *m)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Monomial, monomial_clear)
 
-static void size_of(Interval *z, Ranger *ranger, Expr e)
+static void enclose_size(Interval *z, Ranger *ranger, Expr e)
 {
-    interval_apply(z, ELEMENTARY_ABS, &ranger_extent(ranger, e)->interval, PREC);
+    interval_apply(z, ELEMENTARY_ABS, ranger_interval(ranger, e), PREC);
 }
 
 static void scale_by_power(Monomial *m, Expr base, bool exponential, const fmpq_t exponent)
@@ -42,10 +42,10 @@ static void scale_by_power(Monomial *m, Expr base, bool exponential, const fmpq_
         return;
     if (exponential) {
         interval_set_fmpq(&value, exponent, PREC);
-        interval_mul(&value, &value, &ranger_extent(m->ranger, base)->interval, PREC);
+        interval_mul(&value, &value, ranger_interval(m->ranger, base), PREC);
         interval_apply(&value, ELEMENTARY_EXP, &value, PREC);
     } else {
-        size_of(&value, m->ranger, base);
+        enclose_size(&value, m->ranger, base);
         interval_pow(&value, &value, exponent, PREC);
     }
     interval_mul(&m->scale, &m->scale, &value, PREC);
@@ -73,9 +73,10 @@ static void multiply(Monomial *m, Expr base, bool exponential, const fmpq_t expo
 }
 
 /* |e|. An exponential in a product has the exponent 1. */
-static Monomial monomial_of(Dag *dag, Ranger *ranger, Expr e)
+static Monomial monomial_of(Ranger *ranger, Expr e)
 {
     static const fmpq one = {1, 1};
+    Dag *dag = ranger_dag(ranger);
     Monomial m = {dag, ranger, .powers = g_array_new(FALSE, FALSE, sizeof(Power))};
     LOCAL_FMPQ(content);
     e = expr_primitive_part(dag, content, e, false);
@@ -106,11 +107,11 @@ static bool bound_quotient(Interval *z, const Monomial *m, Expr x, Expr b)
     bool is_softplus = expr_is_application(x, PRIMITIVE(SOFTPLUS));
     LOCAL_FMPQ(slope);
     Expr offset = affine_offset(slope, m->dag, is_softplus ? x->operands[0] : x, b);
-    const Interval *range = offset ? &ranger_extent(m->ranger, b)->interval : NULL;
+    const Interval *range = offset ? ranger_interval(m->ranger, b) : NULL;
     if (!range || interval_signs(range) & SIGNS_ZERO)
         return false;
     LOCAL_INTERVAL(term);
-    interval_div(z, &ranger_extent(m->ranger, offset)->interval, range, PREC);
+    interval_div(z, ranger_interval(m->ranger, offset), range, PREC);
     interval_set_fmpq(&term, slope, PREC);
     interval_add(z, z, &term, PREC);
     interval_apply(z, ELEMENTARY_ABS, z, PREC);
@@ -135,7 +136,7 @@ static void rebase(Monomial *m, const Monomial *part, const Power *kept)
         Power *power = power_at(m, i);
         if (power == kept || power->exponential || power->base == base ||
             fmpq_sgn(&power->exponent) <= 0 ||
-            interval_is_finite(&ranger_extent(m->ranger, power->base)->interval) ||
+            interval_is_finite(ranger_interval(m->ranger, power->base)) ||
             !bound_quotient(&quotient, m, power->base, base))
             continue;
         interval_pow(&quotient, &quotient, &power->exponent, PREC);
@@ -201,8 +202,8 @@ static void bound_ratio(Interval *ratio, const Monomial *m, Expr whole, Expr ter
     if (whole->kind == EXPR_NORM)
         return;
     LOCAL_INTERVAL(quotient);
-    size_of(&size, m->ranger, term);
-    size_of(&quotient, m->ranger, expr_sub(m->dag, whole, term));
+    enclose_size(&size, m->ranger, term);
+    enclose_size(&quotient, m->ranger, expr_sub(m->dag, whole, term));
     if (arf_is_zero(size.hi))
         return;
     interval_div(&quotient, &quotient, &size, PREC);
@@ -248,7 +249,7 @@ static bool absorb_in_denominator(Monomial *m, Power *denominator)
             continue;
         Expr term = whole->operands[i];
         term = is_sum ? expr_scale(m->dag, whole->weights + i, term) : term;
-        g_auto(Monomial) part = monomial_of(m->dag, m->ranger, term);
+        g_auto(Monomial) part = monomial_of(m->ranger, term);
         rebase(m, &part, denominator);
         if (!find_share(share, m, &part))
             continue;
@@ -295,13 +296,13 @@ static bool absorb_in_decay(Monomial *m, Power *decaying)
     if (!rate || !expr_has(rate, HAS_VARIABLE))
         return false;
     LOCAL_FMPQ(share);
-    g_auto(Monomial) part = monomial_of(m->dag, m->ranger, rate);
+    g_auto(Monomial) part = monomial_of(m->ranger, rate);
     rebase(m, &part, decaying);
     if (find_power(&part, decaying->base, decaying->exponential) || !find_share(share, m, &part))
         return false;
     LOCAL_INTERVAL(s);
     LOCAL_INTERVAL(peak);
-    size_of(&s, m->ranger, rate);
+    enclose_size(&s, m->ranger, rate);
     interval_set_fmpq(&peak, share, PREC);
     arf_max(peak.lo, peak.lo, s.lo);
     arf_max(peak.hi, peak.hi, s.lo);
@@ -332,9 +333,9 @@ bool has_absorbing_factor(Expr product)
     return false;
 }
 
-bool absorbed_size(Interval *size, Dag *dag, Ranger *ranger, Expr product)
+bool absorbed_size(Interval *size, Ranger *ranger, Expr product)
 {
-    g_auto(Monomial) m = monomial_of(dag, ranger, product);
+    g_auto(Monomial) m = monomial_of(ranger, product);
     bool absorbed = false;
     for (guint i = 0; i < m.powers->len; i++) {
         Power *power = power_at(&m, i);

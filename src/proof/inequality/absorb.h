@@ -5,4 +5,4 @@
 bool has_absorbing_factor(Expr product);
 
 /* Sets `size` to contain |product| wherever that is defined. False if nothing was absorbed. */
-bool absorbed_size(Interval *size, Dag *dag, Ranger *ranger, Expr product);
+bool absorbed_size(Interval *size, Ranger *ranger, Expr product);

@@ -122,7 +122,7 @@ static bool require_inside(Step *step, Scope *there, const Scope *box, ExprList 
 bool step_tangent(Step *step)
 {
     Dag *dag = step->dag;
-    ExprList variables = expr_free_variables(dag, (ExprList){&step->e, 1}), point = step->hints;
+    ExprList variables = variables_of(dag, step->e), point = step->hints;
     if (variables.count == 0 || point.count != variables.count)
         return false;
     Task convexity = task_convex(step->scope, step->e, variables);
@@ -176,8 +176,8 @@ bool step_remainder(Step *step)
 
     LOCAL_INTERVAL(hull);
     g_autoptr(Ranger) ranger = ranger_new(step->scope);
-    interval_hull(&hull, &ranger_extent(ranger, node->operands[0])->interval,
-                  &ranger_extent(ranger, centre)->interval);
+    interval_hull(&hull, ranger_interval(ranger, node->operands[0]),
+                  ranger_interval(ranger, centre));
     ranger_set_box(ranger, (ExprList){&between, 1}, &hull);
     Scope scope = scope_with_name(step->scope, ranger, name, derivative);
     STEP_EXPLAIN(step, "By Taylor's theorem, %s = %s, where %s is a value of a derivative.",

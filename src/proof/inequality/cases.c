@@ -59,7 +59,8 @@ static Expr resolve_node(ExprMap *map, Expr node, void *context)
     return branch ? expr_map_apply(map, branch) : NULL;
 }
 
-/* `e` without one variable that the equation `zero` = 0 can be solved for. */
+/* `e` without one variable that the equation `zero` = 0 can be solved for. Its means
+ * must stay as smooth as the scope says. */
 static Expr eliminate(Dag *dag, Expr e, Expr zero)
 {
     ExprParts terms = expr_terms(dag, zero);
@@ -69,7 +70,9 @@ static Expr eliminate(Dag *dag, Expr e, Expr zero)
             continue;
         Expr step = expr_div(dag, zero, expr_rational(dag, terms.weights + i));
         Expr value = expr_sub(dag, variable, step);
-        if (expr_depends_on(value, variable))
+        bool roughens_mean =
+            expr_has(e, HAS_EXPECT) && expr_has(value, HAS_SWITCH | HAS_SINGULARITY);
+        if (roughens_mean || expr_depends_on(value, variable))
             continue;
         Expr reduced = expr_replace(dag, e, variable, value);
         return expr_is_valid(reduced) ? reduced : e;

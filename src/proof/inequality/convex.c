@@ -1,24 +1,14 @@
 /* Steps that show convexity. */
-#include "proof/inequality/convex.h"
-
 #include "algebra/normal.h"
 #include "calculus/calculus.h"
 #include "expr/primitive.h"
 #include "expr/print.h"
 #include "expr/transform.h"
 #include "proof/inequality/cases.h"
-#include "proof/inequality/curvature.h"
 #include "proof/inequality/defined.h"
+#include "proof/inequality/matrix.h"
 
 enum { HESSIAN_ORDER_LIMIT = 128 };
-
-Expr least_eigenvalue(Dag *dag, const Expr *symmetric, size_t order)
-{
-    g_autofree Expr *negated = g_new(Expr, order * order);
-    for (size_t i = 0; i < order * order; i++)
-        negated[i] = expr_neg(dag, symmetric[i]);
-    return expr_neg(dag, expr_lambda_max(dag, negated, order));
-}
 
 /* direction * e is convex. */
 static bool require_convex(Step *step, int direction, Expr e)

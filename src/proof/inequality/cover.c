@@ -18,23 +18,6 @@ static Encloser *compile(const Cover *cover, ExprList outputs, int bits)
     return encloser;
 }
 
-/* The facts that the root box does not express. */
-static void add_conditions(Cover *cover)
-{
-    const Scope *scope = &cover->task.scope;
-    g_autoptr(GPtrArray) values = g_ptr_array_new();
-    cover->condition_signs = g_array_new(FALSE, FALSE, sizeof(Signs));
-    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
-        if (affine_variable(fact->value) || !expr_depends_on_any(fact->value, cover->variables))
-            continue;
-        g_ptr_array_add(values, (gpointer)fact->value);
-        g_array_append_val(cover->condition_signs, fact->signs);
-    }
-    ExprList outputs = expr_list_of(scope->dag, values);
-    if (outputs.count)
-        cover->conditions = compile(cover, outputs, SLOPE_BITS);
-}
-
 static void add_gradient(Cover *cover)
 {
     const Scope *scope = &cover->task.scope;
@@ -63,16 +46,16 @@ Cover *cover_new(const Task *task, slong precision)
         .slopes = interval_vec_new(variables.count),
         .point = interval_vec_new(variables.count),
         .ranger = ranger_new(&task->scope),
-
+        .ties = scope_ties(&task->scope, variables),
         .precision = precision,
     };
     interval_init(&cover->value);
     arf_init(cover->floor);
-
     for (size_t i = 0; i < variables.count; i++)
-        interval_set(cover->root + i, &ranger_extent(cover->ranger, variables.items[i])->interval);
+        interval_set(cover->root + i, ranger_interval(cover->ranger, variables.items[i]));
     cover->function = compile(cover, e, VALUE_BITS);
-    add_conditions(cover);
+    if (cover->ties.values.count)
+        cover->conditions = compile(cover, cover->ties.values, SLOPE_BITS);
     add_gradient(cover);
     return cover;
 }
@@ -90,7 +73,6 @@ void cover_free(Cover *cover)
     encloser_free(cover->function);
     encloser_free(cover->gradient);
     encloser_free(cover->conditions);
-    g_array_unref(cover->condition_signs);
     g_free(cover);
 }
 
@@ -98,12 +80,12 @@ static bool misses_scope(Cover *cover, const Interval *box)
 {
     if (!cover->conditions)
         return false;
-    guint count = cover->condition_signs->len;
+    size_t count = cover->ties.values.count;
     Interval *values = interval_vec_new(count);
     encloser_run(cover->conditions, values, box, cover->precision);
     bool misses = false;
-    for (guint i = 0; i < count; i++)
-        misses |= !(interval_signs(values + i) & g_array_index(cover->condition_signs, Signs, i));
+    for (size_t i = 0; i < count; i++)
+        misses |= !(interval_signs(values + i) & cover->ties.signs[i]);
     interval_vec_free(values, count);
     return misses;
 }
@@ -218,32 +200,47 @@ void cover_cut(arf_t cut, const Interval *side)
     arf_min(cut, cut, side->hi);
 }
 
+static bool walk_box(Cover *cover, Interval *box, int depth, CoverGuide *guide, void *context)
+{
+    int code = depth > COVER_DEPTH_LIMIT ? COVER_GIVE_UP : guide(context, box, depth);
+    if (code == COVER_GIVE_UP || code == COVER_LEAF)
+        return code == COVER_LEAF;
+    size_t index = (size_t)code - 1;
+    LOCAL_ARF(other);
+    cover_cut(other, box + index);
+    cover->cuts[index]++;
+    bool holds = true;
+    for (Side half = SIDE_LOWER; holds && half <= SIDE_UPPER; half++) {
+        arf_ptr end = half == SIDE_LOWER ? box[index].hi : box[index].lo;
+        arf_swap(other, end);
+        holds = walk_box(cover, box, depth + 1, guide, context);
+        arf_swap(other, end);
+    }
+    cover->cuts[index]--;
+    return holds;
+}
+
+bool cover_walk(Cover *cover, CoverGuide *guide, void *context)
+{
+    return walk_box(cover, cover->root, 0, guide, context);
+}
+
 typedef struct {
     Cover *cover;
     const uint8_t *next, *end;
     size_t leaves;
 } Replay;
 
-static bool replay_tree(Replay *replay, Interval *box, int depth)
+static int follow_tree(void *context, const Interval *box, G_GNUC_UNUSED int depth)
 {
+    Replay *replay = context;
     Cover *cover = replay->cover;
-    if (replay->next == replay->end || depth > COVER_DEPTH_LIMIT ||
+    if (replay->next == replay->end || *replay->next > cover->variables.count ||
         deadline_passed(cover->task.scope.deadline))
-        return false;
-    size_t code = *replay->next++;
-    replay->leaves += code == 0;
-    if (code == 0 || code > cover->variables.count)
-        return code == 0 && cover_settles(cover, box);
-    Interval *side = box + code - 1;
-    LOCAL_ARF(other);
-    cover_cut(other, side);
-    arf_swap(other, side->hi);
-    bool holds = replay_tree(replay, box, depth + 1);
-    arf_swap(other, side->hi);
-    arf_swap(other, side->lo);
-    holds = holds && replay_tree(replay, box, depth + 1);
-    arf_swap(other, side->lo);
-    return holds;
+        return COVER_GIVE_UP;
+    int code = *replay->next++;
+    replay->leaves += code == COVER_LEAF;
+    return code != COVER_LEAF || cover_settles(cover, box) ? code : COVER_GIVE_UP;
 }
 
 /* Hint: the precision. Bytes: the tree. */
@@ -255,7 +252,7 @@ bool step_cover(Step *step)
         return false;
     g_autoptr(Cover) cover = cover_new(&step->task, precision);
     Replay replay = {cover, step->proof->bytes, step->proof->bytes + step->proof->byte_count, 0};
-    if (!cover || !replay_tree(&replay, cover->root, 0) || replay.next != replay.end)
+    if (!cover || !cover_walk(cover, follow_tree, &replay) || replay.next != replay.end)
         return false;
     STEP_EXPLAIN(step, "Interval arithmetic on %zu boxes shows that %s.", replay.leaves,
                  relation_text(step->dag, step->e, step->task.signs));

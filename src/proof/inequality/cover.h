@@ -12,7 +12,8 @@ enum { COVER_DIMENSION_LIMIT = 16, COVER_DEPTH_LIMIT = 600 };
 typedef struct {
     Task task;
     ExprList variables;
-    Interval *root; /* the box around the scope */
+    Interval *root;                  /* the box around the scope */
+    int cuts[COVER_DIMENSION_LIMIT]; /* in a walk: how often each side has been cut */
 
     /* What the last box showed. */
     bool has_slopes;
@@ -23,7 +24,7 @@ typedef struct {
 
     Ranger *ranger;
     Encloser *function, *gradient, *conditions;
-    GArray *condition_signs;
+    Ties ties; /* what `conditions` encloses */
     slong precision;
 } Cover;
 
@@ -38,3 +39,10 @@ bool cover_settles(Cover *cover, const Interval *box);
  */
 void cover_cut(arf_t cut, const Interval *side);
 bool cover_side_is_wide(const Interval *side);
+
+/* Gives the byte of the tree for a box, or COVER_GIVE_UP. */
+enum { COVER_GIVE_UP = -1, COVER_LEAF = 0 };
+typedef int CoverGuide(void *context, const Interval *box, int depth);
+
+/* Visits the boxes of a tree in preorder. True if the guide leads it to the end. */
+bool cover_walk(Cover *cover, CoverGuide *guide, void *context);

@@ -1,11 +1,10 @@
 /* The minimum of a convex function, from its curvature next to a point that is nearly stationary.
  */
-#include "proof/inequality/curvature.h"
-
 #include "enclose/enclose.h"
 #include "expr/print.h"
 #include "expr/transform.h"
 #include "proof/inequality/defined.h"
+#include "proof/inequality/matrix.h"
 
 enum {
     PREC = RANGE_PRECISION,
@@ -14,19 +13,6 @@ enum {
     VALUE_BITS = 28,
     CURVATURE_BITS = 12
 };
-
-ExprList second_derivatives(Dag *dag, Expr e, ExprList variables)
-{
-    size_t order = variables.count;
-    Expr *hessian = DAG_NEW(dag, Expr, order * order);
-    for (size_t i = 0; i < order; i++) {
-        Expr slope = expr_derivative(dag, e, variables.items[i]);
-        for (size_t j = i; j < order; j++)
-            hessian[i * order + j] = hessian[j * order + i] =
-                expr_derivative(dag, slope, variables.items[j]);
-    }
-    return (ExprList){hessian, order * order};
-}
 
 typedef struct {
     const Step *step;
@@ -124,7 +110,7 @@ static bool is_level_enough(const Neighbourhood *near)
 bool step_curvature(Step *step)
 {
     Dag *dag = step->dag;
-    ExprList variables = expr_free_variables(dag, (ExprList){&step->e, 1});
+    ExprList variables = variables_of(dag, step->e);
     if (variables.count == 0 || variables.count > ORDER_LIMIT ||
         step->hints.count != variables.count + 2 ||
         (has_quadrature(step->scope, step->e) && !step->scope->smooth_means))

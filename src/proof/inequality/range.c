@@ -4,22 +4,16 @@
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "proof/inequality/indeterminate.h"
 
-#include "proof/inequality/absorb.h"
-
-enum {
-    PREC = RANGE_PRECISION,
-    DISTRIBUTION_LIMIT = 300,
-    ENTROPY_ORDER_LIMIT = 8,
-    EFFORT_LIMIT = 60000
-};
+enum { PREC = RANGE_PRECISION, TERM_LIMIT = 300, EFFORT_LIMIT = 60000 };
 
 struct Ranger {
     Scope scope;
     GHashTable *extents;
     ExprList variables;
     const Interval *box;
-    int distributions_left;
+    int64_t terms_left;  /* for other forms of sums and products */
     int64_t effort_left; /* for expectations, in evaluations of nodes */
 };
 
@@ -33,7 +27,7 @@ Ranger *ranger_new(const Scope *scope)
 {
     Ranger *ranger = g_new(Ranger, 1);
     *ranger = (Ranger){*scope, g_hash_table_new_full(NULL, NULL, NULL, extent_free),
-                       .distributions_left = DISTRIBUTION_LIMIT, .effort_left = EFFORT_LIMIT};
+                       .terms_left = TERM_LIMIT, .effort_left = EFFORT_LIMIT};
     return ranger;
 }
 
@@ -49,16 +43,19 @@ void ranger_set_box(Ranger *ranger, ExprList variables, const Interval *box)
     g_hash_table_remove_all(ranger->extents);
     ranger->variables = variables;
     ranger->box = box;
-    ranger->distributions_left = DISTRIBUTION_LIMIT;
+    ranger->terms_left = TERM_LIMIT;
     ranger->effort_left = EFFORT_LIMIT;
 }
 
-static const Interval *interval_of(Ranger *ranger, Expr e)
+Dag *ranger_dag(const Ranger *ranger) { return ranger->scope.dag; }
+
+bool ranger_affords_terms(Ranger *ranger, size_t count)
 {
-    return &ranger_extent(ranger, e)->interval;
+    ranger->terms_left -= (int64_t)count;
+    return ranger->terms_left >= 0;
 }
 
-static void narrow(Extent *z, const Interval *x)
+void extent_narrow(Extent *z, const Interval *x)
 {
     LOCAL_INTERVAL(both);
     if (!interval_intersect(&both, &z->interval, x)) {
@@ -79,7 +76,7 @@ static void narrow_by_signs(Extent *z, const Interval *offset, Signs signs)
         arf_neg_inf(allowed.lo);
     if (signs & SIGNS_POSITIVE)
         arf_pos_inf(allowed.hi);
-    narrow(z, &allowed);
+    extent_narrow(z, &allowed);
     if (signs == SIGNS_POSITIVE && arf_equal(z->interval.lo, allowed.lo))
         z->open[SIDE_LOWER] = true;
     if (signs == SIGNS_NEGATIVE && arf_equal(z->interval.hi, allowed.hi))
@@ -90,8 +87,6 @@ static bool is_unattained(const Extent *x, Side side)
 {
     return x->open[side] || arf_is_inf(interval_end(&x->interval, side));
 }
-
-static bool is_entire(const Interval *x) { return arf_is_inf(x->lo) && arf_is_inf(x->hi); }
 
 static void bound_sum(Extent *z, Ranger *ranger, Expr sum)
 {
@@ -108,30 +103,8 @@ static void bound_sum(Extent *z, Ranger *ranger, Expr sum)
         z->open[SIDE_LOWER] |= x->open[sign < 0];
         z->open[SIDE_UPPER] |= x->open[sign > 0];
     }
-}
-
-/* Where terms grow in both directions, a term t that is not 0 may outgrow the others: the sum is t
- * times the sum of the ratios to t. */
-static void narrow_by_ratios(Extent *z, Ranger *ranger, Expr sum)
-{
-    Dag *dag = ranger->scope.dag;
-    LOCAL_INTERVAL(total);
-    for (size_t i = 0; i < sum->count && is_entire(&z->interval); i++) {
-        const Extent *leader = ranger_extent(ranger, sum->operands[i]);
-        if (leader->signs & SIGNS_ZERO || interval_is_finite(&leader->interval))
-            continue;
-        Expr inverse = expr_power_si(dag, sum->operands[i], -1);
-        interval_set(&total, interval_of(ranger, expr_scale(dag, sum->value, inverse)));
-        for (size_t j = 0; j < sum->count; j++) {
-            if (--ranger->distributions_left < 0)
-                return;
-            Expr ratio =
-                expr_scale(dag, sum->weights + j, expr_mul(dag, sum->operands[j], inverse));
-            interval_add(&total, &total, interval_of(ranger, ratio), PREC);
-        }
-        interval_mul(&total, &total, &leader->interval, PREC);
-        narrow(z, &total);
-    }
+    if (sum->count > 1)
+        narrow_sum(z, ranger, sum);
 }
 
 static Signs power_signs(Signs base, const fmpq_t exponent)
@@ -142,87 +115,6 @@ static Signs power_signs(Signs base, const fmpq_t exponent)
         return base & SIGNS_NONNEGATIVE;
     return fmpz_is_even(fmpq_numref(exponent)) ? (base | signs_negate(base)) & SIGNS_NONNEGATIVE
                                                : base;
-}
-
-/* Multiplies out one unbounded sum among the factors, so that its terms are absorbed one by one. */
-static void narrow_by_distributing(Extent *z, Ranger *ranger, Expr product)
-{
-    Dag *dag = ranger->scope.dag;
-    for (size_t i = 0; i < product->count; i++) {
-        Expr sum = product->operands[i];
-        if (sum->kind != EXPR_SUM || fmpq_sgn(product->weights + i) < 0 ||
-            !rational_is_integer(product->weights + i) ||
-            interval_is_finite(interval_of(ranger, sum)))
-            continue;
-        ranger->distributions_left -= (int)MIN(sum->count, DISTRIBUTION_LIMIT + 1);
-        if (ranger->distributions_left < 0)
-            return;
-        Expr rest = without_factor(dag, product, i);
-        g_autofree Expr *terms = g_new(Expr, sum->count);
-        for (size_t j = 0; j < sum->count; j++)
-            terms[j] = expr_mul(dag, rest, sum->operands[j]);
-        Expr expanded = expr_add(dag, expr_sum(dag, terms, sum->weights, sum->count),
-                                 expr_scale(dag, sum->value, rest));
-        if (expanded != product)
-            narrow(z, interval_of(ranger, expanded));
-        return;
-    }
-}
-
-/* The range of p log(p)^k for 0 < p <= top: up to p = 1 its size is at most (k/e)^k, and from there
- * it rises. */
-static void bound_entropy(Interval *z, const arf_t top, const fmpq_t k)
-{
-    LOCAL_INTERVAL(p);
-    LOCAL_INTERVAL(part);
-    interval_set_si(&p, -1);
-    interval_apply(&p, ELEMENTARY_EXP, &p, PREC);
-    interval_set_fmpq(&part, k, PREC);
-    interval_mul(&part, &part, &p, PREC);
-    arf_zero(part.lo);
-    interval_neg(&part, &part);
-    interval_pow(z, &part, k, PREC);
-    interval_set_si(&p, 1);
-    arf_max(p.hi, p.hi, top);
-    interval_apply(&part, ELEMENTARY_LOG, &p, PREC);
-    interval_pow(&part, &part, k, PREC);
-    interval_mul(&part, &part, &p, PREC);
-    interval_hull(z, z, &part);
-}
-
-/* The weight of the first logarithm among the terms of `e`, or NULL. */
-static Expr logarithm_weight(Dag *dag, Expr e)
-{
-    ExprParts terms = expr_terms(dag, e);
-    for (size_t i = 0; i < terms.count; i++) {
-        if (expr_is_application(terms.items[i], PRIMITIVE(LOG)) &&
-            expr_has(terms.items[i], HAS_VARIABLE))
-            return expr_rational(dag, terms.weights + i);
-    }
-    return NULL;
-}
-
-/* A factor v^k with v = c log p, for a bounded p, is absorbed by a factor p of the others. */
-static void narrow_by_entropy(Extent *z, Ranger *ranger, Expr product, size_t index)
-{
-    Dag *dag = ranger->scope.dag;
-    Expr v = product->operands[index];
-    const fmpq *k = product->weights + index;
-    ulong order;
-    Expr weight = is_natural(&order, k, ENTROPY_ORDER_LIMIT) ? logarithm_weight(dag, v) : NULL;
-    for (int side = 0; weight && side < 2 && --ranger->distributions_left >= 0; side++) {
-        Expr c = side ? weight : expr_neg(dag, weight), p = expr_exp(dag, expr_div(dag, v, c));
-        const Interval *range = interval_of(ranger, p);
-        if (!arf_is_finite(range->hi))
-            continue;
-        g_autofree Expr *bases = g_memdup2(product->operands, product->count * sizeof(Expr));
-        bases[index] = c;
-        Expr rest = expr_div(dag, expr_product(dag, bases, product->weights, product->count), p);
-        LOCAL_INTERVAL(bound);
-        bound_entropy(&bound, range->hi, k);
-        interval_mul(&bound, &bound, interval_of(ranger, rest), PREC);
-        narrow(z, &bound);
-    }
 }
 
 static void bound_product(Extent *z, Ranger *ranger, Expr product)
@@ -237,19 +129,8 @@ static void bound_product(Extent *z, Ranger *ranger, Expr product)
         interval_mul(&z->interval, &z->interval, &factor, PREC);
         z->signs = signs && z->signs ? signs_multiply(z->signs, signs) : SIGNS_NONE;
     }
-    if (product->count == 1 || !z->signs || !has_absorbing_factor(product))
-        return;
-    if (absorbed_size(&factor, ranger->scope.dag, ranger, product)) {
-        LOCAL_INTERVAL(reflected);
-        interval_neg(&reflected, &factor);
-        if (z->signs & SIGNS_NEGATIVE)
-            interval_hull(&factor, &reflected, z->signs & SIGNS_POSITIVE ? &factor : &reflected);
-        narrow(z, &factor);
-    }
-    for (size_t i = 0; i < product->count && !interval_is_finite(&z->interval); i++)
-        narrow_by_entropy(z, ranger, product, i);
-    if (!interval_is_finite(&z->interval) && ranger->distributions_left > 0)
-        narrow_by_distributing(z, ranger, product);
+    if (product->count > 1 && z->signs)
+        narrow_product(z, ranger, product);
 }
 
 static void bound_application(Extent *z, Ranger *ranger, Expr node)
@@ -301,11 +182,11 @@ static void bound_eigenvalue(Extent *z, Ranger *ranger, Expr node)
     LOCAL_INTERVAL(size);
     size_t order = node->index;
     for (size_t i = 0; i < order; i++) {
-        interval_set(&disc, interval_of(ranger, node->operands[i * order + i]));
+        interval_set(&disc, ranger_interval(ranger, node->operands[i * order + i]));
         if (node->kind == EXPR_SPECTRAL)
             interval_apply(&disc, ELEMENTARY_ABS, &disc, PREC);
         for (size_t j = 0; j < order; j++) {
-            const Interval *entry = interval_of(ranger, node->operands[i * order + j]);
+            const Interval *entry = ranger_interval(ranger, node->operands[i * order + j]);
             interval_apply(&size, ELEMENTARY_ABS, entry, PREC);
             if (j != i)
                 arf_add(disc.hi, disc.hi, size.hi, PREC, ARF_RND_CEIL);
@@ -327,11 +208,11 @@ static bool is_worth_integrating(Ranger *ranger, Expr mean)
 
 static void bound_by_integration(Extent *z, Ranger *ranger, Expr mean)
 {
-    ExprList variables = expr_free_variables(ranger->scope.dag, (ExprList){&mean, 1});
+    ExprList variables = variables_of(ranger->scope.dag, mean);
     Interval *box = interval_vec_new(variables.count);
     for (size_t i = 0; i < variables.count; i++)
-        interval_set(box + i, interval_of(ranger, variables.items[i]));
-    narrow(z, integrate_on_box(&ranger->scope, mean, variables, box));
+        interval_set(box + i, ranger_interval(ranger, variables.items[i]));
+    extent_narrow(z, integrate_on_box(&ranger->scope, mean, variables, box));
     interval_vec_free(box, variables.count);
 }
 
@@ -356,10 +237,10 @@ static void bound_variable(Extent *z, Ranger *ranger, Expr variable)
 {
     const Scope *scope = &ranger->scope;
     if (variable->role == ROLE_RANDOM)
-        narrow(z, integrate_on_box(scope, variable, (ExprList){0}, NULL));
+        extent_narrow(z, integrate_on_box(scope, variable, (ExprList){0}, NULL));
     for (size_t i = 0; i < ranger->variables.count; i++) {
         if (ranger->variables.items[i] == variable)
-            narrow(z, ranger->box + i);
+            extent_narrow(z, ranger->box + i);
     }
 }
 
@@ -380,8 +261,6 @@ static void bound_node(Extent *z, Ranger *ranger, Expr e)
         break;
     case EXPR_SUM:
         bound_sum(z, ranger, e);
-        if (e->count > 1)
-            narrow_by_ratios(z, ranger, e);
         break;
     case EXPR_PRODUCT:
         bound_product(z, ranger, e);
@@ -393,8 +272,8 @@ static void bound_node(Extent *z, Ranger *ranger, Expr e)
         bound_select(z, ranger, e);
         break;
     case EXPR_MAX:
-        interval_max(&z->interval, interval_of(ranger, e->operands[0]),
-                     interval_of(ranger, e->operands[1]));
+        interval_max(&z->interval, ranger_interval(ranger, e->operands[0]),
+                     ranger_interval(ranger, e->operands[1]));
         break;
     case EXPR_NORM:
         bound_norm(z, ranger, e);

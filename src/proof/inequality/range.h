@@ -10,6 +10,9 @@ typedef struct {
     Signs signs;  /* SIGNS_NONE if there is no such point */
 } Extent;
 
+/* Uses that the values lie in `x` too. */
+void extent_narrow(Extent *z, const Interval *x);
+
 typedef struct Ranger Ranger;
 Ranger *ranger_new(const Scope *scope);
 void ranger_free(Ranger *ranger);
@@ -21,6 +24,16 @@ void ranger_set_box(Ranger *ranger, ExprList variables, const Interval *box);
 const Extent *ranger_extent(Ranger *ranger, Expr e);
 Signs ranger_signs(Ranger *ranger, Expr e); /* for a constant, at rising precision */
 bool ranger_is_empty(Ranger *ranger);       /* true only if the scope has no point */
+
+static inline const Interval *ranger_interval(Ranger *ranger, Expr e)
+{
+    return &ranger_extent(ranger, e)->interval;
+}
+
+/* For bounds that build other forms of an expression: on one box, these may have only so many
+ * terms in all. */
+Dag *ranger_dag(const Ranger *ranger);
+bool ranger_affords_terms(Ranger *ranger, size_t count);
 
 /* `ranger_signs` by a Ranger of its own. */
 Signs scope_signs(const Scope *scope, Expr e);

@@ -6,8 +6,8 @@
 #include "expr/print.h"
 #include "proof/domination/constant.h"
 #include "proof/inequality/attained.h"
-#include "proof/inequality/convex.h"
 #include "proof/inequality/defined.h"
+#include "proof/inequality/matrix.h"
 #include "proof/inequality/rules.h"
 #include "proof/inequality/sign.h"
 

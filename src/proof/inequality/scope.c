@@ -87,58 +87,6 @@ Scope scope_new(const Model *model, Region region, const Deadline *deadline)
     return scope_assume(&scope, room, SIGNS_NONNEGATIVE);
 }
 
-/* The first term of `e` that has a variable; its weight goes to `weight`. */
-static Expr first_varying_term(fmpq_t weight, size_t *count, Expr e)
-{
-    bool is_sum = e->kind == EXPR_SUM;
-    Expr first = NULL;
-    *count = 0;
-    fmpq_one(weight);
-    for (size_t i = is_sum ? e->count : 1; i-- > 0;) {
-        Expr term = is_sum ? e->operands[i] : e;
-        if (!expr_has(term, HAS_VARIABLE))
-            continue;
-        first = term;
-        ++*count;
-        if (is_sum)
-            fmpq_set(weight, e->weights + i);
-    }
-    return first;
-}
-
-Expr affine_offset(fmpq_t slope, Dag *dag, Expr a, Expr b)
-{
-    if (!(a->variables & b->variables))
-        return NULL;
-    LOCAL_FMPQ(weight);
-    size_t count_a, count_b;
-    Expr first = first_varying_term(slope, &count_a, a);
-    if (!first || first != first_varying_term(weight, &count_b, b) || count_a != count_b)
-        return NULL;
-    fmpq_div(slope, slope, weight);
-    Expr offset = expr_sub(dag, a, expr_scale(dag, slope, b));
-    return expr_is_valid(offset) && !expr_has(offset, HAS_VARIABLE) ? offset : NULL;
-}
-
-Expr affine_variable(Expr e)
-{
-    LOCAL_FMPQ(weight);
-    size_t count;
-    Expr first = first_varying_term(weight, &count, e);
-    return count == 1 && first->kind == EXPR_VARIABLE ? first : NULL;
-}
-
-Expr without_factor(Dag *dag, Expr e, size_t index)
-{
-    ExprParts factors = expr_factors(dag, e);
-    g_autofree fmpq *exponents = g_memdup2(factors.weights, factors.count * sizeof(fmpq));
-    LOCAL_FMPQ(lowered);
-    fmpq_sub_si(lowered, factors.weights + index, 1);
-    exponents[index] = *lowered;
-    return expr_scale(dag, factors.constant,
-                      expr_product(dag, factors.items, exponents, factors.count));
-}
-
 static void tighten(End *end, const Scope *scope, Side side, End candidate)
 {
     Signs gain = SIGNS_POSITIVE;
@@ -208,6 +156,23 @@ Scope scope_box(const Scope *scope, ExprList variables)
         box = scope_with_ends(&box, variables.items[i], ends);
     }
     return box;
+}
+
+Ties scope_ties(const Scope *scope, ExprList variables)
+{
+    size_t count = 0;
+    for (const Fact *fact = scope->facts; fact; fact = fact->next)
+        count++;
+    Expr *values = DAG_NEW(scope->dag, Expr, count);
+    Signs *signs = DAG_NEW(scope->dag, Signs, count);
+    count = 0;
+    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
+        if (!affine_variable(fact->value) && expr_depends_on_any(fact->value, variables)) {
+            values[count] = fact->value;
+            signs[count++] = fact->signs;
+        }
+    }
+    return (Ties){{values, count}, signs};
 }
 
 bool scope_mentions(const Scope *scope, Expr variable)

@@ -1,6 +1,7 @@
 /* The set of points that an inequality speaks of. */
 #pragma once
 #include "case/model.h"
+#include "proof/inequality/parts.h"
 
 /* `value` is defined and has one of `signs`. */
 typedef struct Fact {
@@ -19,8 +20,7 @@ typedef struct {
     bool smooth_means; /* the caller may set this if the expressions are `smooth` (see Quantity) and
                           their domain is everything: derivatives then pass under expectations */
     GHashTable *means; /* the enclosures of expectations found so far */
-    int64_t *
-        work; /* done on ranges and limits in this scope and its relatives, for a search's budget */
+    int64_t *work;     /* done on ranges and limits in related scopes, for a search's budget */
 } Scope;
 
 /* (Region){0} is everywhere. */
@@ -50,17 +50,13 @@ Scope scope_without_random(const Scope *scope);
 /* The box around the scope in these variables: the same, without facts that tie them together. */
 Scope scope_box(const Scope *scope, ExprList variables);
 
+/* The facts that speak of one of the variables, other than by an end of its range. */
+typedef struct {
+    ExprList values;
+    const Signs *signs;
+} Ties;
+Ties scope_ties(const Scope *scope, ExprList variables);
+
 /* Symbols that are in neither `e` nor the scope. */
 ExprList scope_fresh_variables(const Scope *scope, Expr e, size_t count);
 bool scope_mentions(const Scope *scope, Expr variable);
-
-/* If a = slope * b + offset for a rational slope that is not 0 and a constant offset, sets `slope`
- * and returns the offset; else NULL. */
-Expr affine_offset(fmpq_t slope, Dag *dag, Expr a, Expr b);
-
-/* The variable of which `e` is an affine function with a rational slope, or NULL. */
-Expr affine_variable(Expr e);
-
-/* `e` with the exponent of its factor `index` (see expr_factors) lowered by 1. Division would not
- * cancel a factor 1 + exp(u), whose inverse is a sigmoid. */
-Expr without_factor(Dag *dag, Expr e, size_t index);

@@ -3,8 +3,6 @@
 #include "expr/print.h"
 #include "proof/inequality/sign.h"
 
-#include <string.h>
-
 enum { PROOF_DEPTH_LIMIT = 400, METHODS_SHOWN = 3 };
 
 typedef enum { FOR_ANY_SIGNS, FOR_ONE_SIDE, FOR_CONVEXITY } Purpose;
@@ -139,8 +137,10 @@ static bool check_at_depth(const Task *task, const Proof *proof, Conclusion *acc
     if (!proof || depth > PROOF_DEPTH_LIMIT)
         return false;
     g_autoptr(GArray) premises = step_premises(task, proof, account);
-    if (!premises ||
-        premises->len + (rules[rule_index(proof)].reduce == step_maximum) != proof->premise_count)
+    if (!premises)
+        return false;
+    bool has_table_proof = rules[rule_index(proof)].reduce == step_maximum; /* which it checks */
+    if (premises->len + has_table_proof != proof->premise_count)
         return false;
     for (guint i = 0; i < premises->len; i++) {
         const Task *premise = &g_array_index(premises, Task, i);

@@ -68,14 +68,14 @@ enum { START_BY_LIMIT = 1, START_STRICTLY = 2 };
 /* The rules. Each says above its definition what its hints are, and why it is sound. */
 typedef bool StepRule(Step *step);
 
-/* logic.c and cases.c */
+/* logic.c, substitution.c and cases.c */
 StepRule step_range, step_zero, step_both, step_forget, step_rewrite, step_expand, step_factor,
     step_fraction, step_lemma, step_sum, step_substitute, step_cases, step_resolve;
 
 /* analysis.c and curvature.c */
 StepRule step_monotone, step_concave, step_tangent, step_remainder, step_saturation, step_curvature;
 
-/* algebraic.c and eigenvalue.c */
+/* roots.c, algebraic.c and eigenvalue.c */
 StepRule step_roots, step_square, step_logarithm, step_mixture, step_means, step_gram, step_form,
     step_minors, step_rayleigh, step_order_two;
 

@@ -5,7 +5,7 @@
 #include "algebra/normal.h"
 #include "proof/domination/constant.h"
 #include "proof/domination/statement.h"
-#include "proof/inequality/algebraic.h"
+#include "proof/inequality/matrix.h"
 
 enum { DECADE_LIMIT = 256, CUBED_ORDER_PER_UNIT = 16, TEST_ALLOWANCE = 60 };
 

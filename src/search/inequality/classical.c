@@ -1,8 +1,8 @@
 /* Classical inequalities and arguments, in several variables. */
 #include "expr/primitive.h"
 #include "expr/transform.h"
-#include "proof/inequality/convex.h"
 #include "proof/inequality/defined.h"
+#include "proof/inequality/parts.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 

@@ -1,6 +1,4 @@
 /* The search for a proof of convexity. */
-#include "proof/inequality/convex.h"
-
 #include "algebra/normal.h"
 #include "calculus/pieces.h"
 #include "expr/transform.h"

@@ -10,7 +10,7 @@
 #include <math.h>
 
 enum {
-    SPLITS_PER_SIDE = 130,
+    CUTS_PER_SIDE = 130,
     FAR_BITS = 700,
     SLAB_BITS = 40,
     DIMENSION_LIMIT = 8,
@@ -22,7 +22,6 @@ typedef struct {
     Cover *cover;
     GByteArray *tree;
     int64_t cost; /* of a box */
-    int splits[COVER_DIMENSION_LIMIT];
     bool lacks_precision;
 } Builder;
 
@@ -32,15 +31,14 @@ static double width_of(const Interval *x)
 }
 
 /* A wide side that has been cut least; else the side along which the slope varies most. */
-static size_t choose_side(const Builder *builder, const Interval *box, int depth)
+static size_t choose_side(const Cover *cover, const Interval *box, const int *cuts, int depth)
 {
-    const Cover *cover = builder->cover;
     size_t best = 0;
     double highest = -1;
     for (size_t i = 0; i < cover->variables.count; i++) {
         double score = width_of(box + i);
         if (cover_side_is_wide(box + i))
-            score = 1e300 / (1 + builder->splits[i]);
+            score = 1e300 / (1 + cuts[i]);
         else if (cover->has_slopes && !(cover->conditions && depth % 2))
             score = fmin(score * width_of(cover->slopes + i), 1e290);
         if (score > highest) {
@@ -62,37 +60,28 @@ static bool meets_obstacle(Builder *builder)
     return true;
 }
 
-static bool is_out_of_reach(const Interval *side)
+static bool may_cut(const Interval *side, int cuts)
 {
-    return (arf_sgn(side->lo) > 0 && arf_cmpabs_2exp_si(side->lo, FAR_BITS) > 0) ||
-           (arf_sgn(side->hi) < 0 && arf_cmpabs_2exp_si(side->hi, FAR_BITS) > 0);
+    return cuts < CUTS_PER_SIDE &&
+           (arf_sgn(side->lo) <= 0 || arf_cmpabs_2exp_si(side->lo, FAR_BITS) <= 0) &&
+           (arf_sgn(side->hi) >= 0 || arf_cmpabs_2exp_si(side->hi, FAR_BITS) <= 0);
 }
 
-static bool build(Builder *builder, Interval *box, int depth)
+static int grow_tree(void *context, const Interval *box, int depth)
 {
-    if (depth > COVER_DEPTH_LIMIT || !search_spend(builder->search, builder->cost))
-        return false;
-    uint8_t code = 0;
-    if (cover_settles(builder->cover, box))
-        return g_byte_array_append(builder->tree, &code, 1);
-    size_t index = choose_side(builder, box, depth);
-    Interval *side = box + index;
-    if (meets_obstacle(builder) || builder->splits[index] >= SPLITS_PER_SIDE ||
-        is_out_of_reach(side))
-        return false;
-    code = (uint8_t)(index + 1);
+    Builder *builder = context;
+    Cover *cover = builder->cover;
+    if (!search_spend(builder->search, builder->cost))
+        return COVER_GIVE_UP;
+    uint8_t code = COVER_LEAF;
+    if (!cover_settles(cover, box)) {
+        size_t side = choose_side(cover, box, cover->cuts, depth);
+        if (meets_obstacle(builder) || !may_cut(box + side, cover->cuts[side]))
+            return COVER_GIVE_UP;
+        code = (uint8_t)(side + 1);
+    }
     g_byte_array_append(builder->tree, &code, 1);
-    builder->splits[index]++;
-    LOCAL_ARF(other);
-    cover_cut(other, side);
-    arf_swap(other, side->hi);
-    bool holds = build(builder, box, depth + 1);
-    arf_swap(other, side->hi);
-    arf_swap(other, side->lo);
-    holds = holds && build(builder, box, depth + 1);
-    arf_swap(other, side->lo);
-    builder->splits[index]--;
-    return holds;
+    return code;
 }
 
 bool has_tame_tails(Search *search, const Task *task, ExprList variables)
@@ -123,7 +112,7 @@ bool is_bounded_in(const Scope *scope, ExprList variables)
     g_autoptr(Ranger) ranger = ranger_new(scope);
     bool bounded = true;
     for (size_t i = 0; bounded && i < variables.count; i++)
-        bounded = interval_is_finite(&ranger_extent(ranger, variables.items[i])->interval);
+        bounded = interval_is_finite(ranger_interval(ranger, variables.items[i]));
     return bounded;
 }
 
@@ -137,7 +126,6 @@ static bool suits_quadrature(const Search *search, const Task *task)
 
 static int64_t box_cost(const Task *task, ExprList variables)
 {
-
     return evaluation_cost(&task->scope, task->e) * (int64_t)(4 + variables.count);
 }
 
@@ -162,7 +150,7 @@ const Proof *by_cover(Search *search, const Task *task)
         g_autoptr(Cover) cover = cover_new(task, precision);
         g_autoptr(GByteArray) tree = g_byte_array_new();
         Builder builder = {search, cover, tree, .cost = cost * precision / RANGE_PRECISION};
-        if (build(&builder, cover->root, 0))
+        if (cover_walk(cover, grow_tree, &builder))
             return cover_proof(dag, tree, precision);
         if (!builder.lacks_precision)
             break;
@@ -175,7 +163,7 @@ typedef struct Node {
     Interval *box;
     size_t dimension, side; /* to be cut */
     double floor;           /* of the task's expression; INFINITY if the box is settled */
-    int depth, splits[DIMENSION_LIMIT];
+    int depth, cuts[DIMENSION_LIMIT];
 } Node;
 
 static void node_free(Node *node)
@@ -188,23 +176,21 @@ static void node_free(Node *node)
     g_free(node);
 }
 
-static int by_floor(gconstpointer a, gconstpointer b, gpointer unused)
+static int by_floor(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
 {
-    (void)unused;
     double x = ((const Node *)a)->floor, y = ((const Node *)b)->floor;
     return x != y ? (x > y) - (x < y) : ((const Node *)b)->depth - ((const Node *)a)->depth;
 }
 
 /* The root if there is no parent, and else its lower or upper half. */
-static Node *node_new(Builder *builder, const Node *parent, Side half)
+static Node *node_new(Cover *cover, const Node *parent, Side half)
 {
-    Cover *cover = builder->cover;
     Node *node = g_new0(Node, 1);
     node->dimension = cover->variables.count;
     node->box = interval_vec_new(node->dimension);
     for (size_t i = 0; i < node->dimension; i++) {
         interval_set(node->box + i, (parent ? parent->box : cover->root) + i);
-        builder->splits[i] = node->splits[i] = parent ? parent->splits[i] + (i == parent->side) : 0;
+        node->cuts[i] = parent ? parent->cuts[i] + (i == parent->side) : 0;
     }
     if (parent) {
         Interval *side = node->box + parent->side;
@@ -213,13 +199,13 @@ static Node *node_new(Builder *builder, const Node *parent, Side half)
     }
     node->floor =
         cover_settles(cover, node->box) ? (double)INFINITY : arf_get_d(cover->floor, ARF_RND_FLOOR);
-    node->side = choose_side(builder, node->box, node->depth);
+    node->side = choose_side(cover, node->box, node->cuts, node->depth);
     return node;
 }
 
 static void write_tree(GByteArray *tree, const Node *node, double floor)
 {
-    uint8_t code = node->floor > floor ? 0 : (uint8_t)(node->side + 1);
+    uint8_t code = node->floor > floor ? COVER_LEAF : (uint8_t)(node->side + 1);
     g_byte_array_append(tree, &code, 1);
     for (int i = 0; code && i < 2; i++)
         write_tree(tree, node->halves[i], floor);
@@ -230,12 +216,12 @@ static double raise_floor(Builder *builder, Node *root)
 {
     g_autoptr(GSequence) open = g_sequence_new(NULL);
     for (Node *node = root;;) {
-        bool is_stuck = node->splits[node->side] >= SPLITS_PER_SIDE ||
-                        node->depth >= COVER_DEPTH_LIMIT || is_out_of_reach(node->box + node->side);
+        bool is_stuck = node->depth >= COVER_DEPTH_LIMIT ||
+                        !may_cut(node->box + node->side, node->cuts[node->side]);
         if (node->floor >= 0 || is_stuck || !search_spend(builder->search, 2 * builder->cost))
             return node->floor;
         for (Side half = SIDE_LOWER; half <= SIDE_UPPER; half++) {
-            node->halves[half] = node_new(builder, node, half);
+            node->halves[half] = node_new(builder->cover, node, half);
             g_sequence_insert_sorted(open, node->halves[half], by_floor, NULL);
         }
         node = g_sequence_get(g_sequence_get_begin_iter(open));
@@ -265,7 +251,7 @@ Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target)
         return (Bound){0};
     g_autoptr(Cover) cover = cover_new(&aim, RANGE_PRECISION);
     Builder builder = {search, cover, .cost = box_cost(&aim, variables)};
-    Node *root = node_new(&builder, NULL, SIDE_LOWER);
+    Node *root = node_new(cover, NULL, SIDE_LOWER);
     double floor = raise_floor(&builder, root), level = fmpq_get_d(target->value);
     double slack = -floor / 16 + 1e-12 * fabs(level);
     Bound bound = {floor >= 0 ? target : short_below(dag, level + floor - slack, slack), NULL};

@@ -2,7 +2,7 @@
 
 #include "enclose/approx.h"
 #include "expr/transform.h"
-#include "proof/inequality/curvature.h"
+#include "proof/inequality/matrix.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
 #include "search/numeric/dense.h"

@@ -77,7 +77,7 @@ static void sort_terms(Groups *by_plain, const Relaxation *relaxation, ExprList 
     for (size_t i = 0; i < terms.count; i++) {
         Expr term = terms.items[i], plain = plain_part(relaxation, term, false);
         Expr rest = expr_div(dag, term, plain);
-        if (relaxation->is_greedy || !interval_is_finite(&ranger_extent(ranger, rest)->interval) ||
+        if (relaxation->is_greedy || !interval_is_finite(ranger_interval(ranger, rest)) ||
             (is_polynomial(rest) && relaxation->coordinates.count == 0))
             plain = plain_part(relaxation, term, true);
         groups_add(&by_rest, expr_div(dag, term, plain), plain);
@@ -257,7 +257,7 @@ static Expr opened(const Relaxation *relaxation, Expr e)
     Expr *items = DAG_NEW(dag, Expr, terms.count);
     for (size_t i = 0; i < terms.count; i++) {
         Expr term = terms.items[i], rest = expr_div(dag, term, plain_part(relaxation, term, true));
-        bool is_hiding = !interval_is_finite(&ranger_extent(ranger, rest)->interval) &&
+        bool is_hiding = !interval_is_finite(ranger_interval(ranger, rest)) &&
                          arf_is_inf(ranger_extent(ranger, term)->interval.lo);
         items[i] = is_hiding && search_affords_algebra(relaxation->search, term)
                        ? algebra_expand(dag, term)

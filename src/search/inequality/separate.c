@@ -1,6 +1,6 @@
 /* Sums whose parts are bounded one at a time. */
 #include "expr/transform.h"
-#include "proof/inequality/convex.h"
+#include "proof/inequality/parts.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"

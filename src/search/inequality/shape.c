@@ -5,9 +5,9 @@
 
 enum { DISTRIBUTED_LIMIT = 4000, FORM_LIMIT = 24 };
 
-ExprList variables_of(Dag *dag, Expr e) { return expr_free_variables(dag, (ExprList){&e, 1}); }
+static bool is_mean(Expr e) { return e->kind == EXPR_EXPECT; }
 
-GPtrArray *outer_nodes(Expr e) { return expr_nodes((ExprList){&e, 1}, expr_is_expectation); }
+GPtrArray *outer_nodes(Expr e) { return expr_nodes((ExprList){&e, 1}, is_mean); }
 
 static void distribute(Dag *dag, GPtrArray *done, Expr e, int *steps_left)
 {

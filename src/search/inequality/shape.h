@@ -4,8 +4,6 @@
 #include "proof/domination/terms.h"
 #include "proof/inequality/step.h"
 
-ExprList variables_of(Dag *dag, Expr e);
-
 /* Its nodes outside expectations, operands first. */
 GPtrArray *outer_nodes(Expr e);
 

@@ -3,8 +3,8 @@
  * one entry of the first block that makes its coefficient right; the other entries are free. */
 #include "algebra/normal.h"
 #include "expr/transform.h"
-#include "proof/inequality/algebraic.h"
 #include "proof/inequality/defined.h"
+#include "proof/inequality/matrix.h"
 #include "search/inequality/minimum.h"
 #include "search/inequality/monomials.h"
 #include "search/inequality/search.h"

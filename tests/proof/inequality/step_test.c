@@ -1,5 +1,5 @@
 #include "expr/transform.h"
-#include "proof/inequality/convex.h"
+#include "proof/inequality/parts.h"
 #include "search/inequality/search.h"
 #include "support/cases.h"
 #include "support/suite.h"
