@@ -189,7 +189,7 @@ static bool has_terms_of_one_sign(Ranger *ranger, Expr sum)
     for (size_t i = 0; i < sum->count; i++)
         signs |= signs_multiply(signs_of(fmpq_sgn(sum->weights + i)),
                                 ranger_extent(ranger, sum->operands[i])->signs);
-    return (signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+    return !has_both_sides(signs);
 }
 
 /* For a term t of a sum D whose terms have one sign, |t/D| = 1 / (1 + |D - t| / |t|), or t = 0.

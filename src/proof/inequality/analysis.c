@@ -205,5 +205,5 @@ bool step_saturation(Step *step)
     STEP_EXPLAIN(step, "%s = %s, with %s in [0, 1].", expr_text(dag, node), expr_text(dag, value),
                  expr_text(dag, fresh.items[0]));
     step_require(step, &scope, expr_replace(dag, step->e, node, value), step->task.signs);
-    return (signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+    return !has_both_sides(signs);
 }

@@ -57,7 +57,7 @@ static Scope with_box_of_ellipsoid(const Scope *scope, Expr room)
 Scope scope_assume(const Scope *scope, Expr value, Signs signs)
 {
     Scope narrowed = with_fact(scope, value, signs);
-    if (signs & SIGNS_POSITIVE && signs & SIGNS_NEGATIVE)
+    if (has_both_sides(signs))
         return narrowed;
     return with_box_of_ellipsoid(&narrowed,
                                  signs & SIGNS_NEGATIVE ? expr_neg(scope->dag, value) : value);

@@ -33,6 +33,8 @@ typedef struct {
     bool open;
 } End;
 
+static inline bool has_both_sides(Signs signs) { return signs_within(SIGNS_NONZERO, signs); }
+
 typedef enum { SIDE_LOWER, SIDE_UPPER } Side;
 
 /* +1 for the lower side and -1 for the upper: the direction that leads into the range. */
@@ -59,4 +61,9 @@ Ties scope_ties(const Scope *scope, ExprList variables);
 
 /* Symbols that are in neither `e` nor the scope. */
 ExprList scope_fresh_variables(const Scope *scope, Expr e, size_t count);
+static inline Expr scope_fresh_variable(const Scope *scope, Expr e)
+{
+    return scope_fresh_variables(scope, e, 1).items[0];
+}
+
 bool scope_mentions(const Scope *scope, Expr variable);

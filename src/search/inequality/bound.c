@@ -1,7 +1,9 @@
 /* Bounds by guessing the infimum, and proving ever looser or tighter numbers below it. */
+#include "search/inequality/bound.h"
+
 #include "base/decimal.h"
+#include "search/inequality/cover.h"
 #include "search/inequality/probe.h"
-#include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 #include "search/short_numbers.h"
 
@@ -9,12 +11,15 @@
 
 enum { SIMPLE_DENOMINATOR = 1000, REFINEMENTS = 16, LINE_WORK = 4000, RANGE_BITS_LIMIT = 4000 };
 
+/* A gap is a distance below the ceiling, in units of the scale. */
 typedef struct {
     Search *search;
     const Ratio *ratio;
     Bound best;
     double floor, ceiling; /* what is proved, and what a point attains */
     double scale;
+    bool is_eager; /* for the best bound, and not just any */
+    bool is_line;  /* one variable and no mean, where sharp bounds are cheap */
     bool zero_failed;
     Tactic *winner;    /* of the last proof */
     Tactic *tactic;    /* if set, no other is tried */
@@ -64,7 +69,8 @@ static bool try_value(Ladder *ladder, Expr value, int64_t work)
     if (!expr_is_rational(value) || !is_reportable(ladder->ratio, value) ||
         search_is_spent(search) || !is_better(ladder, value))
         return false;
-    int64_t held_back = search_reserve(search, work), before = search->budget->work;
+    RESERVE(search, work);
+    int64_t before = search->budget->work;
     Task task = task_for(ladder, value);
     search->winner = NULL;
     const Proof *proof = !ladder->tactic ? prove(search, &task)
@@ -72,9 +78,7 @@ static bool try_value(Ladder *ladder, Expr value, int64_t work)
                              ? remember(search, &task, ladder->tactic(search, &task))
                              : NULL;
     ladder->winner = proof && !ladder->tactic ? search->winner : ladder->winner;
-    int64_t cost = before - search->budget->work;
-    search_release(search, held_back);
-    ladder->last_cost = proof ? cost : ladder->last_cost;
+    ladder->last_cost = proof ? before - search->budget->work : ladder->last_cost;
     return adopt(ladder, (Bound){value, proof});
 }
 
@@ -95,11 +99,6 @@ static bool try_between(Ladder *ladder, double near, double far, int64_t work)
 static bool try_gap(Ladder *ladder, double gap, int64_t work)
 {
     return try_between(ladder, gap / 3, gap, work);
-}
-
-static int64_t share(const Ladder *ladder, int percent)
-{
-    return ladder->search->budget->work / 100 * percent;
 }
 
 /* The end of the range: itself if it is short, and else a little below. */
@@ -134,19 +133,18 @@ static double gap_left(const Ladder *ladder)
 }
 
 /* Bisects between the proved gap and one that failed, with the tactic that gave the proof. */
-static void refine(Ladder *ladder, double failed_gap, double precision)
+static void refine(Ladder *ladder, double precision)
 {
+    double failed = 0;
     ladder->tactic = ladder->winner;
-    for (int round = 0;
-         round < REFINEMENTS && gap_left(ladder) - failed_gap > precision * (1 + failed_gap);
+    for (int round = 0; round < REFINEMENTS && gap_left(ladder) - failed > precision * (1 + failed);
          round++) {
-        double proved = gap_left(ladder), gap = proved > 4 * fmax(failed_gap, 0.1)
-                                                    ? sqrt(proved * fmax(failed_gap, 0.1))
-                                                    : (proved + failed_gap) / 2;
-        double slack = (gap - failed_gap) / 2;
-        if (!try_between(ladder, gap - slack / 2, gap + slack / 2,
-                         2 * ladder->last_cost + share(ladder, 10)))
-            failed_gap = gap;
+        double proved = gap_left(ladder), near = fmax(failed, 0.1);
+        double gap = proved > 4 * near ? sqrt(proved * near) : (proved + failed) / 2;
+        double slack = (gap - failed) / 4;
+        if (!try_between(ladder, gap - slack, gap + slack,
+                         2 * ladder->last_cost + search_share(ladder->search, 10)))
+            failed = gap;
     }
     ladder->tactic = NULL;
 }
@@ -160,18 +158,17 @@ static bool try_boxes(Ladder *ladder, double gap)
     if (!expr_is_one(ratio->weight) || ratio->signs != SIGNS_NONNEGATIVE || search->no_covers)
         return false;
     Expr target = short_below(search->dag, ladder->ceiling - distance / 3, distance * 2 / 3);
-    int64_t held_back = search_reserve(search, share(ladder, 65));
+    RESERVE(search, search_share(search, 65));
     target = within_limit(ladder, target);
     Bound bound = bound_by_cover(search, &ratio->scope, ratio->e, target);
     if (!bound.proof && !ratio->limit)
         bound = bound_by_ball_and_outside(search, &ratio->scope, ratio->e, target);
-    search_release(search, held_back);
     return adopt(ladder, bound);
 }
 
 /* Boxes in several variables cost the same whether they fail or not, so they wait for `try_boxes`.
  */
-static bool try_sharp(Ladder *ladder, double gap, bool is_eager, bool is_line)
+static bool try_sharp(Ladder *ladder, double gap)
 {
     Search *search = ladder->search;
     Expr simple = simplest_near(search->dag, ladder->ceiling, 1e-10 * ladder->scale);
@@ -179,48 +176,48 @@ static bool try_sharp(Ladder *ladder, double gap, bool is_eager, bool is_line)
                      fmpz_cmp_ui(fmpq_denref(simple->value), SIMPLE_DENOMINATOR) <= 0;
     bool no_covers = search->no_covers;
     search->no_covers = true;
-    bool is_done =
-        (is_simple &&
-         (simple == ladder->best.value || try_value(ladder, simple, share(ladder, 15)))) ||
-        gap_left(ladder) <= 2 * gap ||
-        ((is_eager || is_line) && try_gap(ladder, gap, share(ladder, is_line ? 70 : 35)));
+    bool is_done = (is_simple && (simple == ladder->best.value ||
+                                  try_value(ladder, simple, search_share(ladder->search, 15)))) ||
+                   gap_left(ladder) <= 2 * gap ||
+                   ((ladder->is_eager || ladder->is_line) &&
+                    try_gap(ladder, gap, search_share(ladder->search, ladder->is_line ? 70 : 35)));
     search->no_covers = no_covers;
     return is_done;
 }
 
-static void close_in(Ladder *ladder, double tolerance, bool is_line)
+static void close_in(Ladder *ladder, double tolerance)
 {
     static const double loose[] = {60, 1e6};
-    bool is_eager = isfinite(tolerance);
-    double tight = is_eager ? tolerance / 2 : 0.01;
-    if (try_sharp(ladder, tight, is_eager, is_line))
+    double tight = ladder->is_eager ? tolerance / 2 : 0.01;
+    if (try_sharp(ladder, tight))
         return;
-    if (is_eager && !is_line &&
+    if (ladder->is_eager && !ladder->is_line &&
         !is_bounded_in(&ladder->ratio->scope,
                        variables_of(ladder->search->dag, ladder->ratio->e)) &&
         try_boxes(ladder, tight) && gap_left(ladder) < 0.1)
         return;
-    if (is_eager && !is_line && !expr_has(ladder->ratio->e, HAS_EXPECT) &&
-        try_gap(ladder, 1.01 * tight, share(ladder, 50)))
+    if (ladder->is_eager && !ladder->is_line && !expr_has(ladder->ratio->e, HAS_EXPECT) &&
+        try_gap(ladder, 1.01 * tight, search_share(ladder->search, 50)))
         return;
     if (ladder->best.value && gap_left(ladder) > tight)
-        try_between(ladder, 0.8 * gap_left(ladder), 0.95 * gap_left(ladder), share(ladder, 50));
+        try_between(ladder, 0.8 * gap_left(ladder), 0.95 * gap_left(ladder),
+                    search_share(ladder->search, 50));
     for (size_t i = 0; i < G_N_ELEMENTS(loose) && !ladder->best.value; i++)
-        try_gap(ladder, loose[i], share(ladder, 60));
-    if (ladder->best.value && (ladder->winner || is_line))
-        refine(ladder, 0, is_eager ? 0.004 : 0.1);
+        try_gap(ladder, loose[i], search_share(ladder->search, 60));
+    if (ladder->best.value && (ladder->winner || ladder->is_line))
+        refine(ladder, ladder->is_eager ? 0.004 : 0.1);
 }
 
 /* Without a guess: the first of 0, -1, -16, ... that works, and then numbers between. */
-static void feel_the_way(Ladder *ladder, bool is_eager)
+static void feel_the_way(Ladder *ladder)
 {
     static const double depths[] = {0, 1, 16, 4096, 1e9};
     Dag *dag = ladder->search->dag;
     for (size_t i = 0; i < G_N_ELEMENTS(depths) && ladder->floor < -depths[i]; i++) {
-        if (!try_value(ladder, expr_from_double(dag, -depths[i]), share(ladder, 30)))
+        if (!try_value(ladder, expr_from_double(dag, -depths[i]), search_share(ladder->search, 30)))
             ladder->ceiling = -depths[i];
     }
-    for (int round = 0; round < REFINEMENTS / (is_eager ? 1 : 2) &&
+    for (int round = 0; round < REFINEMENTS / (ladder->is_eager ? 1 : 2) &&
                         ladder->floor < ladder->ceiling && ladder->best.value;
          round++) {
         double gap = ladder->ceiling - ladder->floor,
@@ -236,7 +233,7 @@ static Minimum explore(Search *search, const Scope *scope, Expr e)
     Expr form = sole_argument(scope, e);
     if (!form || form->kind == EXPR_VARIABLE)
         return search_minimum(search, scope, e);
-    Expr name = scope_fresh_variables(scope, e, 1).items[0];
+    Expr name = scope_fresh_variable(scope, e);
     g_autoptr(Ranger) ranger = ranger_new(scope);
     Scope named = scope_with_name(scope, ranger, name, form);
     return search_minimum(search, &named, abstracted(search->dag, e, form, name));
@@ -252,19 +249,19 @@ Minimum ratio_minimum(Search *search, const Ratio *ratio)
 
 Bound prove_ratio(Search *search, const Ratio *ratio, double tolerance)
 {
-    Ladder ladder = {search, ratio, .floor = -INFINITY};
+    Ladder ladder = {search, ratio, .floor = -INFINITY, .is_eager = isfinite(tolerance)};
     bool is_plain = expr_is_one(ratio->weight);
     if (is_plain && expr_is_rational(ratio->e) && try_value(&ladder, ratio->e, INT64_MAX))
         return ladder.best;
     if (!expr_has(ratio->weight, HAS_VARIABLE))
         try_range(&ladder);
-    if ((ladder.best.value && (!isfinite(tolerance) || ladder.best.value == ratio->limit)) ||
+    if ((ladder.best.value && (!ladder.is_eager || ladder.best.value == ratio->limit)) ||
         search_is_spent(search))
         return ladder.best;
     Minimum minimum =
         is_plain ? explore(search, &ratio->scope, ratio->e) : ratio_minimum(search, ratio);
     if (!isfinite(minimum.value) && expr_has(ratio->e, HAS_EXPECT))
-        feel_the_way(&ladder, isfinite(tolerance));
+        feel_the_way(&ladder);
     if (minimum.is_unbounded || !isfinite(minimum.value))
         return ladder.best;
     if (ratio->limit)
@@ -272,8 +269,37 @@ Bound prove_ratio(Search *search, const Ratio *ratio, double tolerance)
     ladder.ceiling = minimum.value;
     ladder.scale =
         fabs(minimum.value) > 1e-9 * minimum.typical ? fabs(minimum.value) : minimum.typical;
-    close_in(&ladder, tolerance, minimum.variables.count <= 1 && !expr_has(ratio->e, HAS_EXPECT));
+    ladder.is_line = minimum.variables.count <= 1 && !expr_has(ratio->e, HAS_EXPECT);
+    close_in(&ladder, tolerance);
     return ladder.best;
+}
+
+/* A bound in one variable gets LINE_WORK at least, while the search has credit. */
+static int64_t loan_for(const Search *search, const Memo *memo, const Scope *scope, Expr e)
+{
+    bool is_due = search->budget->work < LINE_WORK && memo->failed_with < LINE_WORK &&
+                  search->credit > 0 && !expr_has(e, HAS_EXPECT) && sole_argument(scope, e);
+    return is_due ? LINE_WORK - search->budget->work : 0;
+}
+
+static void improve_bound(Memo *memo, Search *search, const Scope *scope, Expr e, double tolerance)
+{
+    int64_t loan = loan_for(search, memo, scope, e), work = search->budget->work + loan;
+    if (work / RETRY_RATIO < memo->failed_with)
+        return;
+    memo->failed_with = INT64_MAX;
+    search->budget->work = work;
+    Ratio ratio = {*scope, e, expr_integer(search->dag, 1), SIGNS_NONNEGATIVE, NULL};
+    Bound bound = prove_ratio(search, &ratio, tolerance);
+    if (!memo->bound.proof ||
+        (bound.proof && fmpq_cmp(bound.value->value, memo->bound.value->value) > 0))
+        memo->bound = bound;
+    memo->failed_with = work;
+    memo->is_sharp = bound.proof && search->budget->work > work / 2;
+    if (loan) {
+        search->credit -= work - search->budget->work;
+        search->budget->work = work - loan;
+    }
 }
 
 Bound prove_bound(Search *search, const Scope *scope, Expr e, Side side, double tolerance)
@@ -283,28 +309,23 @@ Bound prove_bound(Search *search, const Scope *scope, Expr e, Side side, double 
     if (!expr_is_valid(e) || expr_has(e, HAS_PENDING))
         return (Bound){0};
     Memo *memo = search_memo(search, &(Task){*scope, e, .signs = SIGNS_ANY});
-    int64_t work = search->budget->work;
-    int64_t loan = 0;
-    if (!memo->is_sharp && work < LINE_WORK && memo->failed_with < LINE_WORK &&
-        search->credit > 0 && !expr_has(e, HAS_EXPECT) && sole_argument(scope, e))
-        loan = LINE_WORK - work;
-    if (!memo->is_sharp && (work + loan) / 3 >= memo->failed_with) {
-        memo->failed_with = INT64_MAX;
-        search->budget->work += loan;
-        Ratio ratio = {*scope, e, expr_integer(dag, 1), SIGNS_NONNEGATIVE, NULL};
-        Bound bound = prove_ratio(search, &ratio, tolerance);
-        if (!memo->bound.proof ||
-            (bound.proof && fmpq_cmp(bound.value->value, memo->bound.value->value) > 0))
-            memo->bound = bound;
-        memo->failed_with = work + loan;
-        memo->is_sharp = bound.proof && search->budget->work > (work + loan) / 2;
-        if (loan) {
-            search->credit -= work + loan - search->budget->work;
-            search->budget->work = work;
-        }
-    }
-    if (!memo->bound.proof)
-        return (Bound){0};
-    Expr value = memo->bound.value;
-    return (Bound){side == SIDE_LOWER ? value : expr_neg(dag, value), memo->bound.proof};
+    if (!memo->is_sharp)
+        improve_bound(memo, search, scope, e, tolerance);
+    Bound bound = memo->bound;
+    if (bound.proof && side == SIDE_UPPER)
+        bound.value = expr_neg(dag, bound.value);
+    return bound.proof ? bound : (Bound){0};
+}
+
+Expr least_on_share(Search *search, const Scope *scope, Expr e, double tolerance, int percent)
+{
+    RESERVE(search, search_share(search, percent));
+    return prove_bound(search, scope, e, SIDE_LOWER, tolerance).value;
+}
+
+Bound find_bound(const Scope *scope, Expr e, Side side, double tolerance, Budget *budget)
+{
+    g_auto(Search) search = search_new(scope->dag, budget);
+    *scope->work = 0;
+    return prove_bound(&search, scope, e, side, tolerance);
 }

@@ -73,14 +73,13 @@ static Bound bound_by_loss(const Job *job, const Ratio *mean, Expr wanted)
 {
     Search *search = job->search;
     Expr loss = mean->scope.model->loss;
-    int64_t held_back = search_reserve(search, search->budget->work / 4);
+    RESERVE(search, search_share(search, 25));
     Expr least =
         wanted ? wanted : prove_bound(search, &mean->scope, loss, SIDE_LOWER, INFINITY).value;
-    Task task = task_sign(&mean->scope, expr_sub(job->dag, mean->e, least ? least : loss),
-                          SIGNS_NONNEGATIVE);
-    const Proof *proof = least ? attempt(search, &task, "expectation", NO_HINTS) : NULL;
-    search_release(search, held_back);
-    return proved_bound(least, proof);
+    if (!least)
+        return (Bound){0};
+    Task task = task_sign(&mean->scope, expr_sub(job->dag, mean->e, least), SIGNS_NONNEGATIVE);
+    return proved_bound(least, attempt(search, &task, "expectation", NO_HINTS));
 }
 
 /* F in its two forms, and the proof that it is finite. */

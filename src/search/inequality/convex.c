@@ -21,7 +21,7 @@ static const Proof *by_composition(Search *search, const Task *task)
 static Expr ridge_form(Search *search, const Task *task, Expr e)
 {
     Dag *dag = search->dag;
-    Expr name = scope_fresh_variables(&task->scope, e, 1).items[0];
+    Expr name = scope_fresh_variable(&task->scope, e);
     ExprList forms = inner_forms(dag, e), variables = variables_of(dag, e);
     for (size_t i = 0; i < forms.count + variables.count; i++) {
         Expr form = i < forms.count ? forms.items[i] : variables.items[i - forms.count];
@@ -38,7 +38,7 @@ static const Proof *by_ridge(Search *search, const Task *task)
     Expr form = ridge_form(search, task, task->e);
     if (!form || (form->kind == EXPR_VARIABLE && task->convex_in.count == 1))
         return NULL;
-    Expr name = scope_fresh_variables(&task->scope, task->e, 1).items[0];
+    Expr name = scope_fresh_variable(&task->scope, task->e);
     return ATTEMPT(search, task, "ridge", abstracted(search->dag, task->e, form, name), form);
 }
 
@@ -135,11 +135,7 @@ static const Proof *by_breakpoints(Search *search, const Task *task)
 
 const Proof *by_convexity_rules(Search *search, const Task *task)
 {
-    const Proof *proof = on_share(search, task, by_composition, 60);
-    proof = proof ? proof : on_share(search, task, by_ridge, 70);
-    proof = proof ? proof : on_share(search, task, by_breakpoints, 70);
-    proof = proof ? proof : on_share(search, task, by_distributing, 30);
-    proof = proof ? proof : on_share(search, task, by_ridge_groups, 40);
-    proof = proof ? proof : on_share(search, task, by_hessian, 80);
-    return proof ? proof : on_share(search, task, by_smooth_group, 100);
+    return IN_TURN(search, task, {by_composition, 60}, {by_ridge, 70}, {by_breakpoints, 70},
+                   {by_distributing, 30}, {by_ridge_groups, 40}, {by_hessian, 80},
+                   {by_smooth_group, 100});
 }

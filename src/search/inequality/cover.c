@@ -1,9 +1,8 @@
 /* Branch and bound: depth first to decide a task, and best first to find a bound. */
-#include "proof/inequality/cover.h"
+#include "search/inequality/cover.h"
 
-#include "expr/transform.h"
+#include "proof/inequality/cover.h"
 #include "search/inequality/probe.h"
-#include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 
 #include <float.h>

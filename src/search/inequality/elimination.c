@@ -50,7 +50,7 @@ static bool takes_tangent(Elimination *result, Search *search, const Task *task,
     result->rest = expr_add(dag, expr_mul(dag, s, expr_add(dag, one, offset)), c);
 
     Task gap = task_sign(&task->scope, result->gap, SIGNS_NONNEGATIVE);
-    Expr name = scope_fresh_variables(&task->scope, gap.e, 1).items[0];
+    Expr name = scope_fresh_variable(&task->scope, gap.e);
     Expr pattern = expr_sub(dag, expr_exp(dag, name), expr_add(dag, one, name));
     return remember(search, &gap, ATTEMPT(search, &gap, "substitute", pattern, v));
 }

@@ -4,7 +4,7 @@
 #include "proof/inequality/attained.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
-#include "search/short_numbers.h"
+#include "search/inequality/system.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ enum { EXACT_SOLVE_LIMIT = 40, EXACT_SIZE_LIMIT = 60, SIMPLE_DENOMINATOR = 32, N
 
 static const double FAR = 12;
 
-/* A variable that the ratio is free of takes an end of its range, or its place in the centre. */
+/* A variable that the ratio is free of takes the middle of its range, its one end, or 0. */
 static ExprList completed(const Scope *scope, ExprList variables, ExprList known, ExprList values)
 {
     Expr *point = DAG_NEW(scope->dag, Expr, variables.count);
@@ -38,10 +38,10 @@ static ExprList stationary_point(Dag *dag, Expr e, ExprList variables)
     slong n = (slong)variables.count;
     if (n > EXACT_SOLVE_LIMIT || !is_polynomial(e))
         return NO_HINTS;
-    Expr *point = DAG_NEW(dag, Expr, variables.count);
+    Expr *zeros = DAG_NEW(dag, Expr, variables.count);
     for (slong i = 0; i < n; i++)
-        point[i] = expr_integer(dag, 0);
-    ExprList origin = expr_list(dag, point, variables.count);
+        zeros[i] = expr_integer(dag, 0);
+    ExprList origin = {zeros, variables.count};
     fmpq_mat_t system;
     fmpq_mat_init(system, n, n + 1);
     bool is_quadratic = true;
@@ -53,15 +53,9 @@ static ExprList stationary_point(Dag *dag, Expr e, ExprList variables)
         is_quadratic = expr_is_rational(entry);
         fmpq_set(fmpq_mat_entry(system, i, j), entry->value);
     }
-    slong rank = is_quadratic ? fmpq_mat_rref(system, system) : 0;
-    for (slong i = 0, j = 0; i < rank; i++) {
-        while (fmpq_is_zero(fmpq_mat_entry(system, i, j)))
-            j++;
-        if (j < n)
-            point[j] = expr_rational(dag, fmpq_mat_entry(system, i, n));
-    }
+    ExprList point = is_quadratic ? basic_solution(dag, system) : NO_HINTS;
     fmpq_mat_clear(system);
-    return is_quadratic ? (ExprList){point, variables.count} : NO_HINTS;
+    return point;
 }
 
 /* The ray on which a point that is far out seems to lie; empty if it is not far out. */

@@ -1,6 +1,6 @@
 /* The best constant of a statement, from both sides. */
 #pragma once
-#include "search/inequality/search.h"
+#include "search/inequality/bound.h"
 
 /* Where the ratio is low, with a coordinate for each variable that is asked for. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* One turn of the search on one statement. */
 #pragma once
 #include "proof/inequality/rules.h"
-#include "search/inequality/search.h"
+#include "search/inequality/bound.h"
 #include "search/strategy.h"
 
 enum { WORK_POLISH = 120000 };

@@ -7,12 +7,8 @@ enum { MINORS_ORDER_LIMIT = 3, RAYLEIGH_ORDER_LIMIT = 12 };
 /* The tactics that suit a quadratic form with variable coefficients. */
 static const Proof *by_form(Search *search, const Task *task)
 {
-    const Proof *proof = by_range(search, task);
-    proof = proof ? proof : on_share(search, task, by_squares, 60);
-    proof = proof ? proof : on_share(search, task, by_samples, 70);
-    proof = proof ? proof : on_share(search, task, by_relaxing_greedily, 50);
-    proof = proof ? proof : on_share(search, task, by_relaxing, 90);
-    return proof ? proof : on_share(search, task, by_factoring, 50);
+    return IN_TURN(search, task, {by_range, 100}, {by_squares, 60}, {by_samples, 70},
+                   {by_relaxing_greedily, 50}, {by_relaxing, 90}, {by_factoring, 50});
 }
 
 static const Proof *by_quadratic_form(Search *search, const Task *task)
@@ -49,8 +45,7 @@ static const Proof *by_diagonal_entry(Search *search, const Task *task)
 
 static const Proof *by_boxes(Search *search, const Task *task)
 {
-    const Proof *proof = on_share(search, task, by_inner_form, 50);
-    return proof ? proof : by_cover(search, task);
+    return IN_TURN(search, task, {by_inner_form, 50}, {by_cover, 100});
 }
 
 static const Proof *by_formula(Search *search, const Task *task)

@@ -6,10 +6,9 @@
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
 #include "search/numeric/dense.h"
-#include "search/short_numbers.h"
+#include "search/numeric/vector.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     NEWTON_STEPS = 60,
@@ -38,7 +37,7 @@ static bool evaluate_at(Newton *newton, const double *x)
 /* Factors the Hessian plus `shift` I. */
 static bool factor_shifted(double *factor, const Newton *newton, double shift)
 {
-    memcpy(factor, newton->hessian, newton->n * newton->n * sizeof(double));
+    vector_copy(factor, newton->hessian, newton->n * newton->n);
     for (size_t i = 0; i < newton->n; i++)
         factor[i * newton->n + i] += shift;
     return cholesky_factor(factor, newton->n);
@@ -54,21 +53,18 @@ static bool descend(Newton *newton, double resolution)
     for (int round = 0; is_going && round < NEWTON_STEPS; round++) {
         if (!factor_shifted(factor, newton, 0) && !factor_shifted(factor, newton, 0.1))
             return false;
-        memcpy(step, newton->gradient, n * sizeof(double));
+        vector_copy(step, newton->gradient, n);
         cholesky_solve(factor, step, n);
-        double before = *newton->value, gain = 0;
-        for (size_t i = 0; i < n; i++)
-            gain += step[i] * newton->gradient[i];
+        double before = *newton->value, gain = vector_dot(step, newton->gradient, n);
         if (gain <= resolution * resolution * fabs(before))
             return true;
         is_going = false;
         for (int halvings = 0; !is_going && halvings < 24; halvings += 2) {
-            for (size_t i = 0; i < n; i++)
-                trial[i] = newton->x[i] - ldexp(step[i], -halvings);
+            vector_add_scaled(trial, newton->x, -ldexp(1, -halvings), step, n);
             is_going =
                 evaluate_at(newton, trial) && *newton->value <= before + resolution * fabs(before);
         }
-        memcpy(newton->x, trial, n * sizeof(double));
+        vector_copy(newton->x, trial, n);
     }
     return false;
 }

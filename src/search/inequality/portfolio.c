@@ -1,12 +1,9 @@
 /* The order in which tactics are tried. */
 #include "proof/inequality/cases.h"
-#include "search/inequality/search.h"
+#include "search/inequality/bound.h"
 #include "search/inequality/shape.h"
 
-typedef struct {
-    Tactic *tactic;
-    int percent; /* of the budget that is left */
-} Turn;
+static const double MARGIN_TOLERANCE = 0.9; /* any positive bound will do */
 
 /* From those that lose nothing and fail fast, to those that guess. */
 static const Turn turns[] = {
@@ -53,7 +50,7 @@ const Proof *by_margin(Search *search, const Task *task)
 {
     if (task->signs != SIGNS_POSITIVE)
         return NULL;
-    Expr least = prove_bound(search, &task->scope, task->e, SIDE_LOWER, 0.9).value;
+    Expr least = prove_bound(search, &task->scope, task->e, SIDE_LOWER, MARGIN_TOLERANCE).value;
     return least && least->signs == SIGNS_POSITIVE
                ? ATTEMPT(search, task, "sum", expr_sub(search->dag, task->e, least))
                : NULL;

@@ -1,7 +1,7 @@
 #include "search/inequality/probe.h"
 
 #include "expr/transform.h"
-#include "proof/inequality/defined.h"
+#include "search/inequality/points.h"
 #include "search/inequality/shape.h"
 
 #include <math.h>
@@ -17,11 +17,9 @@ enum {
     SAMPLES_PER_VARIABLE = 16,
     SAMPLE_LIMIT = 96,
     SCREEN_SHARE = 6, /* a screen may take this part of the budget */
-    LANDMARK_LIMIT = 6,
+    QUADRATURE_REACH = 12,
     GRID_STRIDE = 10007, /* a prime above the length of any grid */
 };
-
-static const double LARGEST = 1e300;
 
 double approximate(const Scope *scope, Expr constant)
 {
@@ -78,17 +76,11 @@ static FastEncloser *start(Probe *probe, const FastTape *tape)
 static void add_conditions(Probe *probe, ExprList own)
 {
     Dag *dag = probe->scope.dag;
-    g_autoptr(GPtrArray) values = g_ptr_array_new();
-    for (const Fact *fact = probe->scope.facts; fact; fact = fact->next) {
-        if (affine_variable(fact->value) || !expr_depends_on_any(fact->value, own))
-            continue;
-        array_push(values, fact->value);
-        g_array_append_val(probe->condition_signs, fact->signs);
-    }
+    ExprList conditions = probe->ties.values;
     probe->variables = own;
-    if (values->len == 0)
+    if (conditions.count == 0)
         return;
-    ExprList conditions = list_of_array(dag, values), tied = expr_free_variables(dag, conditions);
+    ExprList tied = expr_free_variables(dag, conditions);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (size_t i = 0; i < own.count + tied.count; i++)
         array_push_new(all, i < own.count ? own.items[i] : tied.items[i - own.count]);
@@ -106,15 +98,14 @@ Probe *probe_new(const Scope *scope, Expr e, Budget *budget)
                      e,
                      budget,
                      .own_count = own.count,
-                     .reach = has_quadrature(scope, e) ? 12 : INFINITY,
-
-                     .condition_signs = g_array_new(FALSE, FALSE, sizeof(Signs))};
+                     .reach = has_quadrature(scope, e) ? QUADRATURE_REACH : INFINITY,
+                     .ties = scope_ties(scope, own)};
     add_conditions(probe, own);
     size_t count = probe->variables.count;
     probe->function_tape = fast_tape_new(scope->dag, scope->model->laws, probe->variables, outputs);
     probe->function = start(probe, probe->function_tape);
     probe->inputs = lanes_new(count + 1);
-    probe->outputs = lanes_new(probe->condition_signs->len + 1);
+    probe->outputs = lanes_new(probe->ties.values.count + 1);
     probe->lo = g_new(double, count + 1);
     probe->hi = g_new(double, count + 1);
     g_autoptr(Ranger) ranger = ranger_new(scope);
@@ -139,7 +130,6 @@ void probe_free(Probe *probe)
     fast_tape_free(probe->function_tape);
     fast_tape_free(probe->conditions_tape);
     encloser_free(probe->precise);
-    g_array_unref(probe->condition_signs);
     free(probe->inputs);
     free(probe->outputs);
     g_free(probe->lo);
@@ -169,11 +159,11 @@ static void load(Probe *probe, bool inside[LANES], const double *points, size_t 
     }
     if (probe->conditions)
         fast_encloser_run(probe->conditions, probe->outputs, probe->inputs);
-    for (guint k = 0; k < probe->condition_signs->len; k++) {
+    for (size_t k = 0; k < probe->ties.values.count; k++) {
         for (size_t lane = 0; lane < LANES; lane++)
             inside[lane] &=
                 signs_within(signs_between(probe->outputs[k].lo[lane], probe->outputs[k].hi[lane]),
-                             g_array_index(probe->condition_signs, Signs, k));
+                             probe->ties.signs[k]);
     }
 }
 
@@ -237,7 +227,7 @@ void probe_values(Probe *probe, double *values, const double *points, size_t cou
         if (i % LANES == 0)
             take_samples(probe, samples, points + i * probe->variables.count,
                          MIN(count - i, LANES));
-        values[i] = CLAMP(samples[i % LANES].hi, -LARGEST, LARGEST);
+        values[i] = CLAMP(samples[i % LANES].hi, -PROBE_LARGEST, PROBE_LARGEST);
     }
 }
 
@@ -246,98 +236,6 @@ double probe_value(Probe *probe, const double *point)
     double value;
     probe_values(probe, &value, point, 1);
     return value;
-}
-
-/* The finaliser of SplitMix64. */
-double probe_noise(uint64_t index, uint64_t stream)
-{
-    uint64_t z = (index + 1) * UINT64_C(0x9e3779b97f4a7c15) + stream * UINT64_C(0xd1b54a32d192ed03);
-    z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
-    return ldexp((double)((z ^ z >> 31) >> 11), -53);
-}
-
-void probe_sample(const Probe *probe, double *point, size_t index)
-{
-    static const double sizes[] = {1, 2, 0.5, 4, 0.1, 1.5, 12, 3, 0.005, 100, 1, 1e5};
-    for (size_t i = 0; i < probe->variables.count; i++) {
-        double lo = probe->lo[i], hi = probe->hi[i], u = probe_noise(index, 2 * i);
-        bool is_mixed = index % 3 == 2;
-        size_t choice = is_mixed ? (size_t)(probe_noise(index, 2 * i + 1) * 64) : index;
-        double size = fmin(sizes[choice % G_N_ELEMENTS(sizes)], probe->reach);
-        if (index == 0)
-            point[i] = lo < 0 && hi > 0 ? 0 : fabs(lo) < fabs(hi) ? lo : hi;
-        else if (isfinite(lo) && isfinite(hi))
-            point[i] = lo + (hi - lo) * (is_mixed ? CLAMP(2 * u - 0.5, 0, 1) : u);
-        else if (isfinite(lo) || isfinite(hi))
-            point[i] = isfinite(lo) ? lo + u * size * fmax(1, lo) : hi - u * size * fmax(1, -hi);
-        else
-            point[i] = (2 * u - 1) * size;
-    }
-}
-
-ExprList landmarks_of(Dag *dag, Expr e, Expr variable)
-{
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, NULL);
-    g_autoptr(GPtrArray) zeros = g_ptr_array_new();
-    array_push(zeros, expr_integer(dag, 0));
-    LOCAL_FMPQ(slope);
-    for (guint i = 0; i < nodes->len && zeros->len < LANDMARK_LIMIT; i++) {
-        Expr zero = affine_offset(slope, dag, variable, nodes->pdata[i]);
-        if (zero)
-            array_push_new(zeros, zero);
-    }
-    return list_of_array(dag, zeros);
-}
-
-static void add_point(GArray *grid, const Probe *probe, double x)
-{
-    if (probe->lo[0] <= x && x <= probe->hi[0] && isfinite(x) &&
-        fabs(x - CLAMP(0, probe->lo[0], probe->hi[0])) <= probe->reach)
-        g_array_append_val(grid, x);
-}
-
-/* Dense at distances from 1/16 to 16, and ever sparser beyond. */
-static void add_around(GArray *grid, const Probe *probe, double centre, int density, int reach)
-{
-    add_point(grid, probe, centre);
-    for (double octaves = 0; octaves <= reach;
-         octaves += fmin(fmax(4, octaves) / density, density > 8 ? 1.5 : reach)) {
-        for (int corner = 0; corner < (octaves > 0 ? 4 : 2); corner++) {
-            double distance = exp2(corner < 2 ? octaves : -octaves) * 1.03125;
-            if (corner < 2 || octaves <= 48)
-                add_point(grid, probe, corner % 2 ? centre - distance : centre + distance);
-        }
-    }
-}
-
-int rising_doubles(gconstpointer a, gconstpointer b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-GArray *probe_grid(const Probe *probe, int density)
-{
-    GArray *grid = g_array_new(FALSE, FALSE, sizeof(double));
-    ExprList landmarks = landmarks_of(probe->scope.dag, probe->e, probe->variables.items[0]);
-    for (size_t i = 0; i < landmarks.count; i++)
-        add_around(grid, probe, approximate(&probe->scope, landmarks.items[i]),
-                   i ? (density + 1) / 2 : density, i ? 32 : 50 * MIN(density, 5));
-    double lo = probe->lo[0], hi = probe->hi[0];
-    for (int i = 0; i <= 3 * density; i++) {
-        double share = (double)i / (3 * density), far = exp2(6 * share) - 1;
-        bool is_bounded = isfinite(lo) && isfinite(hi);
-        add_point(grid, probe, is_bounded ? fmin(lo + (hi - lo) * share, hi) : lo + far * lo);
-        add_point(grid, probe, is_bounded ? (double)NAN : hi + far * hi);
-    }
-    g_array_sort(grid, rising_doubles);
-    guint kept = 0;
-    for (guint i = 0; i < grid->len; i++) {
-        double x = g_array_index(grid, double, i);
-        if (kept == 0 || x != g_array_index(grid, double, kept - 1))
-            g_array_index(grid, double, kept++) = x;
-    }
-    return g_array_set_size(grid, kept);
 }
 
 Signs probe_signs(Probe *probe)
@@ -350,7 +248,7 @@ Signs probe_signs(Probe *probe)
     g_autofree double *points = g_new0(double, LANES *dimension + 1);
     Signs signs = SIGNS_NONE;
     Sample samples[LANES];
-    for (size_t i = 0; i < taken && (signs & SIGNS_NONZERO) != SIGNS_NONZERO; i += LANES) {
+    for (size_t i = 0; i < taken && !has_both_sides(signs); i += LANES) {
         size_t batch = MIN(taken - i, LANES);
         for (size_t k = 0; k < batch; k++) {
             if (grid) /* in strides, so that a change of sign shows early */

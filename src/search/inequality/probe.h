@@ -17,7 +17,7 @@ typedef struct {
 
     FastTape *function_tape, *conditions_tape;
     FastEncloser *function, *conditions;
-    GArray *condition_signs;
+    Ties ties; /* what `conditions` encloses */
     Lanes *inputs, *outputs;
     Encloser *precise; /* for values that overflow; made on first use */
 } Probe;
@@ -34,6 +34,8 @@ int64_t evaluation_cost(const Scope *scope, Expr e);
 
 bool probe_contains(Probe *probe, const double *point);
 
+#define PROBE_LARGEST 1e300 /* stands for every larger value */
+
 /* An upper bound, so that cancellation cannot fake a low value. NAN outside the scope, where `e` is
  * undefined, and once the budget is spent. */
 double probe_value(Probe *probe, const double *point);
@@ -41,22 +43,8 @@ double probe_value(Probe *probe, const double *point);
 /* The same for points that follow each other in an array, at less cost. */
 void probe_values(Probe *probe, double *values, const double *points, size_t count);
 
-/* A fixed sequence of points of the box, from plain ones to all sizes. */
-void probe_sample(const Probe *probe, double *point, size_t index);
-
-/* In one variable: rising points that show the shape of e at every scale, near 0, the ends and each
- * landmark. `density` is the number of points for each factor 16 in distance. */
-GArray *probe_grid(const Probe *probe, int density);
-
 /* See `sampled_signs`. */
 Signs probe_signs(Probe *probe);
 
-/* The zeros of the parts of `e` that are affine in its one variable. */
-ExprList landmarks_of(Dag *dag, Expr e, Expr variable);
-
+/* NAN if it has no finite enclosure. */
 double approximate(const Scope *scope, Expr constant);
-
-/* Uniform in [0, 1), and the same on every run. */
-double probe_noise(uint64_t index, uint64_t stream);
-
-int rising_doubles(gconstpointer a, gconstpointer b);

@@ -2,16 +2,14 @@
  * function of the random variables, and s is bounded; then each s gives way to a bound. */
 #include "algebra/normal.h"
 #include "expr/transform.h"
-#include "proof/inequality/defined.h"
 #include "proof/inequality/expectation.h"
-#include "search/inequality/minimum.h"
+#include "search/inequality/bound.h"
 #include "search/inequality/probe.h"
-#include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 
 #include <math.h>
 
-enum { PRODUCT_LIMIT = 600, STEEPEST_BITS = 30 };
+enum { PRODUCT_LIMIT = 600, STEEPEST_BITS = 30, BALANCE_LIMIT = 4096 };
 
 typedef struct {
     Search *search;
@@ -157,19 +155,15 @@ static Expr majorant_of(Relaxation *relaxation, Expr q)
 
 static Expr least_of(const Relaxation *relaxation, Expr s)
 {
-    Search *search = relaxation->search;
-    int64_t held_back = search_reserve(search, search->budget->work / 2);
     double tolerance = sole_argument(relaxation->scope, s) ? 1e-7 : (double)INFINITY;
-    Expr least = prove_bound(search, relaxation->scope, s, SIDE_LOWER, tolerance).value;
-    search_release(search, held_back);
-    return least;
+    return least_on_share(relaxation->search, relaxation->scope, s, tolerance, 50);
 }
 
 /* A b for which s + b |u| looks bounded below, where s is a function of the polynomial u. */
 static Expr rate_of_descent(const Relaxation *relaxation, Expr s, Expr u)
 {
     Dag *dag = relaxation->search->dag;
-    Expr name = scope_fresh_variables(relaxation->scope, s, 1).items[0];
+    Expr name = scope_fresh_variable(relaxation->scope, s);
     Expr pattern = abstracted(dag, s, u, name);
     double steepest = 0, far = exp2(STEEPEST_BITS);
     for (int side = -1; side <= 1; side += 2) {
@@ -192,8 +186,7 @@ static Expr sloping_floor(Relaxation *relaxation, Expr s)
                     : NULL;
     if (!rate)
         return NULL;
-    Expr size = majorant_of(relaxation, u),
-         name = scope_fresh_variables(relaxation->scope, s, 1).items[0];
+    Expr size = majorant_of(relaxation, u), name = scope_fresh_variable(relaxation->scope, s);
     Expr pattern =
         expr_add(dag, abstracted(dag, s, u, name), expr_mul(dag, rate, expr_abs(dag, name)));
     g_autoptr(Ranger) ranger = ranger_new(relaxation->scope);
@@ -235,10 +228,8 @@ static bool relax_group(Relaxation *relaxation, Expr s, Expr q)
         s = expr_neg(dag, s);
         q = expr_neg(dag, q);
     }
-    int64_t held_back = search_reserve(search, search->budget->work / 4);
-    bool has_sign =
-        seen != SIGNS_NONZERO && prove_sign(search, relaxation->scope, q, SIGNS_NONNEGATIVE);
-    search_release(search, held_back);
+    bool has_sign = seen != SIGNS_NONZERO &&
+                    prove_on_share(search, relaxation->scope, q, SIGNS_NONNEGATIVE, 25);
     if (has_sign || relaxation->is_greedy)
         return has_sign && relax_product(relaxation, s, q);
 
@@ -310,7 +301,7 @@ static const Proof *by_minorant(Search *search, const Task *task, bool by_sample
     const Proof *proof = NULL;
     Relaxation relaxation = {search, &scope, .by_sample = by_sample, .is_balanced = true,
                              .is_greedy = is_greedy};
-    for (slong k = 1; k <= 4096 && relaxation.is_balanced && !proof; k *= 8) {
+    for (slong k = 1; k <= BALANCE_LIMIT && relaxation.is_balanced && !proof; k *= 8) {
         relaxation.balance = expr_integer(dag, k);
         relaxation.is_balanced = false;
         Expr minorant = minorant_of(&relaxation, e);

@@ -35,9 +35,8 @@ const Proof *by_factors(Search *search, const Task *task)
         Signs wanted = wanted_of_factor(search, task, factors.items[i], factors.weights + i);
         if (wanted == SIGNS_NONE)
             return affine_variable(factors.items[i])
-                       ? ATTEMPT(search, task, "cases", factors.items[i],
-                                 expr_integer(dag, SIGNS_NEGATIVE),
-                                 expr_integer(dag, SIGNS_NONNEGATIVE))
+                       ? attempt_cases(search, task, factors.items[i], SIGNS_NEGATIVE,
+                                       SIGNS_NONNEGATIVE, prove)
                        : NULL;
         if (wanted == SIGNS_ANY)
             continue;
@@ -54,7 +53,7 @@ const Proof *by_inner_form(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, task->e);
-    Expr name = scope_fresh_variables(&task->scope, task->e, 1).items[0];
+    Expr name = scope_fresh_variable(&task->scope, task->e);
     if (variables.count == 1 && variables.items[0]->role == ROLE_RANDOM) {
         Expr x = variables.items[0];
         return ATTEMPT(search, task, "substitute", abstracted(dag, task->e, x, name), x);
@@ -98,11 +97,9 @@ const Proof *by_atoms(Search *search, const Task *task)
     return attempt(search, task, "substitute", list_of_array(dag, hints));
 }
 
-static const Proof *by_plain_means(Search *search, const Task *task)
+static const Proof *by_simple_tactics(Search *search, const Task *task)
 {
-    const Proof *proof = by_range(search, task);
-    proof = proof ? proof : by_inner_form(search, task);
-    return proof ? proof : by_components(search, task);
+    return IN_TURN(search, task, {by_range, 100}, {by_inner_form, 100}, {by_components, 100});
 }
 
 /* Terms may cancel once products are multiplied out. If they do, all tactics start again. */
@@ -114,7 +111,7 @@ const Proof *by_expanding(Search *search, const Task *task)
     if (expanded == task->e || !expr_is_valid(expanded))
         return NULL;
     bool is_simpler = size_of(expanded) < size_of(task->e);
-    return attempt_then(search, task, "expand", NO_HINTS, is_simpler ? prove : by_plain_means);
+    return attempt_then(search, task, "expand", NO_HINTS, is_simpler ? prove : by_simple_tactics);
 }
 
 const Proof *by_factoring(Search *search, const Task *task)
@@ -152,11 +149,9 @@ const Proof *by_fact(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     const Proof *proof = NULL;
-    for (const Fact *fact = task->scope.facts; fact && !proof; fact = fact->next) {
-        if (affine_variable(fact->value) || (fact->signs & SIGNS_NONZERO) == SIGNS_NONZERO)
-            continue;
-        Expr room = fact->signs & SIGNS_NEGATIVE ? expr_neg(dag, fact->value) : fact->value;
-        Expr part = matching_multiple(dag, task->e, room);
+    ExprList rooms = one_sided_ties(&task->scope, variables_of(dag, task->e));
+    for (size_t i = 0; i < rooms.count && !proof; i++) {
+        Expr part = matching_multiple(dag, task->e, rooms.items[i]);
         if (part && size_of(expr_sub(dag, task->e, part)) < size_of(task->e))
             proof = ATTEMPT(search, task, "sum", part);
     }
@@ -168,7 +163,7 @@ const Proof *by_diagonal(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, task->e);
-    Expr name = scope_fresh_variables(&task->scope, task->e, 1).items[0];
+    Expr name = scope_fresh_variable(&task->scope, task->e);
     for (size_t i = 0; i < variables.count && variables.count <= DIAGONAL_DIMENSION_LIMIT; i++) {
         for (size_t j = i + 1; j < variables.count; j++) {
             Expr x = variables.items[i], y = variables.items[j];
@@ -182,4 +177,38 @@ const Proof *by_diagonal(Search *search, const Task *task)
         }
     }
     return NULL;
+}
+
+static const Proof *by_terms_or_squares(Search *search, const Task *task)
+{
+    const Proof *proof = attempt_then(search, task, "expand", NO_HINTS, by_range);
+    return proof ? proof : by_squares(search, task);
+}
+
+/* A variable on a half-line is its end plus or minus a square. */
+const Proof *by_half_lines(Search *search, const Task *task)
+{
+    Dag *dag = search->dag;
+    if (!is_polynomial(task->e))
+        return NULL;
+    ExprList variables = variables_of(dag, task->e);
+    ExprList names = scope_fresh_variables(&task->scope, task->e, variables.count);
+    g_autoptr(GPtrArray) hints = g_ptr_array_new();
+    array_push(hints, task->e);
+    for (size_t i = 0; i < variables.count; i++) {
+        Expr x = variables.items[i];
+        End ends[2];
+        scope_ends(ends, &task->scope, x);
+        if (!ends[SIDE_LOWER].value == !ends[SIDE_UPPER].value)
+            continue;
+        Side side = ends[SIDE_LOWER].value ? SIDE_LOWER : SIDE_UPPER;
+        Expr inward = expr_integer(dag, side_inward(side)), end = ends[side].value;
+        Expr square = expr_power_si(dag, names.items[hints->len - 1], 2);
+        hints->pdata[0] = (gpointer)expr_replace(dag, hints->pdata[0], x,
+                                                 expr_add(dag, end, expr_mul(dag, inward, square)));
+        array_push(hints, expr_sqrt(dag, expr_mul(dag, inward, expr_sub(dag, x, end))));
+    }
+    return hints->len > 1 ? attempt_then(search, task, "substitute", list_of_array(dag, hints),
+                                         by_terms_or_squares)
+                          : NULL;
 }

@@ -11,7 +11,7 @@ static const Proof *by_jensen(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
     Expr integrand = integrand_of(dag, task->e), tangent = expr_integer(dag, 0);
-    Expr name = scope_fresh_variables(&task->scope, task->e, 1).items[0];
+    Expr name = scope_fresh_variable(&task->scope, task->e);
     g_autoptr(GPtrArray) nodes = outer_nodes(integrand);
     for (guint i = 0; i < nodes->len; i++) {
         Expr mean = nodes->pdata[i];
@@ -67,8 +67,6 @@ const Proof *by_samples(Search *search, const Task *task)
     if (!expr_has(task->e, HAS_EXPECT) || expr_has(task->e, HAS_RANDOM) ||
         integrand_of(search->dag, task->e) == task->e)
         return NULL;
-    const Proof *proof = on_share(search, task, by_each_sample, 25);
-    proof = proof ? proof : on_share(search, task, by_random_minorant, 70);
-    proof = proof ? proof : on_share(search, task, by_jensen, 50);
-    return proof ? proof : by_tangent_at_mean(search, task);
+    return IN_TURN(search, task, {by_each_sample, 25}, {by_random_minorant, 70}, {by_jensen, 50},
+                   {by_tangent_at_mean, 100});
 }

@@ -1,6 +1,5 @@
 #include "search/inequality/search.h"
 
-#include "expr/transform.h"
 #include "search/inequality/probe.h"
 
 #include <math.h>
@@ -63,23 +62,26 @@ bool search_affords_algebra(Search *search, Expr e)
     return work <= search->budget->work && search_spend(search, work);
 }
 
-int64_t search_reserve(Search *search, int64_t work)
+Reservation search_reserve(Search *search, int64_t work)
 {
     int64_t held_back = MAX(search->budget->work - work, 0);
     search->budget->work -= held_back;
-    return held_back;
+    return (Reservation){search->budget, held_back};
 }
-
-void search_release(Search *search, int64_t held_back) { search->budget->work += held_back; }
 
 const Proof *on_share(Search *search, const Task *task, Tactic *tactic, int percent)
 {
     if (search_is_spent(search))
         return NULL;
-    int64_t held_back =
-        search_reserve(search, MAX(search->budget->work / 100 * percent, LEAST_SHARE));
-    const Proof *proof = tactic(search, task);
-    search_release(search, held_back);
+    RESERVE(search, MAX(search_share(search, percent), LEAST_SHARE));
+    return tactic(search, task);
+}
+
+const Proof *in_turn(Search *search, const Task *task, const Turn *turns, size_t count)
+{
+    const Proof *proof = NULL;
+    for (size_t i = 0; !proof && i < count; i++)
+        proof = on_share(search, task, turns[i].tactic, turns[i].percent);
     return proof;
 }
 
@@ -107,7 +109,7 @@ const Proof *prove(Search *search, const Task *task)
 {
     Memo *memo = search_memo(search, task);
     int64_t work = search->budget->work;
-    if (memo->proof || work / 3 < memo->failed_with || search->depth >= DEPTH_LIMIT ||
+    if (memo->proof || work / RETRY_RATIO < memo->failed_with || search->depth >= DEPTH_LIMIT ||
         !expr_is_valid(task->e) || search_is_spent(search))
         return memo->proof;
     memo->failed_with = INT64_MAX; /* a task that leads back to itself fails there */
@@ -117,6 +119,12 @@ const Proof *prove(Search *search, const Task *task)
     search->depth--;
     memo->failed_with = work;
     return remember(search, task, proof);
+}
+
+const Proof *prove_on_share(Search *search, const Scope *scope, Expr e, Signs signs, int percent)
+{
+    RESERVE(search, search_share(search, percent));
+    return prove_sign(search, scope, e, signs);
 }
 
 const Proof *prove_sign(Search *search, const Scope *scope, Expr e, Signs signs)
@@ -146,13 +154,12 @@ Minimum search_minimum(Search *search, const Scope *scope, Expr e)
         minimum.value += fmpq_get_d(shift->value);
         return minimum;
     }
-    int64_t held_back = search_reserve(search, search->budget->work / 2);
+    RESERVE(search, search_share(search, 50));
     minimum = guess_minimum(scope, e, search->budget);
     if (isfinite(minimum.value) && (!search_is_spent(search) || search->depth == 0)) {
         memo->minimum = minimum;
         memo->minimum.value -= fmpq_get_d(shift->value);
     }
-    search_release(search, held_back);
     return minimum;
 }
 
@@ -169,9 +176,8 @@ bool is_plausible(Search *search, const Task *task)
 /* Samples fill the hull of a support, so they may contradict what holds at each outcome. */
 static bool has_finite_law(const Task *task)
 {
-    ExprList variables = expr_has(task->e, HAS_RANDOM)
-                             ? expr_free_variables(task->scope.dag, (ExprList){&task->e, 1})
-                             : NO_HINTS;
+    ExprList variables =
+        expr_has(task->e, HAS_RANDOM) ? variables_of(task->scope.dag, task->e) : NO_HINTS;
     for (size_t i = 0; i < variables.count; i++) {
         Expr x = variables.items[i];
         const Law *law =
@@ -189,7 +195,6 @@ static GArray *screened_premises(Search *search, const Task *task, const Proof *
         return NULL;
     search->unpaid = task->scope.work;
     g_autoptr(GArray) premises = step_premises(task, step, NULL);
-
     for (guint i = premises ? premises->len : 0; i-- > 0;) {
         const Task *premise = &g_array_index(premises, Task, i);
 
@@ -232,6 +237,22 @@ const Proof *attempt(Search *search, const Task *task, const char *rule, ExprLis
     return attempt_then(search, task, rule, hints, prove);
 }
 
+const Proof *attempt_on_share(Search *search, const Task *task, const char *rule, ExprList hints,
+                              int percent)
+{
+    RESERVE(search, search_share(search, percent));
+    return attempt(search, task, rule, hints);
+}
+
+const Proof *attempt_cases(Search *search, const Task *task, Expr test, Signs first, Signs second,
+                           Tactic *last)
+{
+    Dag *dag = search->dag;
+    return attempt_then(search, task, "cases",
+                        EXPR_LIST(dag, test, expr_integer(dag, first), expr_integer(dag, second)),
+                        last);
+}
+
 /* The lemmas may be products themselves, whose factors the ranges do not see. */
 static const Proof *by_factors_known(Search *search, const Task *task)
 {
@@ -271,11 +292,4 @@ const Proof *find_domain(const Scope *scope, Domain domain, Budget *budget)
     Proof *proof = proof_new(scope->dag, "domain", NO_HINTS);
     proof_set_premises(scope->dag, proof, premises, domain.count);
     return proof;
-}
-
-Bound find_bound(const Scope *scope, Expr e, Side side, double tolerance, Budget *budget)
-{
-    g_auto(Search) search = search_new(scope->dag, budget);
-    *scope->work = 0;
-    return prove_bound(&search, scope, e, side, tolerance);
 }

@@ -14,8 +14,7 @@ typedef const Proof *Tactic(Search *search, const Task *task);
 struct Search {
     Dag *dag;
     Budget *budget;
-    int64_t
-        credit; /* work for bounds in one variable, which are remembered, and so worth finishing */
+    int64_t credit;  /* extra work for bounds in one variable, which are remembered */
     Tactic *winner;  /* the tactic that gave the last proof */
     int64_t *unpaid; /* the `work` of the scope in hand */
     GHashTable *memo;
@@ -38,18 +37,24 @@ bool search_affords_algebra(Search *search, Expr e);
 /* The whole portfolio, with a memory of results. */
 Tactic prove;
 const Proof *prove_sign(Search *search, const Scope *scope, Expr e, Signs signs);
+const Proof *prove_on_share(Search *search, const Scope *scope, Expr e, Signs signs, int percent);
 
 /* Makes `prove` return this proof for the task, unless it is NULL. Returns it. */
 const Proof *remember(Search *search, const Task *task, const Proof *proof);
 
+/* The step, with a proof of each premise by `prove`; or NULL. */
 const Proof *attempt(Search *search, const Task *task, const char *rule, ExprList hints);
 #define ATTEMPT(search, task, rule, ...)                                                           \
     attempt(search, task, rule, EXPR_LIST((search)->dag, __VA_ARGS__))
 #define NO_HINTS ((ExprList){0})
 
-/* Likewise, but the last premise goes to `last`. */
+/* Like `attempt`, but the last premise goes to `last`. */
 const Proof *attempt_then(Search *search, const Task *task, const char *rule, ExprList hints,
                           Tactic *last);
+
+/* The step "cases", on two sets of signs. */
+const Proof *attempt_cases(Search *search, const Task *task, Expr test, Signs first, Signs second,
+                           Tactic *last);
 
 /* Proves and remembers that a b >= 0, from a >= 0 and b >= 0. Returns the product, or NULL. */
 Expr proved_product(Search *search, const Scope *scope, Expr a, Expr b);
@@ -57,12 +62,37 @@ Expr proved_product(Search *search, const Scope *scope, Expr a, Expr b);
 /* Whether the step applies, and no sample contradicts a premise. */
 bool is_promising(Search *search, const Task *task, const char *rule, ExprList hints);
 
-/* Limits the search to `work` until `search_release` is called with the result. */
-int64_t search_reserve(Search *search, int64_t work);
-void search_release(Search *search, int64_t held_back);
+/* RESERVE limits the search to `work` until the end of the block. */
+typedef struct {
+    Budget *budget;
+    int64_t held_back;
+} Reservation;
+Reservation search_reserve(Search *search, int64_t work);
+static inline void search_release(const Reservation *r) { r->budget->work += r->held_back; }
+#define RESERVE(search, work)                                                                      \
+    G_GNUC_UNUSED __attribute__((cleanup(search_release))) Reservation reservation =               \
+        search_reserve(search, work)
+
+static inline int64_t search_share(const Search *search, int percent)
+{
+    return search->budget->work / 100 * percent;
+}
 
 /* Runs the tactic on `percent` of the budget that is left, or on all of a small one. */
 const Proof *on_share(Search *search, const Task *task, Tactic *tactic, int percent);
+
+/* `attempt` on `percent` of the budget that is left. */
+const Proof *attempt_on_share(Search *search, const Task *task, const char *rule, ExprList hints,
+                              int percent);
+
+/* The proof of the first tactic that succeeds, each on its share. */
+typedef struct {
+    Tactic *tactic;
+    int percent;
+} Turn;
+const Proof *in_turn(Search *search, const Task *task, const Turn *turns, size_t count);
+#define IN_TURN(search, task, ...)                                                                 \
+    in_turn(search, task, (Turn[]){__VA_ARGS__}, sizeof((Turn[]){__VA_ARGS__}) / sizeof(Turn))
 
 /* Like `on_share`, and makes the tactic the winner if it succeeds. */
 const Proof *take_turn(Search *search, const Task *task, Tactic *tactic, int percent);
@@ -77,35 +107,8 @@ bool is_plausible(Search *search, const Task *task);
 /* `guess_minimum` on part of the budget, remembered for all that differ from `e` by a number. */
 Minimum search_minimum(Search *search, const Scope *scope, Expr e);
 
-/* `find_bound` within a search, which then remembers the proof. */
-Bound prove_bound(Search *search, const Scope *scope, Expr e, Side side, double tolerance);
-
-/* The greatest number c that it can prove e - c weight to have the signs for, up to `limit`. */
-typedef struct {
-    Scope scope;
-    Expr e, weight;
-    Signs signs;
-    Expr limit; /* rational, or NULL */
-} Ratio;
-Bound prove_ratio(Search *search, const Ratio *ratio, double tolerance);
-
-/* With a weight that may be negative, c cannot be rounded afterwards, and must be a decimal. */
-bool is_reportable(const Ratio *ratio, Expr value);
-
-/* Where e / weight is least, among the points at which the weight is positive. */
-Minimum ratio_minimum(Search *search, const Ratio *ratio);
-
-bool suits_cover(const Search *search, ExprList variables);
-bool is_bounded_in(const Scope *scope, ExprList variables);
-
-/* Whether ranges settle the task wherever one variable is far out. */
-bool has_tame_tails(Search *search, const Task *task, ExprList variables);
-
-/* The best bound that boxes give with the budget, up to `target`; else none. */
-Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target);
-
-/* The same where only a quadratic minorant settles what is far from the minimum. */
-Bound bound_by_ball_and_outside(Search *search, const Scope *scope, Expr e, Expr target);
+/* What has failed is tried again only with so many times the budget. */
+enum { RETRY_RATIO = 3 };
 
 /* What is remembered about an expression in a scope. */
 typedef struct {
@@ -121,23 +124,23 @@ Memo *search_memo(Search *search, const Task *task);
 
 /* portfolio.c and rewriting.c */
 Tactic portfolio, by_range, by_margin, by_factors, by_inner_form, by_atoms, by_expanding,
-    by_factoring, by_fact, by_diagonal;
+    by_factoring, by_fact, by_diagonal, by_half_lines;
 
-/* switches.c, logarithms.c and elimination.c */
+/* switches.c, norms.c, logarithms.c and elimination.c */
 Tactic by_cases, by_outcomes, by_squaring, by_entry_of_norm, by_logarithm, by_mixtures,
     by_elimination;
 
-/* line.c, cover.c and regions.c */
+/* line.c, cover.c, maximum.c and regions.c */
 Tactic on_line, by_cover, by_maximum, by_ball_and_outside, around_zero;
 
 /* squares.c and separate.c */
-Tactic by_squares, by_half_lines, by_components, by_ridges;
+Tactic by_squares, by_components, by_ridges;
 
 /* relax.c and samples.c */
 Tactic by_relaxing, by_relaxing_greedily, by_random_minorant, by_samples;
 
-/* classical.c */
-Tactic by_ends, by_monotonicity, by_remainder, by_means, by_circuit, by_tangent;
+/* analysis.c and means.c */
+Tactic by_ends, by_monotonicity, by_remainder, by_tangent, by_means, by_circuit;
 
 /* matrix.c and convex.c */
 Tactic by_eigenvalues, by_convexity_rules;

@@ -2,6 +2,7 @@
 #include "search/inequality/semidefinite.h"
 
 #include "search/numeric/dense.h"
+#include "search/numeric/vector.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,7 +29,7 @@ static double weight_of(const SparseEntry *entry)
 static bool invert_slack(Barrier *barrier, const double *base, const double *y)
 {
     size_t n = barrier->order;
-    memcpy(barrier->slack, base, n * n * sizeof(double));
+    vector_copy(barrier->slack, base, n * n);
     for (size_t k = 0; k < barrier->count; k++) {
         for (guint i = 0; i < barrier->directions[k]->len; i++) {
             const SparseEntry *entry = entry_at(barrier->directions[k], i);
@@ -82,12 +83,9 @@ static double newton_step(Barrier *barrier, double mu)
     }
     if (!cholesky_factor(barrier->hessian, m))
         return (double)NAN;
-    memcpy(barrier->step, gradient, m * sizeof(double));
+    vector_copy(barrier->step, gradient, m);
     cholesky_solve(barrier->hessian, barrier->step, m);
-    double square = 0;
-    for (size_t k = 0; k < m; k++)
-        square += gradient[k] * barrier->step[k];
-    return sqrt(square);
+    return sqrt(vector_dot(gradient, barrier->step, m));
 }
 
 /* On the central path the best t is within order * mu of the present one. */
@@ -126,6 +124,6 @@ double raise_least_eigenvalue(double *y, const double *base, size_t order,
     unknowns[count - 1] = -(double)order - 1;
     follow_path(&(Barrier){order, count, all, space, space + order * order, hessian, step},
                 unknowns, base, budget);
-    memcpy(y, unknowns, directions->len * sizeof(double));
+    vector_copy(y, unknowns, directions->len);
     return unknowns[count - 1];
 }

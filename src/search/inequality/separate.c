@@ -1,10 +1,10 @@
 /* Sums whose parts are bounded one at a time. */
 #include "expr/transform.h"
-#include "proof/inequality/parts.h"
+#include "search/inequality/bound.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
-#include "search/short_numbers.h"
+#include "search/inequality/system.h"
 
 #include <math.h>
 
@@ -21,10 +21,8 @@ static const Proof *by_bounding(Search *search, const Task *task, const Groups *
         Expr sum = groups_sum(dag, groups, i);
         if (i == kept || !expr_has(sum, HAS_VARIABLE))
             continue;
-        int64_t held_back =
-            search_reserve(search, search->budget->work / MIN(groups->keys->len - i + 1, 4) * 2);
-        Expr least = prove_bound(search, &task->scope, sum, SIDE_LOWER, PART_TOLERANCE).value;
-        search_release(search, held_back);
+        int percent = 200 / (int)MIN(groups->keys->len - i + 1, 4);
+        Expr least = least_on_share(search, &task->scope, sum, PART_TOLERANCE, percent);
         if (!least)
             return NULL;
         array_push(parts, expr_sub(dag, sum, least));
@@ -89,7 +87,7 @@ static Ridge ridge_at(const Scope *scope, Expr form, Expr group, const Minimum *
                       ExprList point)
 {
     Dag *dag = scope->dag;
-    Expr name = scope_fresh_variables(scope, group, 1).items[0];
+    Expr name = scope_fresh_variable(scope, group);
     Expr at = expr_substitute(dag, form, minimum->variables, point);
     Expr first = expr_derivative(dag, abstracted(dag, group, form, name), name);
     double slope = approximate(scope, expr_replace(dag, first, name, at));
@@ -123,17 +121,12 @@ static void balance(Dag *dag, GArray *ridges, Expr linear, ExprList flat)
                      expr_derivative(dag, form, flat.items[i])->value);
         }
     }
-    slong rank = fmpq_mat_rref(system, system);
-    for (slong i = 0, j = 0; i < rank; i++) {
-        while (fmpq_is_zero(fmpq_mat_entry(system, i, j)))
-            j++;
-        if (j == columns)
-            break;
-        Ridge *ridge = &g_array_index(ridges, Ridge, j);
-        ridge->slope =
-            expr_sub(dag, ridge->slope, expr_rational(dag, fmpq_mat_entry(system, i, columns)));
-    }
+    ExprList changes = basic_solution(dag, system);
     fmpq_mat_clear(system);
+    for (guint j = 0; j < ridges->len; j++) {
+        Ridge *ridge = &g_array_index(ridges, Ridge, j);
+        ridge->slope = expr_sub(dag, ridge->slope, changes.items[j]);
+    }
 }
 
 static void add_by_variable(Dag *dag, Groups *groups, Expr linear)

@@ -147,7 +147,7 @@ Expr sole_argument(const Scope *scope, Expr e)
     if (variables.count <= 1)
         return variables.count ? variables.items[0] : NULL;
     ExprList forms = inner_forms(dag, e);
-    Expr name = scope_fresh_variables(scope, e, 1).items[0], sole = NULL;
+    Expr name = scope_fresh_variable(scope, e), sole = NULL;
     for (size_t i = 0; i < forms.count; i++) {
         Expr form = forms.items[i];
         if (form->variables == e->variables && (!sole || form->depth < sole->depth) &&
@@ -155,6 +155,18 @@ Expr sole_argument(const Scope *scope, Expr e)
             sole = form;
     }
     return sole;
+}
+
+ExprList one_sided_ties(const Scope *scope, ExprList variables)
+{
+    Ties ties = scope_ties(scope, variables);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    for (size_t i = 0; i < ties.values.count; i++) {
+        Expr value = ties.values.items[i];
+        if (!has_both_sides(ties.signs[i]))
+            array_push(found, ties.signs[i] & SIGNS_NEGATIVE ? expr_neg(scope->dag, value) : value);
+    }
+    return list_of_array(scope->dag, found);
 }
 
 Expr eigenvalue_in(Expr e)

@@ -23,6 +23,10 @@ ExprList inner_forms(Dag *dag, Expr e);
  * `e` itself. */
 Expr sole_argument(const Scope *scope, Expr e);
 
+/* The `scope_ties` that say that something is not negative, or not positive, turned to the first.
+ */
+ExprList one_sided_ties(const Scope *scope, ExprList variables);
+
 /* Its outermost top eigenvalue or spectral norm, or NULL. */
 Expr eigenvalue_in(Expr e);
 

@@ -3,9 +3,7 @@
  * one entry of the first block that makes its coefficient right; the other entries are free. */
 #include "algebra/normal.h"
 #include "expr/transform.h"
-#include "proof/inequality/defined.h"
 #include "proof/inequality/matrix.h"
-#include "search/inequality/minimum.h"
 #include "search/inequality/monomials.h"
 #include "search/inequality/search.h"
 #include "search/inequality/semidefinite.h"
@@ -219,12 +217,10 @@ static ExprList constraints_of(const Scope *scope, ExprList variables)
 {
     Dag *dag = scope->dag;
     g_autoptr(GPtrArray) found = g_ptr_array_new();
-    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
-        if (affine_variable(fact->value) || !is_polynomial(fact->value) ||
-            (fact->signs & SIGNS_NONZERO) == SIGNS_NONZERO ||
-            !expr_depends_on_any(fact->value, variables))
-            continue;
-        array_push(found, fact->signs & SIGNS_NEGATIVE ? expr_neg(dag, fact->value) : fact->value);
+    ExprList rooms = one_sided_ties(scope, variables);
+    for (size_t i = 0; i < rooms.count; i++) {
+        if (is_polynomial(rooms.items[i]))
+            array_push(found, rooms.items[i]);
     }
     ExprList tied = expr_free_variables(dag, list_of_array(dag, found));
     for (size_t i = 0; i < variables.count; i++) {
@@ -280,38 +276,4 @@ const Proof *by_squares(Search *search, const Task *task)
     return proof || constraints.count == 0 || constraints.count > CONSTRAINT_LIMIT
                ? proof
                : with_constraints(search, task, polynomial, constraints);
-}
-
-static const Proof *by_terms_or_squares(Search *search, const Task *task)
-{
-    const Proof *proof = attempt_then(search, task, "expand", NO_HINTS, by_range);
-    return proof ? proof : by_squares(search, task);
-}
-
-/* A variable on a half-line is its end plus or minus a square. */
-const Proof *by_half_lines(Search *search, const Task *task)
-{
-    Dag *dag = search->dag;
-    if (!is_polynomial(task->e))
-        return NULL;
-    ExprList variables = variables_of(dag, task->e);
-    ExprList names = scope_fresh_variables(&task->scope, task->e, variables.count);
-    g_autoptr(GPtrArray) hints = g_ptr_array_new();
-    array_push(hints, task->e);
-    for (size_t i = 0; i < variables.count; i++) {
-        Expr x = variables.items[i];
-        End ends[2];
-        scope_ends(ends, &task->scope, x);
-        if (!ends[SIDE_LOWER].value == !ends[SIDE_UPPER].value)
-            continue;
-        Side side = ends[SIDE_LOWER].value ? SIDE_LOWER : SIDE_UPPER;
-        Expr inward = expr_integer(dag, side_inward(side)), end = ends[side].value;
-        Expr square = expr_power_si(dag, names.items[hints->len - 1], 2);
-        hints->pdata[0] = (gpointer)expr_replace(dag, hints->pdata[0], x,
-                                                 expr_add(dag, end, expr_mul(dag, inward, square)));
-        array_push(hints, expr_sqrt(dag, expr_mul(dag, inward, expr_sub(dag, x, end))));
-    }
-    return hints->len > 1 ? attempt_then(search, task, "substitute", list_of_array(dag, hints),
-                                         by_terms_or_squares)
-                          : NULL;
 }
