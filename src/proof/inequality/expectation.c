@@ -98,7 +98,7 @@ ExprList distinct_outcomes(Dag *dag, Laws laws, ExprList variables, size_t limit
         for (size_t j = 0; is_new && j < variables.count; j++)
             array_push(found, row[j]);
     }
-    return found->len <= limit * variables.count ? list_of_array(dag, found) : (ExprList){0};
+    return found->len <= limit * variables.count ? expr_list_of(dag, found) : (ExprList){0};
 }
 
 /* Hints: variables of one finite law or table. e has the signs at each of their joint outcomes. */

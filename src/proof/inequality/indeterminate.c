@@ -39,7 +39,7 @@ static void narrow_by_distributing(Extent *z, Ranger *ranger, Expr product)
     for (size_t i = 0; i < product->count; i++) {
         Expr sum = product->operands[i];
         if (sum->kind != EXPR_SUM || fmpq_sgn(product->weights + i) < 0 ||
-            !fmpz_is_one(fmpq_denref(product->weights + i)) ||
+            !rational_is_integer(product->weights + i) ||
             interval_is_finite(ranger_interval(ranger, sum)))
             continue;
         if (!ranger_affords_terms(ranger, sum->count))

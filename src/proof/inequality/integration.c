@@ -4,6 +4,7 @@
 #include "enclose/enclose.h"
 #include "expr/transform.h"
 #include "law/gaussian.h"
+#include "proof/ledger.h"
 
 enum {
     QUADRATURE_POINTS = 2000,
@@ -18,8 +19,6 @@ static void append_end(GString *key, const arf_t end)
     g_string_append_printf(key, ",%s", text);
     flint_free(text);
 }
-
-static void free_interval(void *interval) { interval_vec_free(interval, 1); }
 
 int64_t mean_effort(const Scope *scope, Expr mean)
 {
@@ -75,7 +74,7 @@ const Interval *integrate_on_box(const Scope *scope, Expr mean, ExprList variabl
     Interval *range = g_hash_table_lookup(scope->means, key->str);
     if (range)
         return range;
-    range = dag_adopt(scope->dag, interval_vec_new(1), free_interval);
+    range = dag_intervals(scope->dag, 1);
     g_autoptr(Encloser) encloser =
         encloser_new(scope->dag, scope->model->laws, variables, (ExprList){&mean, 1});
     encloser_set_deadline(encloser, scope->deadline);

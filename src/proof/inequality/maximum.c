@@ -17,7 +17,7 @@ bool maximand_of_task(Maximand *maximand, arf_t ceiling, const Task *task, ExprL
     for (size_t i = 0; i < count; i++) {
         Expr x = variables.items[i];
         if (!is_movable(x) || x->signs != SIGNS_ANY ||
-            list_contains((ExprList){variables.items, i}, x) ||
+            expr_list_contains((ExprList){variables.items, i}, x) ||
             !expr_is_rational(centre.items[i]) || !expr_is_rational(radii.items[i]) ||
             radii.items[i]->signs != SIGNS_POSITIVE)
             return false;

@@ -4,26 +4,6 @@
 
 ExprList variables_of(Dag *dag, Expr e) { return expr_free_variables(dag, (ExprList){&e, 1}); }
 
-bool is_affine_in(Expr e, ExprList variables)
-{
-    if (!expr_is_valid(e))
-        return false;
-    if (e->kind == EXPR_VARIABLE || !expr_depends_on_any(e, variables))
-        return true;
-    if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
-        return false;
-    size_t varying = 0;
-    for (size_t i = 0; i < e->count; i++) {
-        if (!expr_depends_on_any(e->operands[i], variables))
-            continue;
-        if (e->kind == EXPR_PRODUCT && (varying++ || !fmpq_is_one(e->weights + i)))
-            return false;
-        if (!is_affine_in(e->operands[i], variables))
-            return false;
-    }
-    return true;
-}
-
 /* The first term of `e` that has a variable; its weight goes to `weight`. */
 static Expr first_varying_term(fmpq_t weight, size_t *count, Expr e)
 {

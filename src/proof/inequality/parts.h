@@ -4,9 +4,6 @@
 
 ExprList variables_of(Dag *dag, Expr e); /* the free ones */
 
-/* True only if `e` is affine in the variables. */
-bool is_affine_in(Expr e, ExprList variables);
-
 /* If a = slope * b + offset for a rational slope that is not 0 and a constant offset, sets `slope`
  * and returns the offset; else NULL. */
 Expr affine_offset(fmpq_t slope, Dag *dag, Expr a, Expr b);

@@ -4,7 +4,6 @@
 #include "calculus/calculus.h"
 #include "enclose/enclose.h"
 #include "expr/print.h"
-#include "proof/domination/constant.h"
 #include "proof/inequality/attained.h"
 #include "proof/inequality/defined.h"
 #include "proof/inequality/matrix.h"
@@ -112,10 +111,10 @@ static bool check_lower_bound(Conclusion *conclusion, Ledger *ledger, const Stat
 {
     Dag *dag = ledger_dag(ledger);
     Setting setting;
-    size_t form;
+    slong form;
     if (statement->kind != STATEMENT_A1 || !setting_of_objective(&setting, ledger) ||
         !has_bounds(&setting.scope, proof, SIDE_LOWER) || proof->hints.count < 3 ||
-        !constant_index(&form, proof->hints.items[2], OBJECTIVE_BY_HESSIAN))
+        !expr_get_integer(&form, proof->hints.items[2], OBJECTIVE_CLOSED, OBJECTIVE_AS_MEAN))
         return false;
     Scope scope = setting.scope;
     Expr bound = proof->hints.items[1];
@@ -137,7 +136,7 @@ ExprList goal_variables(const Model *model, const Goal *goal)
         array_push(variables, model->parameters.items[i]);
     for (size_t i = 0; i < goal->region.range_count; i++)
         array_push_new(variables, goal->region.ranges[i].variable);
-    return list_of_array(model->dag, variables);
+    return expr_list_of(model->dag, variables);
 }
 
 /* lhs / term, if its value at the point is a lower bound on the constant: the term is positive
@@ -215,12 +214,12 @@ static bool check_convex(Conclusion *conclusion, Ledger *ledger, const Statement
         [OBJECTIVE_AS_MEAN] = "the loss is convex for each sample, ",
         [OBJECTIVE_BY_HESSIAN] = "the Hessian is positive semidefinite, ",
     };
-    size_t form;
+    slong form;
     Task task;
     Setting setting;
     return statement->kind == STATEMENT_CONVEX && proof->hints.count == 1 &&
            proof->premise_count == 2 &&
-           constant_index(&form, proof->hints.items[0], G_N_ELEMENTS(facts)) &&
+           expr_get_integer(&form, proof->hints.items[0], OBJECTIVE_CLOSED, OBJECTIVE_BY_HESSIAN) &&
            convexity_task(&task, &setting, ledger, (ObjectiveForm)form) &&
            check_pair(conclusion, &setting, &task, proof->premises) &&
            conclude(conclusion, ledger_dag(ledger), facts[form], proof);

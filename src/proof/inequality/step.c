@@ -85,12 +85,8 @@ void step_require(Step *step, const Scope *scope, Expr e, Signs signs)
 
 bool step_hint_integer(slong *value, const Step *step, size_t index, slong least, slong most)
 {
-    Expr hint = index < step->hints.count ? step->hints.items[index] : NULL;
-    if (!hint || !expr_is_integer(hint) || fmpq_cmp_si(hint->value, least) < 0 ||
-        fmpq_cmp_si(hint->value, most) > 0)
-        return false;
-    *value = fmpz_get_si(fmpq_numref(hint->value));
-    return true;
+    return index < step->hints.count &&
+           expr_get_integer(value, step->hints.items[index], least, most);
 }
 
 bool step_hint_signs(Signs *signs, const Step *step, size_t index)
@@ -190,9 +186,7 @@ const char *sign_proof_methods(Dag *dag, const Proof *proof)
         if (used[i] && rules[i].method)
             methods[count++] = rules[i].method;
     }
-    if (count == 3)
-        return dag_printf(dag, "%s, %s and %s", methods[0], methods[1], methods[2]);
-    return count == 2 ? dag_printf(dag, "%s and %s", methods[0], methods[1]) : methods[0];
+    return dag_words(dag, methods, MAX(count, 1));
 }
 
 const char *relation_text(Dag *dag, Expr e, Signs signs)

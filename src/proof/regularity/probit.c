@@ -1,7 +1,7 @@
 #include "proof/regularity/probit.h"
 #include "calculus/calculus.h"
 #include "expr/primitive.h"
-#include "proof/inequality/parts.h"
+#include "expr/transform.h"
 
 /* Without `u` if the term is of another form. */
 static Probit read_probit(const Model *model, Expr term)

@@ -9,6 +9,7 @@
 #include "search/inequality/minimum.h"
 #include "search/inequality/prove.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 
@@ -129,7 +130,7 @@ static Expr guess_share(const CaseSearch *search, Expr form, Expr pure)
     budget_spend(search->budget, part.work);
     double least = guess_minimum(&all, expr_div(dag, form, pure), &part).value;
     budget_return(search->budget, &part);
-    return least > 1e-6 && isfinite(least) ? short_below(dag, 0.6 * least, 0.2 * least) : NULL;
+    return least > 1e-6 && isfinite(least) ? shortest_near(dag, 0.5 * least, 0.1 * least) : NULL;
 }
 
 /* The leading form is definite on all of space or not at all, so one attempt serves every case. */

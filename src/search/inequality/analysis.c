@@ -25,7 +25,7 @@ const Proof *by_ends(Search *search, const Task *task)
                          (task->signs & SIGNS_ZERO || !(ends[0].open || ends[1].open));
         if (!is_closed || x->signs != SIGNS_ANY || !is_movable(x) ||
             scope_ties(&task->scope, (ExprList){&x, 1}).values.count ||
-            !is_affine_in(task->e, (ExprList){&x, 1}))
+            !expr_is_affine_in(task->e, (ExprList){&x, 1}))
             continue;
         if (!ends[0].value || !ends[1].value)
             return decisively(search,

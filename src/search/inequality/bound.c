@@ -93,7 +93,7 @@ static bool try_between(Ladder *ladder, double near, double far, int64_t work)
             return true;
         ladder->zero_failed = true;
     }
-    return try_value(ladder, short_below(dag, highest, slack), work);
+    return try_value(ladder, shortest_near(dag, highest - slack / 2, slack / 2), work);
 }
 
 static bool try_gap(Ladder *ladder, double gap, int64_t work)
@@ -113,7 +113,7 @@ static void try_range(Ladder *ladder)
     double end = arf_get_d(lo, ARF_RND_FLOOR);
     Expr candidates[] = {
         simplest_near(dag, end, 1e-15 * fabs(end)),
-        short_below(dag, end - 1e-14 * fabs(end), 1e-7 * fabs(end)),
+        shortest_near(dag, end - 5e-8 * fabs(end), 4.99999e-8 * fabs(end)),
         expr_from_arf(dag, lo),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(candidates) && !ladder->best.value; i++) {
@@ -157,7 +157,7 @@ static bool try_boxes(Ladder *ladder, double gap)
     double distance = gap * ladder->scale;
     if (!expr_is_one(ratio->weight) || ratio->signs != SIGNS_NONNEGATIVE || search->no_covers)
         return false;
-    Expr target = short_below(search->dag, ladder->ceiling - distance / 3, distance * 2 / 3);
+    Expr target = shortest_near(search->dag, ladder->ceiling - distance * 2 / 3, distance / 3);
     RESERVE(search, search_share(search, 65));
     target = within_limit(ladder, target);
     Bound bound = bound_by_cover(search, &ratio->scope, ratio->e, target);
@@ -222,7 +222,8 @@ static void feel_the_way(Ladder *ladder)
          round++) {
         double gap = ladder->ceiling - ladder->floor,
                middle = ladder->ceiling - gap / (gap > -8 * ladder->ceiling ? 8 : 2);
-        if (!try_value(ladder, short_below(dag, middle, gap / 4), 2 * ladder->last_cost))
+        if (!try_value(ladder, shortest_near(dag, middle - gap / 8, gap / 8),
+                       2 * ladder->last_cost))
             ladder->ceiling = middle - gap / 8;
     }
 }

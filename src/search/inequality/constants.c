@@ -42,7 +42,7 @@ static bool submit_bound(const Job *job, const Proof *domain, Bound bound, Expr 
         array_push(hints, form);
     for (size_t i = 0; i < point.count; i++)
         array_push(hints, point.items[i]);
-    return job_submit(job, form ? "lower bound" : "constant", list_of_array(dag, hints),
+    return job_submit(job, form ? "lower bound" : "constant", expr_list_of(dag, hints),
                       (const Proof *[]){domain, bound.proof}, bound.proof ? 2 : 1);
 }
 

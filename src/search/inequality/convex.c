@@ -130,7 +130,7 @@ static const Proof *by_breakpoints(Search *search, const Task *task)
         return NULL;
     g_autoptr(GPtrArray) cuts = g_ptr_array_new();
     find_breakpoints(cuts, &task->scope, task->e, task->convex_in.items[0], 0);
-    return attempt(search, task, "breakpoint", list_of_array(search->dag, cuts));
+    return attempt(search, task, "breakpoint", expr_list_of(search->dag, cuts));
 }
 
 const Proof *by_convexity_rules(Search *search, const Task *task)

@@ -4,6 +4,7 @@
 #include "proof/inequality/cover.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 #include <float.h>
 #include <math.h>
@@ -253,7 +254,8 @@ Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target)
     Node *root = node_new(cover, NULL, SIDE_LOWER);
     double floor = raise_floor(&builder, root), level = fmpq_get_d(target->value);
     double slack = -floor / 16 + 1e-12 * fabs(level);
-    Bound bound = {floor >= 0 ? target : short_below(dag, level + floor - slack, slack), NULL};
+    Bound bound = {floor >= 0 ? target : shortest_near(dag, level + floor - 1.5 * slack, slack / 2),
+                   NULL};
     if (expr_is_rational(bound.value)) {
         g_autoptr(GByteArray) tree = g_byte_array_new();
         write_tree(tree, root, floor >= 0 ? -DBL_MIN : floor - slack / 2);

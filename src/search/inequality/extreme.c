@@ -5,6 +5,7 @@
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
 #include "search/inequality/system.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 #include "search/inequality/cover.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 #include "search/table/maximum.h"
 
 #include <math.h>
@@ -21,9 +22,8 @@ static Expr rational_end(const Scope *scope, Expr x, Side side)
     scope_ends(ends, scope, x);
     if (!ends[side].value || expr_is_rational(ends[side].value))
         return ends[side].value;
-    double inward = side_inward(side), end = inward * approximate(scope, ends[side].value);
-    Expr below = short_below(scope->dag, end - 1e-12 * fabs(end), 1e-9 * fabs(end));
-    return side == SIDE_LOWER ? below : expr_neg(scope->dag, below);
+    double end = approximate(scope, ends[side].value), margin = 1e-9 * fabs(end);
+    return shortest_near(scope->dag, end - side_inward(side) * margin, margin / 2);
 }
 
 /* The variables of the newest fact that is a ball around those of e; else those of e. */
@@ -35,7 +35,7 @@ static ExprList region_variables(const Task *task, bool *is_ball)
         ExprList tied = variables_of(dag, fact->value);
         *is_ball = tied.count > 1 && is_polynomial(fact->value);
         for (size_t i = 0; i < own.count; i++)
-            *is_ball = *is_ball && list_contains(tied, own.items[i]);
+            *is_ball = *is_ball && expr_list_contains(tied, own.items[i]);
         if (*is_ball)
             return tied;
     }

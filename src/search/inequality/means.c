@@ -24,7 +24,7 @@ static Expr pure_power(ulong *degree, Dag *dag, ExprList summands, Expr x)
 static const Proof *by_means_of(Search *search, const Task *task, Expr monomial)
 {
     Dag *dag = search->dag;
-    ExprList summands = terms_of(dag, task->e);
+    ExprList summands = expr_summands(dag, task->e);
     size_t count = monomial->count;
     Expr *hints = DAG_NEW(dag, Expr, 1 + 2 * count), rest = task->e, total = expr_integer(dag, 0);
     LOCAL_FMPQ(unit);
@@ -83,7 +83,7 @@ static void set_exponents(fmpq_mat_t system, slong j, Dag *dag, Expr monomial, E
 const Proof *by_circuit(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
-    ExprList summands = terms_of(dag, task->e), variables = variables_of(dag, task->e);
+    ExprList summands = expr_summands(dag, task->e), variables = variables_of(dag, task->e);
     if (summands.count > variables.count + 2 || !is_polynomial(task->e))
         return NULL;
     g_autoptr(GPtrArray) positive = g_ptr_array_new(), hints = g_ptr_array_new();
@@ -110,5 +110,5 @@ const Proof *by_circuit(Search *search, const Task *task)
         array_push(hints, positive->pdata[j]);
         array_push(hints, expr_div(dag, weights.items[j], expr_rational(dag, unit)));
     }
-    return attempt(search, task, "means", list_of_array(dag, hints));
+    return attempt(search, task, "means", expr_list_of(dag, hints));
 }

@@ -1,10 +1,10 @@
 #include "search/inequality/minimum.h"
 
-#include "base/decimal.h"
 #include "expr/transform.h"
 #include "search/inequality/descent.h"
 #include "search/inequality/points.h"
 #include "search/numeric/vector.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 
@@ -168,22 +168,4 @@ ExprList minimum_point(Dag *dag, const Minimum *minimum, double closeness)
         point[i] =
             simplest_near(dag, minimum->point[i], closeness * fmax(1, fabs(minimum->point[i])));
     return (ExprList){point, minimum->variables.count};
-}
-
-Expr short_below(Dag *dag, double x, double slack)
-{
-    if (x >= 0 && x <= slack)
-        return expr_integer(dag, 0);
-    LOCAL_ARF(exact);
-    LOCAL_DECIMAL(decimal);
-    arf_set_d(exact, x);
-    Expr rounded = expr_failed(dag);
-    for (slong digits = 1; digits <= 17 && isfinite(x); digits++) {
-        decimal_set_arf(&decimal, exact, digits, ROUND_DOWN);
-        Expr scale = expr_power_si(dag, expr_integer(dag, 10), fmpz_get_si(decimal.exponent));
-        rounded = expr_mul(dag, expr_integer(dag, fmpz_get_si(decimal.mantissa)), scale);
-        if (!expr_is_rational(rounded) || x - fmpq_get_d(rounded->value) <= slack)
-            break;
-    }
-    return rounded;
 }

@@ -14,6 +14,3 @@ Minimum guess_minimum(const Scope *scope, Expr e, Budget *budget);
 
 /* The point, with each coordinate the simplest within `closeness` times its size, or 1. */
 ExprList minimum_point(Dag *dag, const Minimum *minimum, double closeness);
-
-/* A decimal with few digits that is at most x, and at least x - slack. */
-Expr short_below(Dag *dag, double x, double slack);

@@ -93,5 +93,5 @@ ExprList half_monomials(Dag *dag, Expr polynomial, ExprList variables, size_t co
         return (ExprList){0};
     while (may_prune)
         may_prune = prune(dag, found, terms);
-    return list_of_array(dag, found);
+    return expr_list_of(dag, found);
 }

@@ -7,6 +7,7 @@
 #include "search/inequality/shape.h"
 #include "search/numeric/dense.h"
 #include "search/numeric/vector.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 
@@ -119,7 +120,7 @@ Bound bound_by_newton(Search *search, const Scope *scope, Expr e, double toleran
         return (Bound){0};
     ExprList hints = hints_at_rest(&newton, resolution);
     double slack = fmax(tolerance, 10 * resolution) * fabs(*newton.value) / 2;
-    Expr value = short_below(dag, *newton.value - slack / 2, slack / 2);
+    Expr value = shortest_near(dag, *newton.value - 0.75 * slack, 0.25 * slack);
     Task task = task_sign(scope, expr_sub(dag, e, value), SIGNS_NONNEGATIVE);
     *point = (ExprList){hints.items + 2, n};
     return (Bound){value, attempt(search, &task, "curvature", hints)};

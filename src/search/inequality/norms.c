@@ -34,7 +34,7 @@ static const Proof *after_expanding(Search *search, const Task *task)
 const Proof *by_squaring(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
-    ExprList summands = terms_of(dag, task->e);
+    ExprList summands = expr_summands(dag, task->e);
     g_autoptr(GPtrArray) rising = g_ptr_array_new(), falling = g_ptr_array_new();
     for (size_t i = 0; i < summands.count; i++) {
         Expr term = summands.items[i];
@@ -73,7 +73,7 @@ const Proof *by_entry_of_norm(Search *search, const Task *task)
         if (fmpq_sgn(terms.weights + i) < 0 || (terms.items[i]->kind != EXPR_NORM && !is_root))
             continue;
         Expr norm = expr_scale(dag, terms.weights + i, terms.items[i]);
-        ExprList squares = terms_of(dag, expr_power_si(dag, norm, 2));
+        ExprList squares = expr_summands(dag, expr_power_si(dag, norm, 2));
         for (size_t k = 0; k < 2 * squares.count && squares.count <= NORM_ENTRY_LIMIT; k++) {
             Expr entry = signed_root(dag, squares.items[k / 2]);
             Expr part = k % 2 ? expr_add(dag, norm, entry) : expr_sub(dag, norm, entry);

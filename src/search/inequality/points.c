@@ -46,7 +46,7 @@ ExprList landmarks_of(Dag *dag, Expr e, Expr variable)
         if (zero)
             array_push_new(zeros, zero);
     }
-    return list_of_array(dag, zeros);
+    return expr_list_of(dag, zeros);
 }
 
 static void add_point(GArray *grid, const Probe *probe, double x)

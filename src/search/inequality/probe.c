@@ -84,7 +84,7 @@ static void add_conditions(Probe *probe, ExprList own)
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (size_t i = 0; i < own.count + tied.count; i++)
         array_push_new(all, i < own.count ? own.items[i] : tied.items[i - own.count]);
-    probe->variables = list_of_array(dag, all);
+    probe->variables = expr_list_of(dag, all);
     probe->conditions_tape =
         fast_tape_new(dag, probe->scope.model->laws, probe->variables, conditions);
     probe->conditions = start(probe, probe->conditions_tape);

@@ -4,6 +4,7 @@
 #include "search/inequality/bound.h"
 #include "search/inequality/cover.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 
@@ -47,7 +48,7 @@ static bool find_coercion(Coercion *coercion, Search *search, const Task *task)
         if (!k)
             continue;
         double radius = sqrt(fmax(-fmpq_get_d(k->value), 0) * (double)flatness) + 0.01;
-        Expr square = expr_power_si(dag, short_below(dag, -radius, radius / 8), 2);
+        Expr square = expr_power_si(dag, shortest_near(dag, radius + radius / 16, radius / 16), 2);
         *coercion = (Coercion){expr_sub(dag, flattened, k), expr_sub(dag, square, distance)};
         return true;
     }

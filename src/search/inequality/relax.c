@@ -6,6 +6,7 @@
 #include "search/inequality/bound.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 
@@ -36,13 +37,13 @@ static ExprList coordinates_of(const Scope *scope, Expr e, ExprList terms)
                 array_push(inner, factors.items[j]);
         }
     }
-    ExprList nested = expr_free_variables(dag, list_of_array(dag, inner));
+    ExprList nested = expr_free_variables(dag, expr_list_of(dag, inner));
     for (size_t i = 0; i < variables.count; i++) {
         Expr x = variables.items[i];
-        if (x->role == ROLE_SYMBOL && !list_contains(nested, x) && !scope_mentions(scope, x))
+        if (x->role == ROLE_SYMBOL && !expr_list_contains(nested, x) && !scope_mentions(scope, x))
             array_push(found, x);
     }
-    return list_of_array(dag, found);
+    return expr_list_of(dag, found);
 }
 
 static bool is_plain(const Relaxation *relaxation, Expr factor, bool takes_polynomials)
@@ -171,7 +172,7 @@ static Expr rate_of_descent(const Relaxation *relaxation, Expr s, Expr u)
         steepest = fmax(steepest, -approximate(relaxation->scope, value) / far);
     }
     return steepest < 1e6
-               ? expr_neg(dag, short_below(dag, -fmax(steepest * 1.01, 0.01), steepest / 4))
+               ? shortest_near(dag, fmax(steepest * 1.01, 0.01) + steepest / 8, steepest / 8)
                : NULL;
 }
 
@@ -284,7 +285,7 @@ static Expr minorant_of(Relaxation *relaxation, Expr e)
     Task sum = task_sign(relaxation->scope, sum_of_array(dag, parts), SIGNS_NONNEGATIVE);
     Task excess = task_sign(relaxation->scope, expr_sub(dag, e, result), SIGNS_NONNEGATIVE);
     if (parts->len > 1)
-        remember(search, &sum, attempt(search, &sum, "sum", list_of_array(dag, parts)));
+        remember(search, &sum, attempt(search, &sum, "sum", expr_list_of(dag, parts)));
     if (!search_affords_algebra(search, sum.e))
         return NULL;
     return sum.e == excess.e ||

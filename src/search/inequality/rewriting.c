@@ -44,7 +44,7 @@ const Proof *by_factors(Search *search, const Task *task)
         array_push(hints, expr_integer(dag, wanted));
     }
     return hints->len ? decisively(search, attempt_then(search, task, "lemma",
-                                                        list_of_array(dag, hints), by_range))
+                                                        expr_list_of(dag, hints), by_range))
                       : NULL;
 }
 
@@ -91,10 +91,10 @@ const Proof *by_atoms(Search *search, const Task *task)
     collect_atoms(hints, task->e);
     if (hints->len == 0 || hints->len > ATOM_LIMIT)
         return NULL;
-    ExprList atoms = list_of_array(dag, hints);
+    ExprList atoms = expr_list_of(dag, hints);
     ExprList names = scope_fresh_variables(&task->scope, task->e, atoms.count);
     g_ptr_array_insert(hints, 0, (gpointer)expr_substitute(dag, task->e, atoms, names));
-    return attempt(search, task, "substitute", list_of_array(dag, hints));
+    return attempt(search, task, "substitute", expr_list_of(dag, hints));
 }
 
 static const Proof *by_simple_tactics(Search *search, const Task *task)
@@ -208,7 +208,7 @@ const Proof *by_half_lines(Search *search, const Task *task)
                                                  expr_add(dag, end, expr_mul(dag, inward, square)));
         array_push(hints, expr_sqrt(dag, expr_mul(dag, inward, expr_sub(dag, x, end))));
     }
-    return hints->len > 1 ? attempt_then(search, task, "substitute", list_of_array(dag, hints),
+    return hints->len > 1 ? attempt_then(search, task, "substitute", expr_list_of(dag, hints),
                                          by_terms_or_squares)
                           : NULL;
 }

@@ -5,6 +5,7 @@
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 #include "search/inequality/system.h"
+#include "search/short_numbers.h"
 
 #include <math.h>
 
@@ -27,7 +28,7 @@ static const Proof *by_bounding(Search *search, const Task *task, const Groups *
             return NULL;
         array_push(parts, expr_sub(dag, sum, least));
     }
-    return parts->len ? attempt(search, task, "sum", list_of_array(dag, parts)) : NULL;
+    return parts->len ? attempt(search, task, "sum", expr_list_of(dag, parts)) : NULL;
 }
 
 static Expr representative(GHashTable *parents, Expr variable)
@@ -164,7 +165,7 @@ static void align_minima(Search *search, const Task *task, Groups *groups)
     }
     g_array_sort(ridges, by_falling_curvature);
     if (flat->len && flat->len * ridges->len <= BALANCE_SIZE_LIMIT)
-        balance(dag, ridges, sum_of_array(dag, linear), list_of_array(dag, flat));
+        balance(dag, ridges, sum_of_array(dag, linear), expr_list_of(dag, flat));
     for (guint j = 0; j < ridges->len; j++) {
         const Ridge *ridge = &g_array_index(ridges, Ridge, j);
         Expr moved = expr_mul(dag, ridge->slope, ridge->form);

@@ -137,7 +137,7 @@ ExprList inner_forms(Dag *dag, Expr e)
                 add_form(dag, forms, node->operands[j]);
         }
     }
-    return list_of_array(dag, forms);
+    return expr_list_of(dag, forms);
 }
 
 Expr sole_argument(const Scope *scope, Expr e)
@@ -166,7 +166,7 @@ ExprList one_sided_ties(const Scope *scope, ExprList variables)
         if (!has_both_sides(ties.signs[i]))
             array_push(found, ties.signs[i] & SIGNS_NEGATIVE ? expr_neg(scope->dag, value) : value);
     }
-    return list_of_array(scope->dag, found);
+    return expr_list_of(scope->dag, found);
 }
 
 Expr eigenvalue_in(Expr e)

@@ -1,7 +1,6 @@
 /* Ways of taking an expression apart. */
 #pragma once
 #include "calculus/calculus.h"
-#include "proof/domination/terms.h"
 #include "proof/inequality/step.h"
 
 /* Its nodes outside expectations, operands first. */

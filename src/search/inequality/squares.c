@@ -96,7 +96,7 @@ static void add_block(Gram *gram, Expr multiplier, ExprList candidates)
     if (basis->len == 0)
         return;
     Block *block = &gram->blocks[gram->block_count++];
-    *block = (Block){multiplier, list_of_array(dag, basis), gram->order};
+    *block = (Block){multiplier, expr_list_of(dag, basis), gram->order};
     gram->order += basis->len;
     add_entries(gram, block);
 }
@@ -208,7 +208,7 @@ static const Proof *assemble(const Gram *gram, const Task *task, const fmpq_mat_
     const Proof *proof =
         attempt(gram->search, &rest, "gram", block_hints(dag, gram->blocks, matrix));
     return parts->len && remember(gram->search, &rest, proof)
-               ? attempt(gram->search, task, "sum", list_of_array(dag, parts))
+               ? attempt(gram->search, task, "sum", expr_list_of(dag, parts))
                : proof;
 }
 
@@ -222,16 +222,16 @@ static ExprList constraints_of(const Scope *scope, ExprList variables)
         if (is_polynomial(rooms.items[i]))
             array_push(found, rooms.items[i]);
     }
-    ExprList tied = expr_free_variables(dag, list_of_array(dag, found));
+    ExprList tied = expr_free_variables(dag, expr_list_of(dag, found));
     for (size_t i = 0; i < variables.count; i++) {
         Expr x = variables.items[i];
         End ends[2];
         scope_ends(ends, scope, x);
-        if (ends[0].value && ends[1].value && !list_contains(tied, x))
+        if (ends[0].value && ends[1].value && !expr_list_contains(tied, x))
             array_push(found, expr_mul(dag, expr_sub(dag, x, ends[SIDE_LOWER].value),
                                        expr_sub(dag, ends[SIDE_UPPER].value, x)));
     }
-    return list_of_array(dag, found);
+    return expr_list_of(dag, found);
 }
 
 static const Proof *with_constraints(Search *search, const Task *task, Expr polynomial,
@@ -242,7 +242,7 @@ static const Proof *with_constraints(Search *search, const Task *task, Expr poly
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     for (size_t i = 0; i < tied.count + own.count; i++)
         array_push_new(variables, i < tied.count ? tied.items[i] : own.items[i - tied.count]);
-    ExprList basis = half_monomials(dag, polynomial, list_of_array(dag, variables), tied.count);
+    ExprList basis = half_monomials(dag, polynomial, expr_list_of(dag, variables), tied.count);
     if (basis.count == 0 || !search_spend(search, (int64_t)(basis.count * basis.count)))
         return NULL;
     g_auto(Gram)

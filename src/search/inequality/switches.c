@@ -28,7 +28,7 @@ const Proof *by_outcomes(Search *search, const Task *task)
         last = law;
         search_spend(search, law->table ? (int64_t)law->table->rows / ROWS_PER_WORK : 0);
     }
-    ExprList hints = list_of_array(dag, chosen);
+    ExprList hints = expr_list_of(dag, chosen);
     return distinct_outcomes(dag, laws, hints, SEARCHED_OUTCOMES).count
                ? attempt(search, task, "outcomes", hints)
                : NULL;
@@ -54,7 +54,7 @@ static ExprList case_hints(Dag *dag, const GPtrArray *nodes, Expr test, Signs po
         if (cases[i] & possible)
             array_push(hints, expr_integer(dag, cases[i] & possible));
     }
-    return list_of_array(dag, hints);
+    return expr_list_of(dag, hints);
 }
 
 /* A test that samples show on one side only is proved to stay there. */

@@ -1,1 +1,1 @@
-test_sources += files('step_test.c')
+test_sources += files('step.c')

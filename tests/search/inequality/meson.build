@@ -1,1 +1,1 @@
-test_sources += files('bound_test.c', 'find_test.c')
+test_sources += files('bound.c', 'find.c')

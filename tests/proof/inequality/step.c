@@ -1,5 +1,4 @@
 #include "expr/transform.h"
-#include "proof/inequality/parts.h"
 #include "search/inequality/search.h"
 #include "support/cases.h"
 #include "support/suite.h"
@@ -216,11 +215,13 @@ START_TEST(maximum_must_cover_the_scope)
 }
 END_TEST
 
-START_TEST(a_failed_expression_is_not_affine)
+START_TEST(a_failed_expression_is_not_convex)
 {
-    const Model *model = test_model("param x\nloss x\n");
-    ck_assert(expr_is_affine_in(model->loss, model->parameters));
+    Task task = task_of("x <= 0", NULL);
+    const Model *model = task.scope.model;
     ck_assert(!expr_is_affine_in(expr_failed(model->dag), model->parameters));
+    task = task_convex(&task.scope, expr_failed(model->dag), model->parameters);
+    ck_assert(!is_accepted(&task, "composition", "1"));
 }
 END_TEST
 
@@ -232,7 +233,7 @@ TEST_SUITE(inequality_steps)
     tcase_add_loop_test(tests, convexity_step_tells_convex_from_not, 0,
                         G_N_ELEMENTS(convexity_steps));
     tcase_add_test(tests, monotone_forgets_facts_that_tie_the_variable);
-    tcase_add_test(tests, a_failed_expression_is_not_affine);
+    tcase_add_test(tests, a_failed_expression_is_not_convex);
     tcase_add_test(tests, maximum_must_cover_the_scope);
     tcase_add_test(tests, cover_must_be_whole_and_fine_enough);
 }
