@@ -45,3 +45,6 @@ typedef struct {
 
 /* Passes the library's options to `verify`. False, having said why, on bad usage. */
 bool arguments_read(Arguments *arguments, Verify *verify, int argc, char **argv);
+
+/* How many of the first operands are files. */
+int arguments_input_count(const Arguments *arguments);

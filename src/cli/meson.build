@@ -1,1 +1,10 @@
-cli_sources = files('arguments.c', 'help.c', 'main.c', 'output.c', 'progress.c', 'session.c')
+cli_sources = files(
+  'arguments.c',
+  'format.c',
+  'help.c',
+  'interrupt.c',
+  'main.c',
+  'output.c',
+  'progress.c',
+  'session.c',
+)

@@ -40,6 +40,8 @@ bool check_target(const char *path, char *const *inputs, int input_count)
         g_autofree char *folder = g_path_get_dirname(path);
         return access(folder, W_OK) == 0 || complain_of_writing(path);
     }
+    if (g_str_has_suffix(path, ".case"))
+        return complain("%s is an input, by its name, and would be overwritten", path);
     if (S_ISDIR(target.st_mode))
         return complain("cannot write %s: it is a folder", path);
     for (int i = 0; i < input_count && S_ISREG(target.st_mode); i++)

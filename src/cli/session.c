@@ -1,10 +1,10 @@
 #include "cli/session.h"
 
+#include "cli/format.h"
+#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 
-#include <signal.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,27 +18,6 @@ typedef struct {
     VerifyStatus status;
     bool failed_to_write;
 } Session;
-
-/* A signal handler has no argument but these. */
-static Verify *_Atomic interruptible;
-static atomic_bool interrupted;
-
-static void interrupt(G_GNUC_UNUSED int signal_number)
-{
-    atomic_store(&interrupted, true);
-    Verify *verify = atomic_load(&interruptible);
-    if (verify)
-        verify_cancel(verify);
-}
-
-/* The first Ctrl-C ends the search and prints what it has; a second ends the program. */
-static void catch_interrupts(Verify *verify)
-{
-    atomic_store(&interruptible, verify);
-    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 static void note_status(Session *session, VerifyStatus status)
 {
@@ -96,28 +75,13 @@ static void run_operand(Session *session, const char *operand)
         return;
     }
     char *const *alphas = session->alphas;
-    for (size_t i = 0; i == 0 || (alphas && alphas[i] && !interrupted); i++) {
+    for (size_t i = 0; i == 0 || (alphas && alphas[i] && !was_interrupted()); i++) {
         progress_start(&session->progress, path);
         bool ready = verify_set(verify, "alpha", alphas ? alphas[i] : NULL) &&
                      (i > 0 || verify_load_file(verify, path));
         if (!record(session, ready ? run_command(verify, session->arguments) : VERIFY_BAD_INPUT))
             return;
     }
-}
-
-static const char *choose_format(const Arguments *arguments)
-{
-    static const char *const endings[][2] = {
-        {".json", "json"}, {".csv", "csv"},   {".md", "markdown"},
-        {".tex", "latex"}, {".html", "html"},
-    };
-    const char *output = arguments->flags[FLAG_OUTPUT];
-    if (arguments->flags[FLAG_FORMAT])
-        return arguments->flags[FLAG_FORMAT];
-    for (size_t i = 0; output && i < G_N_ELEMENTS(endings); i++)
-        if (g_str_has_suffix(output, endings[i][0]))
-            return endings[i][1];
-    return "text";
 }
 
 static bool wants_colour(void)
@@ -127,26 +91,20 @@ static bool wants_colour(void)
            g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-static int input_count(const Arguments *arguments)
-{
-    return arguments->command == COMMAND_WITNESS ? 1 : arguments->operand_count;
-}
-
 static VerifyReport *open_report(const Arguments *arguments)
 {
     const char *output = arguments->flags[FLAG_OUTPUT],
                *certificate = arguments->flags[FLAG_CERTIFICATE];
-    if ((output && !check_target(output, arguments->operands, input_count(arguments))) ||
-        (certificate && !check_target(certificate, arguments->operands, input_count(arguments))))
+    if ((output && !check_target(output, arguments->operands, arguments_input_count(arguments))) ||
+        (certificate &&
+         !check_target(certificate, arguments->operands, arguments_input_count(arguments))))
         return NULL;
-    bool several =
-        input_count(arguments) > 1 || (arguments->alphas && strchr(arguments->alphas, ','));
-    VerifyReport *report = verify_report_new(
-        choose_format(arguments), (several ? VERIFY_REPORT_SEVERAL : 0) |
-                                      (!output && wants_colour() ? VERIFY_REPORT_TERMINAL : 0));
-    if (!report)
-        complain("--format needs %s, not '%s'", flags[FLAG_FORMAT].help, choose_format(arguments));
-    return report;
+    bool several = arguments_input_count(arguments) > 1 ||
+                   (arguments->alphas && strchr(arguments->alphas, ','));
+    const char *format = choose_format(arguments->flags[FLAG_FORMAT], output);
+    unsigned report_flags = (several ? VERIFY_REPORT_SEVERAL : 0) |
+                            (!output && wants_colour() ? VERIFY_REPORT_TERMINAL : 0);
+    return format ? verify_report_new(format, report_flags) : NULL;
 }
 
 /* An old file is kept if there is nothing to replace it by. */
@@ -176,10 +134,12 @@ VerifyStatus session_run(Verify *verify, const Arguments *arguments)
         verify_on_progress(verify, progress_show, &session.progress);
 
     catch_interrupts(verify);
-    for (int i = 0; i < input_count(arguments) && !interrupted && !session.failed_to_write; i++)
+    for (int i = 0;
+         i < arguments_input_count(arguments) && !was_interrupted() && !session.failed_to_write;
+         i++)
         run_operand(&session, arguments->operands[i]);
-    atomic_store(&interruptible, NULL);
-    note_status(&session, interrupted ? VERIFY_UNDECIDED : VERIFY_OK);
+    catch_interrupts(NULL);
+    note_status(&session, was_interrupted() ? VERIFY_UNDECIDED : VERIFY_OK);
 
     emit(&session, verify_report_end(session.report));
     verify_report_free(session.report);

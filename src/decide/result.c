@@ -1,5 +1,6 @@
 #include "decide/result.h"
 
+#include "case/spelling.h"
 #include "decide/table.h"
 #include "decide/verdicts.h"
 #include "proof/arithmetic.h"
@@ -7,11 +8,29 @@
 #include <string.h>
 
 #define VERDICT_TIME_SHARE 0.6 /* at most, when there is a table to follow */
+#define RETRY_TIME_SHARE 0.9   /* the rest is for the theorems that may follow */
 
 typedef struct {
     bool keys[ENTRY_COUNT];
     bool *statements;
 } Selection;
+
+static bool fail_unknown_key(const Model *model, const Request *request, const char *name,
+                             Error *error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    Spelling spelling = {.word = name};
+    size_t count = ENTRY_COUNT + (request->table_only ? 0 : model->statement_count);
+    for (size_t i = 0; i < count; i++) {
+        const char *key =
+            i < ENTRY_COUNT ? entry_names[i] : model->statements[i - ENTRY_COUNT].name;
+        g_string_append_printf(names, "%s%s", i ? ", " : "", key);
+        spelling_offer(&spelling, key);
+    }
+    error_set(error, "'%s' is no table entry%s; choose from %s", name,
+              request->table_only ? "" : ", verdict or claim of this case", names->str);
+    return spelling_suggest(error, &spelling, NULL, NULL);
+}
 
 static bool select_named(Selection *selection, const Model *model, const Request *request,
                          const char *name, Error *error)
@@ -29,13 +48,7 @@ static bool select_named(Selection *selection, const Model *model, const Request
         selection->statements[statement - model->statements] = true;
         return true;
     }
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (EntryKey key = 0; key < ENTRY_COUNT; key++)
-        g_string_append_printf(names, "%s%s", key ? ", " : "", entry_names[key]);
-    for (size_t i = 0; !request->table_only && i < model->statement_count; i++)
-        g_string_append_printf(names, ", %s", model->statements[i].name);
-    return error_set(error, "'%s' is no table entry%s; choose from %s", name,
-                     request->table_only ? "" : ", verdict or claim of this case", names->str);
+    return fail_unknown_key(model, request, name, error);
 }
 
 static bool select_all(Selection *selection, const Model *model, const Request *request,
@@ -80,6 +93,49 @@ static bool add_hypotheses_of_entries(Selection *selection)
     return has_table;
 }
 
+static bool is_full_report(const Request *request)
+{
+    return !request->table_only && !request->only;
+}
+
+/* Below alpha = 1 and without a Hessian, the global constant may be the only upper bound on L. */
+static bool table_needs_holder(const Selection *selection, Derived *derived)
+{
+    return (selection->keys[ENTRY_L] || selection->keys[ENTRY_DRIFT]) &&
+           !expr_is_one(derived_model(derived)->alpha) &&
+           !quantity_is_locally_lipschitz(derived_gradient(derived));
+}
+
+/* The verdicts; the table; and in the time that it leaves, the verdicts that were cut short. `turn`
+ * is the ledger's deadline. */
+static void search(Result *result, Selection *selection, const Request *request,
+                   const Deadline *whole, Deadline *turn)
+{
+    Ledger *ledger = result->ledger;
+    bool has_table = add_hypotheses_of_entries(selection);
+    selection->statements[STATEMENT_HOLDER] |=
+        table_needs_holder(selection, ledger_derived(ledger));
+    g_autoptr(Agenda) agenda =
+        agenda_new(ledger, turn, selection->statements, &request->effort, request->cross_check);
+    agenda_run(agenda, deadline_share(whole, has_table ? VERDICT_TIME_SHARE : 1));
+    *turn = *whole;
+    if (is_full_report(request))
+        result->steps = check_theorems(ledger);
+
+    Effort effort = request->effort;
+    effort.deadline = whole;
+    result->stopped = decide_extrema(result, turn, selection->keys, &effort);
+    fill_rows(result, selection->keys);
+
+    bool has_news = agenda_retry(agenda, deadline_share(whole, RETRY_TIME_SHARE));
+    *turn = *whole;
+    if (has_news && is_full_report(request))
+        result->steps = check_theorems(ledger);
+    if (has_news)
+        fill_rows(result, selection->keys);
+    result->stopped |= agenda_close(agenda);
+}
+
 const Result *decide(const Model *model, const Request *request, Error *error)
 {
     Dag *dag = model->dag;
@@ -87,39 +143,23 @@ const Result *decide(const Model *model, const Request *request, Error *error)
     if (!select_all(&selection, model, request, error))
         return NULL;
 
-    Effort effort = request->effort;
-    Deadline whole = effort.deadline ? *effort.deadline : deadline_in(G_MAXDOUBLE, NULL);
+    const Effort *effort = &request->effort;
+    Deadline whole = effort->deadline ? *effort->deadline : deadline_in(G_MAXDOUBLE, NULL);
     Deadline *turn = DAG_NEW(dag, Deadline, 1);
     *turn = whole;
     dag_set_deadline(dag, &whole);
     Derived *derived = derived_new(model);
     Result *result = DAG_NEW(dag, Result, 1);
     *result = (Result){
-        .model = model, .ledger = ledger_new(derived, turn), .tolerance = effort.tolerance};
+        .model = model, .ledger = ledger_new(derived, turn), .tolerance = effort->tolerance};
     list_statements(result, &selection);
 
-    bool is_full_report = !request->table_only && !request->only;
-    if (is_full_report) {
+    if (is_full_report(request)) {
         result->objective = derived_objective(derived);
         result->gradient = derived_gradient(derived);
         result->moment = derived_moment(derived);
     }
-    bool has_table = add_hypotheses_of_entries(&selection);
-    if ((selection.keys[ENTRY_L] || selection.keys[ENTRY_DRIFT]) && !expr_is_one(model->alpha) &&
-        !quantity_is_locally_lipschitz(derived_gradient(derived)))
-        selection.statements[STATEMENT_HOLDER] = true; /* it may be the only upper bound on L */
-    Deadline for_verdicts = deadline_share(&whole, has_table ? VERDICT_TIME_SHARE : 1);
-    effort.deadline = &for_verdicts;
-    result->stopped =
-        decide_verdicts(result->ledger, turn, selection.statements, &effort, request->cross_check);
-
-    *turn = whole;
-    if (is_full_report)
-        result->steps = check_theorems(result->ledger);
-    effort.deadline = &whole;
-    result->stopped |= decide_table(result, turn, selection.keys, &effort);
-
-    *turn = whole;
+    search(result, &selection, request, &whole, turn);
     dag_set_deadline(dag, NULL);
     return result;
 }

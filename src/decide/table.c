@@ -1,5 +1,6 @@
 #include "decide/table.h"
 
+#include "decide/turns.h"
 #include "proof/arithmetic.h"
 #include "search/pairs/extremum.h"
 #include "search/rows/extremum.h"
@@ -84,7 +85,7 @@ static void search_both_ways(GPtrArray *found, Ledger *ledger, const Task *task,
 
 static void search(GPtrArray *found, Ledger *ledger, Task *task, const Effort *effort)
 {
-    int64_t allowed = MAX(effort->deadline->end - g_get_monotonic_time(), 1);
+    int64_t allowed = time_allowed(effort->deadline);
     if (deadline_passed(effort->deadline)) {
         Entry *entry = entry_new(ledger_dag(ledger), task->key, task->radius);
         entry->reason = "time ran out";
@@ -103,8 +104,7 @@ static size_t count_cut_short(const Task *tasks, size_t count)
     return cut;
 }
 
-/* Each search may take twice its fair share, as most need far less. Those that are cut short start
- * again if what the others left gives them much more. */
+/* Searches that are cut short start again if what the others left gives them much more. */
 static bool search_all(Ledger *ledger, Deadline *turn, GPtrArray *found, GArray *planned,
                        Effort effort)
 {
@@ -113,21 +113,21 @@ static bool search_all(Ledger *ledger, Deadline *turn, GPtrArray *found, GArray 
     size_t count = planned->len;
     effort.deadline = turn;
     for (size_t i = 0; i < count; i++) {
-        *turn = deadline_share(whole, 2.0 / (double)(count - i + 1));
+        *turn = turn_among(whole, count - i);
         search(found, ledger, &tasks[i], &effort);
     }
     for (size_t i = 0; i < count; i++) {
         if (!tasks[i].cut_after)
             continue;
         *turn = deadline_share(whole, 1.0 / (double)count_cut_short(tasks + i, count - i));
-        if (turn->end - g_get_monotonic_time() >= 3 * tasks[i].cut_after / 2)
+        if (is_worth_retrying(tasks[i].cut_after, turn))
             search(found, ledger, &tasks[i], &effort);
     }
     return count_cut_short(tasks, count) > 0;
 }
 
-bool decide_table(Result *result, Deadline *turn, const bool wanted[ENTRY_COUNT],
-                  const Effort *effort)
+bool decide_extrema(Result *result, Deadline *turn, const bool wanted[ENTRY_COUNT],
+                    const Effort *effort)
 {
     const Model *model = result->model;
     Effort each = *effort;
@@ -138,24 +138,25 @@ bool decide_table(Result *result, Deadline *turn, const bool wanted[ENTRY_COUNT]
             each.tolerance = INGREDIENT_TOLERANCE_SHARE * effort->tolerance;
     }
     g_autoptr(GArray) tasks = plan(model, keys);
-    if (tasks->len == 0)
-        return false;
     GPtrArray *found = dag_adopt(model->dag, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
     bool cut_short = search_all(result->ledger, turn, found, tasks, each);
-    const Entry *const *extrema = (const Entry *const *)found->pdata;
+    result->extrema = (const Entry *const *)found->pdata;
+    result->extremum_count = found->len;
+    return cut_short;
+}
 
-    Row *rows = DAG_NEW(model->dag, Row, model->radii.count);
-    for (size_t r = 0; r < model->radii.count; r++) {
+void fill_rows(Result *result, const bool wanted[ENTRY_COUNT])
+{
+    const Model *model = result->model;
+    result->row_count = result->extremum_count ? model->radii.count : 0;
+    Row *rows = DAG_NEW(model->dag, Row, result->row_count);
+    for (size_t r = 0; r < result->row_count; r++) {
         rows[r].radius = model->radii.items[r];
         for (EntryKey key = 0; key < ENTRY_COUNT; key++) {
-            if (keys[key])
-                rows[r].entries[key] =
-                    entry_combine(result->ledger, key, rows[r].radius, extrema, found->len);
+            if (wanted[key])
+                rows[r].entries[key] = entry_combine(result->ledger, key, rows[r].radius,
+                                                     result->extrema, result->extremum_count);
         }
     }
     result->rows = rows;
-    result->row_count = model->radii.count;
-    result->extrema = extrema;
-    result->extremum_count = found->len;
-    return cut_short;
 }

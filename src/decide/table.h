@@ -2,7 +2,10 @@
 #pragma once
 #include "decide/result.h"
 
-/* Fills the rows and extrema of `result` for the keys marked in `wanted`. `turn` is the ledger's
+/* Sets the extrema of `result` that the keys marked in `wanted` need. `turn` is the ledger's
  * deadline, which is set anew for each search. Returns whether one was cut short. */
-bool decide_table(Result *result, Deadline *turn, const bool wanted[ENTRY_COUNT],
-                  const Effort *effort);
+bool decide_extrema(Result *result, Deadline *turn, const bool wanted[ENTRY_COUNT],
+                    const Effort *effort);
+
+/* Sets the rows of `result` from its extrema and its verdicts. */
+void fill_rows(Result *result, const bool wanted[ENTRY_COUNT]);

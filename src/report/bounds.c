@@ -243,9 +243,9 @@ void write_table(Page *page, const Findings *findings)
                                       phrase_center(page, result->model->center)));
     write_blocks(&sheet);
     write_long_lines(&sheet);
+    write_reasons(page, result);
     if (sheet.any_wide)
         page->layout->paragraph(page, TONE_DOUBT, page_text(page, "* Valid, but not converged."));
-    write_reasons(page, result);
     if (page->layout->all_formulas)
         write_legend(&sheet);
 }

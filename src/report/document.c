@@ -21,6 +21,18 @@ static void write_formula(Page *page, const char *name, const Quantity *quantity
     page->layout->paragraph(page, TONE_PLAIN, line);
 }
 
+/* The start of a long formula says less than its definition. */
+static void write_objective(Page *page, const Model *model, const Quantity *objective)
+{
+    const char *name = page_variable(page, "F");
+    if (objective && !objective->obstacle && !page->layout->all_formulas &&
+        !page_fits(page, objective->values.items[0]) && page_fits(page, model->loss))
+        page->layout->paragraph(
+            page, TONE_PLAIN, page_phrase(page, "%s = E(%s)", name, page_expr(page, model->loss)));
+    else
+        write_formula(page, name, objective);
+}
+
 static void write_gradient(Page *page, const Model *model, const Quantity *gradient)
 {
     const char *objective = page_variable(page, "F");
@@ -104,7 +116,7 @@ static void write_explanations(Page *page, const Findings *findings)
 static void write_result(Page *page, const Findings *findings)
 {
     const Result *result = findings->result;
-    write_formula(page, page_variable(page, "F"), result->objective);
+    write_objective(page, result->model, result->objective);
     if (page->layout->all_formulas || findings->explain) {
         write_gradient(page, result->model, result->gradient);
         write_formula(page, page_variable(page, "G"), result->moment);

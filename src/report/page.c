@@ -117,6 +117,13 @@ const char *page_math(Page *page, ExprList list)
 
 const char *page_expr(Page *page, Expr e) { return page_math(page, (ExprList){&e, 1}); }
 
+bool page_fits(const Page *page, Expr e)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    return expr_list_write(text, (ExprList){&e, 1}, page->layout->notation,
+                           page->layout->formula_limit);
+}
+
 Grid grid_new(GridKind kind, size_t columns, size_t flexible)
 {
     return (Grid){kind, columns, flexible, g_array_new(false, false, sizeof(Cell))};

@@ -62,6 +62,7 @@ const char *page_number(Page *page, const char *decimal);
 const char *page_variable(Page *page, const char *name);
 const char *page_math(Page *page, ExprList list);
 const char *page_expr(Page *page, Expr e);
+bool page_fits(const Page *page, Expr e); /* whether it is written whole */
 
 /* `pattern` is text, in which each %s stands for a phrase. */
 const char *page_phrase(Page *page, const char *pattern, ...) G_GNUC_PRINTF(2, 3);

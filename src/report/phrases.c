@@ -103,7 +103,8 @@ const char *phrase_witness(Page *page, const Statement *statement, const Witness
 
 const char *phrase_leading_terms(Page *page, const Witness *witness)
 {
-    if (!witness->lhs_leading || !witness->rhs_leading)
+    if (!witness->lhs_leading || !witness->rhs_leading || !page_fits(page, witness->lhs_leading) ||
+        !page_fits(page, witness->rhs_leading))
         return "";
     return page_phrase(page, "%s against %s", page_expr(page, witness->lhs_leading),
                        page_expr(page, witness->rhs_leading));

@@ -14,7 +14,7 @@ const char *phrase_best(Page *page, const Findings *findings, const Statement *s
 /* "along θ = t", "at θ = 1 and φ = 2" */
 const char *phrase_witness(Page *page, const Statement *statement, const Witness *witness);
 
-/* "t^6/8 against 3*t^2/2" */
+/* "t^6/8 against 3*t^2/2", unless they are too long to give whole. */
 const char *phrase_leading_terms(Page *page, const Witness *witness);
 
 /* The reason without a full stop: alone, and with its witness and leading terms. */
