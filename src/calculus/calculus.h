@@ -14,6 +14,9 @@ typedef struct {
 
 Calculus *calculus_new(Dag *dag, Laws laws, ExprList parameters); /* lives as long as the DAG */
 
+/* Whether `e` is a function of something other than the random variables. */
+static inline bool varies(Expr e) { return expr_has(e, HAS_PARAMETER | HAS_SYMBOL); }
+
 /* Whether a variable of `law` is free in `e`. */
 bool calculus_uses(Calculus *calculus, Expr e, const Law *law);
 

@@ -153,6 +153,9 @@ static bool integrate_quadratic(Integration *integration, const Law *law, const 
                       expr_add(dag, c[0],
                                expr_log(dag, law->distribution->generating(dag, arguments, c[1]))));
     } else {
+        /* Else the rate might cancel it in the margin, and the tilted law have no bound. */
+        if (!calculus_is_finitely_valued(calculus, c[1]))
+            return false;
         integrate_exponential_tail(integration, law, c);
     }
     return true;

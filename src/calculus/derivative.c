@@ -1,5 +1,6 @@
 /* True derivatives of quantities. */
 #include "calculus/convergence.h"
+#include "calculus/eigenvalue.h"
 #include "calculus/quantity.h"
 #include "calculus/requirement.h"
 #include "calculus/simplify.h"
@@ -157,17 +158,6 @@ static const char *require_bounds(Calculus *calculus, ExprList values, Domain *d
     return NULL;
 }
 
-static bool has_eigenvalue(ExprList values)
-{
-    g_autoptr(GPtrArray) nodes = expr_nodes(values, NULL);
-    for (guint i = 0; i < nodes->len; i++) {
-        Expr node = nodes->pdata[i];
-        if ((node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL) && varies(node))
-            return true;
-    }
-    return false;
-}
-
 /* Users of a formula that is right off its switches skip the points where it is undefined, so those
  * must be a null set. The zeros of a denominator such as relu(x) + relu(x)^2 are not: they leave
  * the domain. */
@@ -186,6 +176,21 @@ static void exclude_thick_poles(Calculus *calculus, Quantity *derivative)
         domain_join(dag, derivative->domain, domain_settle(calculus, known, thick));
 }
 
+static Quantity *derivative_of_eigenvalues(Calculus *calculus, const Quantity *quantity,
+                                           Domain interior, bool is_gradient)
+{
+    Dag *dag = calculus->dag;
+    Expr *values = DAG_NEW(dag, Expr, quantity->values.count);
+    Quantity written = *quantity;
+    written.values.items = values;
+    for (size_t i = 0; i < written.values.count; i++)
+        values[i] = with_eigenvalues_written_out(dag, quantity->values.items[i]);
+    return has_eigenvalue(written.values)
+               ? quantity_obstacle(dag, "eigenvalues are differentiated only up to order 2",
+                                   interior)
+               : quantity_derivative(calculus, &written, is_gradient);
+}
+
 /* A continuous function whose derivative, off a closed null set that almost every line meets in a
  * countable set, extends continuously, is differentiable everywhere with that extension. */
 Quantity *quantity_derivative(Calculus *calculus, const Quantity *quantity, bool is_gradient)
@@ -198,7 +203,7 @@ Quantity *quantity_derivative(Calculus *calculus, const Quantity *quantity, bool
             domain_reread(dag, quantity->domain, FAILURE_INFINITE, FAILURE_UNDEFINED));
     Domain domain = interior_of(calculus, quantity->domain, &edges);
     if (!quantity->smooth && has_eigenvalue(quantity->values))
-        return quantity_obstacle(dag, "the derivative of an eigenvalue is not derived", domain);
+        return derivative_of_eigenvalues(calculus, quantity, domain, is_gradient);
     g_auto(Transported) transported = {g_ptr_array_new(), g_ptr_array_new(),
                                        g_array_new(false, false, sizeof(ExprList))};
     const char *obstacle =

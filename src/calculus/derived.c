@@ -38,8 +38,9 @@ static const Quantity *remembered(Derived *derived, const Quantity **slot,
 static const Quantity *make_loss(Derived *derived)
 {
     const Model *model = derived->model;
-    Quantity *loss = DAG_NEW(model->dag, Quantity, 1);
-    *loss = *derived_resolve(derived, EXPR_LIST(model->dag, model->loss), model->loss_domain);
+    Quantity *loss = quantity_off_its_switches(
+        derived->calculus,
+        derived_resolve(derived, EXPR_LIST(model->dag, model->loss), model->loss_domain));
     if (!expr_has(model->loss, HAS_EXPECT | HAS_PENDING))
         loss->values = EXPR_LIST(model->dag, model->loss);
     return loss;
@@ -68,44 +69,9 @@ const Quantity *derived_objective(Derived *derived)
     return remembered(derived, &derived->objective, make_objective);
 }
 
-/* Where the chain rule divides by zero, g is the true derivative if there is one. */
-static const Quantity *with_poles_mended(Derived *derived, ExprList slopes, Domain poles)
-{
-    Calculus *calculus = derived->calculus;
-    Dag *dag = calculus->dag;
-    const Quantity *loss = loss_of(derived), *truth = quantity_derivative(calculus, loss, false);
-    if (truth->obstacle || !truth->continuous)
-        return quantity_new(calculus, slopes, domain_join(dag, loss->domain, poles));
-    Expr *mended = DAG_NEW(dag, Expr, slopes.count);
-    for (size_t i = 0; i < slopes.count; i++) {
-        mended[i] =
-            expr_has(slopes.items[i], HAS_SWITCH) ? slopes.items[i] : truth->values.items[i];
-        Domain own = domain_of(dag, slopes.items[i]);
-        for (size_t j = own.count; j-- > 0;)
-            mended[i] = expr_if(dag, own.items[j].value, own.items[j].signs, mended[i],
-                                truth->values.items[i]);
-    }
-    return quantity_new(calculus, (ExprList){mended, slopes.count}, truth->domain);
-}
-
 static const Quantity *make_loss_gradient(Derived *derived)
 {
-    Calculus *calculus = derived->calculus;
-    Dag *dag = calculus->dag;
-    const Quantity *loss = loss_of(derived);
-    if (loss->obstacle)
-        return loss;
-    ExprList slopes = expr_gradient(dag, loss->values.items[0], calculus->parameters);
-    Domain poles = {0};
-    for (size_t i = 0; i < slopes.count; i++) {
-        if (slopes.items[i]->kind == EXPR_FAILED)
-            return quantity_obstacle(dag, "the gradient of the loss could not be derived",
-                                     loss->domain);
-        poles = domain_join(dag, poles, domain_of(dag, slopes.items[i]));
-    }
-    poles = domain_settle(calculus, assume_domain(calculus, NULL, loss->domain), poles);
-    return poles.count > 0 ? with_poles_mended(derived, slopes, poles)
-                           : quantity_new(calculus, slopes, loss->domain);
+    return default_gradient(derived->calculus, loss_of(derived), derived->model->loss);
 }
 
 const Quantity *derived_loss_gradient(Derived *derived)

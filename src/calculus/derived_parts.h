@@ -2,6 +2,9 @@
 #pragma once
 #include "calculus/quantity.h"
 
+/* The g of a case without a `gradient` line. `loss` is what `typed` resolves to. */
+const Quantity *default_gradient(Calculus *calculus, const Quantity *loss, Expr typed);
+
 /* The mean of `h` at the batch mean of g. `h` is not random, and `symbols` stand in it for the
  * components of g. It is defined on `domain`, which is settled. */
 const Quantity *batch_mean(Derived *derived, Expr h, ExprList symbols, Domain domain);

@@ -30,17 +30,32 @@ bool may_jump(Expr e)
     return false;
 }
 
+/* Adds the nodes with a switch that are evaluated whichever branches are taken. */
+static void add_unguarded(GHashTable *nodes, Expr e)
+{
+    if (has_no_switch(e) || !g_hash_table_add(nodes, (gpointer)e))
+        return;
+    for (size_t i = 0; i < (e->kind == EXPR_SELECT ? 1 : e->count); i++)
+        add_unguarded(nodes, e->operands[i]);
+}
+
 ExprList pieces_tests(Dag *dag, Expr e)
 {
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL),
+                          unguarded = g_hash_table_new(NULL, NULL);
+    if (expr_has(e, HAS_SINGULARITY))
+        add_unguarded(unguarded, e);
     for (int bound_too = 0; bound_too <= expr_has(e, HAS_EXPECT); bound_too++) {
         g_autoptr(GPtrArray) nodes =
             expr_nodes((ExprList){&e, 1}, bound_too ? has_no_switch : ends_free_part);
         for (guint i = 0; i < nodes->len; i++) {
             Expr test = switch_test(dag, nodes->pdata[i]);
-            if (test && !(bound_too && expr_has(test, HAS_RANDOM)) &&
-                g_hash_table_add(seen, (gpointer)test))
+            if (!test || (bound_too && expr_has(test, HAS_RANDOM)))
+                continue;
+            bool is_defined = !expr_has(test, HAS_SINGULARITY) ||
+                              g_hash_table_contains(unguarded, nodes->pdata[i]);
+            if (is_defined && g_hash_table_add(seen, (gpointer)test))
                 array_push(tests, test);
         }
     }
@@ -136,34 +151,4 @@ Expr pieces_simplify(Calculus *calculus, const Assumption *known, Expr e)
 {
     int work = SIMPLIFY_WORK;
     return simplify_given(&(Simplifier){calculus, known, &work}, known, e);
-}
-
-static bool split(GArray *pieces, Calculus *calculus, Piece piece, bool open, size_t limit)
-{
-    ExprList tests = pieces_tests(calculus->dag, piece.value);
-    if (tests.count == 0) {
-        g_array_append_val(pieces, piece);
-        return pieces->len <= limit;
-    }
-    Expr test = tests.items[0];
-    Signs possible = signs_given(calculus, piece.conditions, test);
-    for (Signs sign = SIGNS_NEGATIVE; sign <= SIGNS_POSITIVE; sign <<= 1) {
-        if (!(possible & sign) || (open && sign == SIGNS_ZERO && possible != SIGNS_ZERO))
-            continue;
-        Piece part = {assume(calculus, piece.conditions, test, sign),
-                      pieces_take(calculus->dag, piece.value, test, sign)};
-        if (part.value->kind == EXPR_FAILED || !split(pieces, calculus, part, open, limit))
-            return false;
-    }
-    return true;
-}
-
-size_t pieces_split(const Piece **pieces, Calculus *calculus, const Assumption *known, Expr e,
-                    bool open, size_t limit)
-{
-    GArray *found = dag_adopt(calculus->dag, g_array_new(false, false, sizeof(Piece)),
-                              (GDestroyNotify)g_array_unref);
-    bool complete = split(found, calculus, (Piece){known, e}, open, limit);
-    *pieces = (const Piece *)found->data;
-    return complete ? found->len : 0;
 }

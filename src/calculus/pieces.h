@@ -10,7 +10,8 @@ Expr switch_test(Dag *dag, Expr node);
 /* Whether `e` has a select whose test holds a parameter. */
 bool may_jump(Expr e);
 
-/* The distinct tests in `e`, each after those inside it. */
+/* The distinct tests in `e`, each after those inside it. All are defined wherever `e` is, so their
+ * signs cover every case: one such as log(x) in a branch shows only once that branch is taken. */
 ExprList pieces_tests(Dag *dag, Expr e);
 
 /* `e` where `test` has the single sign `sign`: each switch on it gives way to its branch. */
@@ -19,16 +20,6 @@ Expr pieces_take(Dag *dag, Expr e, Expr test, Signs sign);
 /* Equal to `e` under the assumptions, without the switches that they, or enclosing selects, decide.
  */
 Expr pieces_simplify(Calculus *calculus, const Assumption *known, Expr e);
-
-typedef struct {
-    const Assumption *conditions; /* they end in the `known` of the call */
-    Expr value;                   /* equal to e where they hold, and without a switch */
-} Piece;
-
-/* Pieces whose conditions cover `known`; some may be empty sets. With `open`, those on which a test
- * is zero are left out. Returns how many, or 0 if that is above `limit`. The DAG owns them. */
-size_t pieces_split(const Piece **pieces, Calculus *calculus, const Assumption *known, Expr e,
-                    bool open, size_t limit);
 
 /* True only if `e` is 0 wherever it is defined and the assumptions hold. */
 bool pieces_is_zero(Calculus *calculus, const Assumption *known, Expr e);

@@ -1,4 +1,5 @@
 #include "calculus/quantity.h"
+#include "calculus/requirement.h"
 #include "calculus/simplify.h"
 #include "calculus/terms.h"
 #include "expr/print.h"
@@ -134,6 +135,17 @@ Quantity *quantity_of_means(Calculus *calculus, Means means)
     if (!quantity->obstacle && !quantity_is_locally_lipschitz(quantity))
         quantity_learn_from(quantity, quantity_of_integrals(calculus, means));
     return quantity;
+}
+
+Quantity *quantity_off_its_switches(Calculus *calculus, const Quantity *quantity)
+{
+    Quantity *copy = DAG_NEW(calculus->dag, Quantity, 1);
+    *copy = *quantity;
+    if (copy->off_switches)
+        copy->domain =
+            domain_settle(calculus, NULL, domain_join(calculus->dag, copy->domain, copy->switches));
+    copy->off_switches = false;
+    return copy;
 }
 
 void quantity_switch_off(Dag *dag, Quantity *quantity, Domain switches)

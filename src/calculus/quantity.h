@@ -24,6 +24,9 @@ void quantity_learn_from(Quantity *quantity, const Quantity *same);
 /* Makes `quantity`, which is computed from `source`, claim nothing where that may be wrong. */
 void quantity_rely_on(Dag *dag, Quantity *quantity, const Quantity *source);
 
+/* A copy, on the smaller domain where its values are right. */
+Quantity *quantity_off_its_switches(Calculus *calculus, const Quantity *quantity);
+
 /* Makes `quantity` claim nothing where one of `switches` fails. */
 void quantity_switch_off(Dag *dag, Quantity *quantity, Domain switches);
 

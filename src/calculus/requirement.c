@@ -1,7 +1,6 @@
 #include "calculus/requirement.h"
 #include "calculus/terms.h"
 #include "expr/primitive.h"
-#include "expr/print.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
 
@@ -179,52 +178,4 @@ Domain domain_reread(Dag *dag, Domain domain, Failure from, Failure to)
             items[i].failure = to;
     }
     return (Domain){items, domain.count};
-}
-
-static Domain with_operand(Dag *dag, Domain domain, Expr node, Expr operand, Signs signs)
-{
-    if (signs_within(operand->signs, signs))
-        return domain;
-    const char *reason =
-        dag_printf(dag, "%s needs %s %s 0", expr_text(dag, node), expr_text(dag, operand),
-                   signs == SIGNS_NONZERO    ? "≠"
-                   : signs == SIGNS_POSITIVE ? ">"
-                                             : "≥");
-    return domain_require(dag, domain, (Requirement){operand, signs, FAILURE_UNKNOWN, reason});
-}
-
-static Signs power_domain(const fmpq_t exponent)
-{
-    return (rational_is_integer(exponent) ? SIGNS_NONZERO : SIGNS_POSITIVE) |
-           (fmpq_sgn(exponent) > 0 ? SIGNS_ZERO : SIGNS_NONE);
-}
-
-static Domain domain_of_node(Dag *dag, GHashTable *domains, Expr e)
-{
-    if (!expr_has(e, HAS_SINGULARITY))
-        return (Domain){0};
-    const Domain *found = g_hash_table_lookup(domains, e);
-    if (found)
-        return *found;
-    Domain domain = {0};
-    if (!expr_is_valid(e))
-        domain = with_operand(dag, domain, e, expr_integer(dag, 0), SIGNS_NONZERO);
-    for (size_t i = 0; i < e->count; i++) {
-        Domain inner = domain_of_node(dag, domains, e->operands[i]);
-        if (e->kind == EXPR_SELECT && i > 0)
-            inner = domain_in_branch(dag, inner, e->operands[0], 1U << (i - 1));
-        domain = domain_join(dag, domain, inner);
-        if (e->kind == EXPR_APPLY)
-            domain = with_operand(dag, domain, e, e->operands[0], e->primitive->domain);
-        if (e->kind == EXPR_PRODUCT)
-            domain = with_operand(dag, domain, e, e->operands[i], power_domain(e->weights + i));
-    }
-    g_hash_table_insert(domains, (gpointer)e, g_memdup2(&domain, sizeof domain));
-    return domain;
-}
-
-Domain domain_of(Dag *dag, Expr e)
-{
-    g_autoptr(GHashTable) domains = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    return domain_of_node(dag, domains, e);
 }

@@ -31,17 +31,6 @@ static Expr value_from(Resolver *resolver, Expr node, const Quantity *source, si
     return source->obstacle ? expr_failed(dag) : source->values.items[index];
 }
 
-/* The same quantity, on the smaller domain where its values are right. */
-static Quantity off_its_switches(Calculus *calculus, const Quantity *quantity)
-{
-    Quantity result = *quantity;
-    if (result.off_switches)
-        result.domain = domain_settle(calculus, NULL,
-                                      domain_join(calculus->dag, result.domain, result.switches));
-    result.off_switches = false;
-    return result;
-}
-
 static Expr stand_in_for_g(ExprMap *map, Expr node, void *context)
 {
     (void)map;
@@ -61,7 +50,7 @@ static const Quantity *resolve_mean(Resolver *resolver, Expr body)
     ExprList symbols = batch_symbols(derived);
     g_autoptr(ExprMap) map = expr_map_new(dag, stand_in_for_g, &symbols);
     Expr h = derived_model(derived)->batch > 1 ? expr_map_apply(map, body) : body;
-    Quantity inner = off_its_switches(
+    Quantity inner = *quantity_off_its_switches(
         calculus, resolve(derived, EXPR_LIST(dag, h), (Domain){0}, resolver->in_gradient_line));
     Domain domain =
         domain_join(dag, resolver->sources.domain,
@@ -138,9 +127,9 @@ static Expr resolve_at(Resolver *resolver, ExprMap *map, Expr node)
     for (size_t i = 1; i < node->count; i++)
         coordinates[i - 1] = expr_map_apply(map, node->operands[i]);
     ExprList point = {coordinates, node->count - 1};
-    Quantity there =
-        off_its_switches(calculus, resolve(resolver->derived, EXPR_LIST(dag, node->operands[0]),
-                                           (Domain){0}, resolver->in_gradient_line));
+    Quantity there = *quantity_off_its_switches(
+        calculus, resolve(resolver->derived, EXPR_LIST(dag, node->operands[0]), (Domain){0},
+                          resolver->in_gradient_line));
     there.domain = domain_settle(calculus, NULL,
                                  domain_substitute(dag, there.domain, calculus->parameters, point));
     there.values = expr_substitute_all(dag, there.values, calculus->parameters, point);
@@ -283,9 +272,8 @@ const Quantity *derived_resolve(Derived *derived, ExprList expressions, Domain d
 const Quantity *resolve_gradient_line(Derived *derived)
 {
     const Model *model = derived_model(derived);
-    Quantity *g = DAG_NEW(model->dag, Quantity, 1);
-    *g = off_its_switches(derived_calculus(derived),
-                          resolve(derived, model->gradient, model->gradient_domain, true));
+    Quantity *g = quantity_off_its_switches(
+        derived_calculus(derived), resolve(derived, model->gradient, model->gradient_domain, true));
     g->domain = domain_reread(model->dag, g->domain, FAILURE_INFINITE, FAILURE_UNDEFINED);
     return g;
 }

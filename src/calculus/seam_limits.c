@@ -64,12 +64,31 @@ bool close_by_limits(Smoothness *result, Analyst *analyst, Expr e, Expr seam)
                                   (Smoothness){e, result->holder, &(Seam){seam, false}, 1, false});
         return false;
     }
-    Expr slope = expr_derivative(dag, function, s);
-    for (size_t i = 0; i < 2; i++)
-        result->holder = rational_min(
-            result->holder,
-            exponent_from_slope(dag, expander, expr_replace(dag, slope, s, approaches[i]), t));
+    Expr slope = expr_derivative(dag, function, s), inner = smoothness_of(analyst, seam).holder;
+    for (size_t i = 0; i < 2; i++) {
+        Expr outer =
+            exponent_from_slope(dag, expander, expr_replace(dag, slope, s, approaches[i]), t);
+        result->holder = rational_min(result->holder, expr_mul(dag, outer, inner));
+    }
     if (analyst->mode == ANALYSIS_MENDING)
         result->value = expr_select(dag, seam, e, value, e);
     return true;
+}
+
+bool has_infinite_slope(Calculus *calculus, Expr e, Expr seam)
+{
+    Dag *dag = calculus->dag;
+    Expr s = calculus_symbol(calculus, "seam", 0, SIGNS_ANY),
+         t = calculus_symbol(calculus, "nearness", 0, SIGNS_POSITIVE);
+    Expr function = is_small(e, NODES_LIMIT) ? in_terms_of_seam(dag, e, seam, s) : NULL;
+    g_autoptr(Expander) expander = expander_new(dag, t, false);
+    for (slong side = -1; function && side <= 1; side += 2) {
+        Expr step = expr_div(dag, expr_integer(dag, side), t);
+        Expr rise = expr_sub(dag, expr_replace(dag, function, s, step),
+                             expr_replace(dag, function, s, expr_integer(dag, 0)));
+        LimitKind limit = series_asymptote(expander, expr_div(dag, rise, step)).limit;
+        if (limit == LIMIT_PLUS_INF || limit == LIMIT_MINUS_INF)
+            return true;
+    }
+    return false;
 }

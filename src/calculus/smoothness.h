@@ -45,8 +45,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analyst, analyst_free)
 
 Smoothness smoothness_of(Analyst *analyst, Expr e);
 
-static inline bool varies(Expr e) { return expr_has(e, HAS_PARAMETER | HAS_SYMBOL); }
-
 /* The rest is for the lemmas that close seams. */
 
 Smoothness smoothness_plain(Dag *dag, Expr value);                /* smooth */
@@ -61,6 +59,9 @@ Smoothness smoothness_in_branch(Analyst *analyst, Expr branch, Expr test, Signs 
 /* Each improves `result`, which is of `e` and has the seam, if it can; true if the seam is gone. */
 bool close_by_pieces(Smoothness *result, Analyst *analyst, Expr e, Expr seam);
 bool close_by_limits(Smoothness *result, Analyst *analyst, Expr e, Expr seam);
+
+/* Whether `e` is shown to be a function of `seam` alone, with an infinite one-sided slope at 0. */
+bool has_infinite_slope(Calculus *calculus, Expr e, Expr seam);
 
 /* Of the mean of `integrand`, whose smoothness is `inner`. */
 Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner);

@@ -1,4 +1,3 @@
-#include "calculus/pieces.h"
 #include "calculus/values.h"
 #include "expr/print.h"
 #include "support/cases.h"
@@ -99,19 +98,6 @@ START_TEST(continuity_has_its_exponent)
 }
 END_TEST
 
-START_TEST(pieces_cover_and_leave_out_empty_cases)
-{
-    const Model *model = test_model("param x\nloss abs(x - 1) + relu(x + 1)");
-    Calculus *calculus = derived_calculus(derived_new(model));
-    const Piece *pieces;
-    ck_assert_uint_eq(pieces_split(&pieces, calculus, NULL, model->loss, true, 8), 3);
-    ck_assert_uint_eq(pieces_split(&pieces, calculus, NULL, model->loss, false, 8), 5);
-    ck_assert_uint_eq(pieces_split(&pieces, calculus, NULL, model->loss, false, 4), 0);
-    ck_assert(pieces_is_zero(calculus, NULL, test_expr(model, "abs(x) - relu(x) - relu(-x)")));
-    ck_assert(!pieces_is_zero(calculus, NULL, test_expr(model, "sign(x)^2 - 1")));
-}
-END_TEST
-
 TEST_SUITE(true_derivative)
 {
     tcase_add_loop_test(tests, derivatives_meet_differences, 0, G_N_ELEMENTS(twice_differentiable));
@@ -119,5 +105,4 @@ TEST_SUITE(true_derivative)
     tcase_add_test(tests, hidden_jump_stays_among_the_switches);
     tcase_add_test(tests, hessian_that_is_undefined_on_an_interval_bounds_nothing);
     tcase_add_loop_test(tests, continuity_has_its_exponent, 0, G_N_ELEMENTS(exponents));
-    tcase_add_test(tests, pieces_cover_and_leave_out_empty_cases);
 }

@@ -143,6 +143,7 @@ static const char *const not_convergent[][2] = {
     {"random Z ~ exponential(1)", "exp(abs(x*Z))"},
     {"random X ~ normal(0, 1)\nrandom Y ~ poisson(exp(X))", "exp(x*Y)"},
     {"random X ~ normal(0, 1)\nrandom Y ~ exponential(exp(-X^2))", "x*Y"},
+    {"random X ~ normal(0, 1)\nrandom Y ~ exponential(1 + exp(X^2))", "x*exp(exp(X^2)*Y)"},
     {"random T ~ student(2)\nrandom Y ~ normal(0, 1 + abs(T))", "x*Y^2"},
     {"random Z ~ moments {2: 1}", "x*Z^4"},
 };

@@ -1,1 +1,7 @@
-test_sources += files('derivative.c', 'expectation.c', 'values.c')
+test_sources += files(
+  'default_gradient.c',
+  'derivative.c',
+  'expectation.c',
+  'pieces.c',
+  'values.c',
+)
