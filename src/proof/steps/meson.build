@@ -1,8 +1,11 @@
 trusted_sources += files(
-  'comparison.c',
-  'growth.c',
+  'asymptotics.c',
+  'index.c',
+  'ray.c',
+  'ray_refine.c',
   'rules.c',
   'schedule.c',
+  'size.c',
   'sum.c',
   'theorems.c',
 )

@@ -54,11 +54,11 @@ const Schedule *schedule_of(Ledger *ledger)
     return schedule;
 }
 
-Expr schedule_along(const Schedule *schedule, Expr e, slong stride, slong offset)
+Expr schedule_along(const Schedule *schedule, Expr e, ResidueClass indices)
 {
     Dag *dag = schedule->dag;
-    Expr k = expr_add(dag, expr_mul(dag, expr_integer(dag, stride), schedule->model->t),
-                      expr_integer(dag, offset));
+    Expr k = expr_add(dag, expr_mul(dag, expr_integer(dag, indices.modulus), schedule->model->t),
+                      expr_integer(dag, indices.residue));
     return expr_replace(dag, e, schedule->model->k, k);
 }
 
@@ -144,12 +144,12 @@ bool schedule_holds_from(fmpz_t first, const Schedule *schedule, Expr e, Signs s
         return false;
     if (!expr_has(e, HAS_SINGULARITY) && signs_within(e->signs, signs))
         return true;
-    Expr along = schedule_along(schedule, e, 1, 0);
+    Expr along = schedule_along(schedule, e, EVERY_INDEX);
     for (bool found = false; !found;) {
         if (!schedule_next_start(first) || deadline_passed(schedule->deadline))
             return false;
         g_autoptr(Ray) ray = ray_new(dag, schedule->real, model->t, first);
-        found = ray_growth(ray, along) && signs_within(ray_signs(ray, along), signs);
+        found = ray_bound(ray, along) && signs_within(ray_signs(ray, along), signs);
     }
     schedule_descend(first, schedule, e, signs);
     return true;

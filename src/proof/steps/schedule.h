@@ -1,7 +1,7 @@
 /* The step sizes of a case, as sequences in the integer k. */
 #pragma once
 #include "proof/ledger.h"
-#include "proof/steps/growth.h"
+#include "proof/steps/ray.h"
 
 typedef struct {
     Dag *dag;
@@ -17,8 +17,13 @@ typedef struct {
 /* NULL without a `step` line. Lives as long as the model's DAG. */
 const Schedule *schedule_of(Ledger *ledger);
 
-/* `e` at k = stride t + offset. */
-Expr schedule_along(const Schedule *schedule, Expr e, slong stride, slong offset);
+/* The indices k = modulus t + residue. */
+typedef struct {
+    slong modulus, residue;
+} ResidueClass;
+#define EVERY_INDEX ((ResidueClass){1, 0})
+
+Expr schedule_along(const Schedule *schedule, Expr e, ResidueClass indices); /* in t */
 Expr schedule_at(const Schedule *schedule, Expr e, const fmpz_t k);
 
 /* Where tails are tried, in order: false after the last. Start with `start` 0. */

@@ -1,5 +1,4 @@
-/* Encloses S: blocks of terms by Taylor's formula, and the tail by Hurwitz's zeta or an integral.
- */
+/* Encloses S: blocks of terms by Taylor's formula, and the tail by a zeta value or an integral. */
 #include "proof/steps/schedule.h"
 
 #include "enclose/enclose.h"
@@ -13,6 +12,7 @@ enum {
     BLOCK_BITS = 32, /* a block is good if its width is below 2^-this of the sum so far */
     TAIL_BITS = 26,  /* and the tail likewise */
     TAYLOR_ORDER = 4,
+    LOGARITHM_DEPTH = 4, /* the factors p tried for a tail: 1, t, t log t, ... */
     ZETA_EXPONENT_LIMIT = 1000,
 };
 
@@ -166,7 +166,7 @@ static void narrow_integral(Interval *integral, const Schedule *schedule, Ray *r
     Dag *dag = schedule->dag;
     Expr t = schedule->model->t, exponent_of_p = scale_exponent(dag, p);
     Expr logarithm = expr_add(dag, exponent, exponent_of_p);
-    const Growth *own = ray_growth(ray, exponent_of_p);
+    const RayBound *own = ray_bound(ray, exponent_of_p);
     if (!own || !own->smooth ||
         series_asymptote(schedule->real, logarithm).limit != LIMIT_MINUS_INF)
         return;
@@ -186,22 +186,22 @@ static void tail_by_integral(Interval *tail, const Schedule *schedule, Ray *ray,
     Dag *dag = schedule->dag;
     Expr t = schedule->model->t;
     interval_set_doubles(tail, 0, INFINITY);
-    const Growth *growth = ray_growth(ray, term);
-    if (growth && interval_signs(&growth->ratio) == SIGNS_ZERO)
+    const RayBound *terms = ray_bound(ray, term);
+    if (terms && interval_signs(&terms->ratio) == SIGNS_ZERO)
         interval_set_si(tail, 0);
-    if (!growth || ray_signs(ray, expr_derivative(dag, growth->exponent, t)) & SIGNS_POSITIVE)
+    if (!terms || ray_signs(ray, expr_derivative(dag, terms->exponent, t)) & SIGNS_POSITIVE)
         return;
     Expr p = expr_integer(dag, 1), logarithm = t;
-    for (int depth = 0; depth <= 3; depth++) {
-        narrow_integral(tail, schedule, ray, growth->exponent, p);
+    for (int depth = 0; depth < LOGARITHM_DEPTH; depth++) {
+        narrow_integral(tail, schedule, ray, terms->exponent, p);
         p = expr_mul(dag, p, logarithm);
         logarithm = expr_log(dag, logarithm);
     }
     LOCAL_INTERVAL(first);
-    ray_value_at_start(&first, ray, expr_exp(dag, growth->exponent));
+    ray_value_at_start(&first, ray, expr_exp(dag, terms->exponent));
     arf_zero(first.lo);
     interval_add(tail, tail, &first, PRECISION);
-    interval_mul(tail, tail, &growth->ratio, PRECISION);
+    interval_mul(tail, tail, &terms->ratio, PRECISION);
     if (arf_sgn(tail->lo) < 0)
         arf_zero(tail->lo);
 }
@@ -209,7 +209,7 @@ static void tail_by_integral(Interval *tail, const Schedule *schedule, Ray *ray,
 static void enclose_tail(Interval *tail, const Schedule *schedule, const fmpz_t start)
 {
     g_autoptr(Ray) ray = ray_new(schedule->dag, schedule->real, schedule->model->t, start);
-    Expr term = ray_settle(ray, schedule_along(schedule, schedule->power, 1, 0));
+    Expr term = ray_settle(ray, schedule_along(schedule, schedule->power, EVERY_INDEX));
     if (!tail_by_zeta(tail, schedule, ray, term))
         tail_by_integral(tail, schedule, ray, term);
 }

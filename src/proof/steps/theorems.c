@@ -49,7 +49,8 @@ static const char *blocked_sentence(Ledger *ledger, const Theorem *theorem)
 static bool has_bounded_condition_number(const Schedule *schedule)
 {
     Expr kappa = expr_div(schedule->dag, schedule->largest, schedule->least);
-    return series_asymptote(schedule->integer, schedule_along(schedule, kappa, 1, 0)).bounded;
+    return series_asymptote(schedule->integer, schedule_along(schedule, kappa, EVERY_INDEX))
+        .bounded;
 }
 
 static Theorem check_theorem(Ledger *ledger, const Schedule *schedule, const TheoremRow *row)

@@ -14,9 +14,10 @@ typedef struct {
     const Theorem *theorems; /* none without a `step` line */
     size_t theorem_count;
     const char *advice; /* without one: which exponents are admissible */
-    Expr
-        index; /* Lemma 6 holds from this K, for the C3 of A5, where `stability` applies; or NULL */
-    const Interval *stay_bound; /* the right side of (145) at j = K, likewise */
+
+    /* Where `stability` applies; else NULL. */
+    Expr index;                 /* Lemma 6 holds from this K, for the C3 of A5 */
+    const Interval *stay_bound; /* the right side of (145) at j = K */
 } StepResult;
 
 StepResult check_theorems(Ledger *ledger);

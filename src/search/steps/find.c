@@ -3,30 +3,31 @@
 
 #include "expr/primitive.h"
 #include "expr/transform.h"
+#include "proof/steps/rules.h"
 #include "proof/steps/schedule.h"
 
 enum { FIRST_INDICES = 4, MORE_INDICES = 256, FAR_INDEX = 1 << 30 };
+enum { USUAL_PERIOD = 12 }; /* tried where none is found, as for (-1)^(k (k + 1)/2) */
 
-static bool submit(Ledger *ledger, const Statement *statement, const char *rule, const fmpz_t hint)
+static bool submit(Ledger *ledger, const Statement *statement, const Rule *rule, ExprList hints)
 {
-    Dag *dag = ledger_dag(ledger);
-    LOCAL_FMPQ(value);
-    fmpq_add_fmpz(value, value, hint);
-    return ledger_submit(ledger, statement,
-                         proof_new(dag, rule, EXPR_LIST(dag, expr_rational(dag, value))));
+    return ledger_submit(ledger, statement, proof_new(ledger_dag(ledger), rule->name, hints));
 }
 
-static bool submit_small(Ledger *ledger, const Statement *statement, const char *rule, slong hint)
+static bool try_index(Ledger *ledger, const Statement *statement, const fmpz_t k)
 {
-    LOCAL_FMPZ(value);
-    fmpz_set_si(value, hint);
-    return submit(ledger, statement, rule, value);
+    Dag *dag = ledger_dag(ledger);
+    LOCAL_FMPQ(index);
+    fmpq_add_fmpz(index, index, k);
+    return submit(ledger, statement, &rule_step_index, EXPR_LIST(dag, expr_rational(dag, index)));
 }
 
 static bool try_first_indices(Ledger *ledger, const Statement *statement, slong count)
 {
-    for (slong k = 0; k < count && !deadline_passed(ledger_deadline(ledger)); k++)
-        if (submit_small(ledger, statement, "step_index", k))
+    LOCAL_FMPZ(k);
+    for (; fmpz_cmp_si(k, count) < 0 && !deadline_passed(ledger_deadline(ledger));
+         fmpz_add_ui(k, k, 1))
+        if (try_index(ledger, statement, k))
             return true;
     return false;
 }
@@ -43,7 +44,7 @@ static bool try_last_doubt(Ledger *ledger, const Statement *statement, const Sch
     if (fmpz_is_zero(k))
         return false;
     fmpz_sub_ui(k, k, 1);
-    return submit(ledger, statement, "step_index", k);
+    return try_index(ledger, statement, k);
 }
 
 static bool try_late_indices(Ledger *ledger, const Statement *statement, const Schedule *schedule)
@@ -58,26 +59,72 @@ static bool try_late_indices(Ledger *ledger, const Statement *statement, const S
             return true;
     LOCAL_FMPZ(k);
     while (schedule_next_start(k))
-        if (submit(ledger, statement, "step_index", k))
+        if (try_index(ledger, statement, k))
             return true;
     return try_first_indices(ledger, statement, MORE_INDICES);
 }
 
-static bool is_periodic(Expr e)
+/* The least common period in k of the sines and cosines whose arguments end up growing by a
+ * rational multiple of pi a step. 1 if there is none, or it is too long; 0 if nothing oscillates.
+ */
+static slong period_of(const Schedule *schedule)
 {
-    return e->kind == EXPR_APPLY && e->primitive->shape & SHAPE_PERIODIC;
+    Dag *dag = schedule->dag;
+    Expr turn =
+        expr_mul(dag, expr_mul(dag, expr_integer(dag, 2), expr_pi(dag)), schedule->model->t);
+    g_autoptr(GPtrArray) nodes = expr_nodes(schedule->entries, NULL);
+    LOCAL_FMPZ(period);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if (node->kind != EXPR_APPLY || !(node->primitive->shape & SHAPE_PERIODIC))
+            continue;
+        if (fmpz_is_zero(period))
+            fmpz_one(period);
+        Expr angle = schedule_along(schedule, node->operands[0], EVERY_INDEX);
+        Asymptote frequency = series_asymptote(schedule->real, expr_div(dag, angle, turn));
+        if (frequency.limit == LIMIT_FINITE && expr_is_rational(frequency.value))
+            fmpz_lcm(period, period, fmpq_denref(frequency.value->value));
+    }
+    return fmpz_cmp_si(period, STEP_PERIOD_LIMIT) <= 0 ? fmpz_get_si(period) : 1;
 }
 
-/* Schedules such as (2 + (-1)^k) / k are simple on each residue class. */
+static bool try_every_class(Ledger *ledger, const Statement *statement, slong modulus)
+{
+    Dag *dag = ledger_dag(ledger);
+    return submit(ledger, statement, &rule_step_asymptotics,
+                  EXPR_LIST(dag, expr_integer(dag, modulus)));
+}
+
+static bool try_class(Ledger *ledger, const Statement *statement, slong modulus, slong residue)
+{
+    Dag *dag = ledger_dag(ledger);
+    return submit(ledger, statement, &rule_step_asymptotics,
+                  EXPR_LIST(dag, expr_integer(dag, modulus), expr_integer(dag, residue % modulus)));
+}
+
+/* The index that refuted P1, modulo the period; or 0. */
+static slong failing_residue(const Ledger *ledger, slong period)
+{
+    size_t count = 0;
+    const LedgerEntry *entries = ledger_entries(ledger, &count);
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].statement->kind == STATEMENT_P1 &&
+            g_str_equal(entries[i].proof->rule, rule_step_index.name))
+            return (slong)fmpz_fdiv_ui(fmpq_numref(entries[i].proof->hints.items[0]->value),
+                                       (ulong)period);
+    return 0;
+}
+
+/* A periodic schedule is simple on each residue class. If there are many, a few are tried: where a
+ * step has failed, and at each quarter of the period from there. */
 static bool try_classes(Ledger *ledger, const Statement *statement, const Schedule *schedule)
 {
-    static const slong strides[] = {2, 3, 4, 6, 12};
-    g_autoptr(GPtrArray) nodes = expr_nodes(schedule->entries, NULL);
-    bool oscillates = false;
-    for (guint i = 0; i < nodes->len; i++)
-        oscillates |= is_periodic(nodes->pdata[i]);
-    for (size_t i = 0; oscillates && i < G_N_ELEMENTS(strides); i++)
-        if (submit_small(ledger, statement, "step_asymptotics", strides[i]))
+    slong period = period_of(schedule);
+    if (period <= STEP_CLASS_LIMIT)
+        return period > 0 && try_every_class(ledger, statement, period > 1 ? period : USUAL_PERIOD);
+    slong start = failing_residue(ledger, period);
+    for (slong quarter = 0; quarter < 4; quarter++)
+        if (try_class(ledger, statement, period, start + quarter * period / 4))
             return true;
     return false;
 }
@@ -94,9 +141,8 @@ void find_step_property(Ledger *ledger, const Statement *statement, Stage stage,
     if (stage == STAGE_QUICK) {
         if (may_fail_at_index && try_first_indices(ledger, statement, FIRST_INDICES))
             return;
-        if (!submit_small(ledger, statement, "step_asymptotics", 1) && kind == STATEMENT_P1)
-            ledger_submit(ledger, statement,
-                          proof_new(ledger_dag(ledger), "positive_steps", (ExprList){0}));
+        if (!try_every_class(ledger, statement, 1) && kind == STATEMENT_P1)
+            submit(ledger, statement, &rule_positive_steps, (ExprList){0});
         return;
     }
     const Schedule *schedule = schedule_of(ledger);

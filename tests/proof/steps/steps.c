@@ -56,7 +56,12 @@ static const struct {
     {"if(k == 0, 1, 1/k)", "1", "yyyy", 2.6449340668482264},
     {"(2 + sin(k))/(k+1)", "1", "yyyy", 0},
     {"(1 + (-1)^k)/(k+1)", "1", "nyyn", 0},
-    {"(1 + cos(pi*k/1000))/(k+1)", "1", "ny??", 0},
+    {"(1 + cos(pi*k/1000))/(k+1)", "1", "nyyn", 0},
+    {"0.05*(1 + cos(pi*k/100))", "1", "nnyn", 0},
+    {"if(k < 100, (k+1)/1000, (1 + cos(pi*(k-100)/900))/20)", "1", "nnyn", 0},
+    {"abs(sin(pi*k/50))/(k+1)^2", "1", "nynn", 0},
+    {"(1 + cos(2*pi*k/7))/(k+1)^0.5", "1", "?nyy", 0},
+    {"min((k+1)/4000^1.5, 1/sqrt(k+1))", "1", "ynyy", 0},
     {"1/cosh(k)", "1", "yyny", 0},
     {"1/k", "1", "nnny", 0},
     {"1/(k - 123456)^2", "1", "nnny", 0},
@@ -84,7 +89,7 @@ START_TEST(properties_are_decided)
         ledger_conclusion(ledger, &ledger_model(ledger)->statements[STATEMENT_P2])->best;
     double lo = arf_get_d(sum->lo, ARF_RND_FLOOR), hi = arf_get_d(sum->hi, ARF_RND_CEIL),
            truth = schedules[_i].sum;
-    bool oscillates = strstr(schedules[_i].step, "sin(k)") || strstr(schedules[_i].step, "(-1)");
+    bool oscillates = g_regex_match_simple("sin\\((k|pi)|\\(-1\\)", schedules[_i].step, 0, 0);
     ck_assert_msg(hi - lo <= (oscillates ? 1e-2 : 1e-6) * lo &&
                       (truth == 0 || (lo <= truth * (1 + 1e-12) && truth * (1 - 1e-12) <= hi)),
                   "%s: [%.15g, %.15g]", schedules[_i].step, lo, hi);
@@ -102,22 +107,22 @@ START_TEST(bounds_on_a_ray_contain_the_values)
 {
     const Model *model = test_model(test_printf("param a\nloss a\nstep %s", rays[_i]));
     const Schedule *schedule = schedule_of(test_ledger(model));
-    Expr e = schedule_along(schedule, model->step.items[0], 1, 0);
+    Expr e = schedule_along(schedule, model->step.items[0], EVERY_INDEX);
     LOCAL_FMPZ(start);
     LOCAL_INTERVAL(value);
     fmpz_set_ui(start, 16);
     g_autoptr(Ray) ray = ray_new(model->dag, schedule->real, model->t, start);
-    const Growth *growth = ray_growth(ray, e);
-    ck_assert_msg(growth && interval_signs(&growth->ratio) & SIGNS_POSITIVE &&
-                      interval_is_finite(&growth->ratio),
+    const RayBound *bound = ray_bound(ray, e);
+    ck_assert_msg(bound && interval_signs(&bound->ratio) & SIGNS_POSITIVE &&
+                      interval_is_finite(&bound->ratio),
                   "%s", rays[_i]);
-    Expr ratio = expr_div(model->dag, e, expr_exp(model->dag, growth->exponent));
+    Expr ratio = expr_div(model->dag, e, expr_exp(model->dag, bound->exponent));
     for (ulong k = 16; k < 100000000; k += k / 3) {
         fmpz_set_ui(start, k);
         g_autoptr(Ray) point = ray_new(model->dag, schedule->real, model->t, start);
         ray_value_at_start(&value, point, ratio);
         ck_assert(interval_is_finite(&value));
-        ck_assert_msg(interval_intersect(&value, &value, &growth->ratio), "%s at %lu", rays[_i], k);
+        ck_assert_msg(interval_intersect(&value, &value, &bound->ratio), "%s at %lu", rays[_i], k);
     }
 }
 END_TEST
@@ -148,6 +153,32 @@ START_TEST(false_proofs_are_rejected)
     const Proof *proof = proof_new(model->dag, false_proofs[_i].rule,
                                    EXPR_LIST(model->dag, test_expr(model, false_proofs[_i].hint)));
     ck_assert(!ledger_submit(test_ledger(model), &model->statements[false_proofs[_i].kind], proof));
+}
+END_TEST
+
+/* One class of indices settles a property in one direction only. */
+static const struct {
+    const char *step;
+    slong modulus, residue;
+    StatementKind kind;
+} false_classes[] = {
+    {"1 + cos(pi*k/100)", 200, 100, STATEMENT_P2},
+    {"1 + cos(pi*k/100)", 200, 100, STATEMENT_P3},
+    {"cos(pi*k/100)", 200, 0, STATEMENT_P3},
+    {"(1 + cos(pi*k/100))/(k+1)", 200, 0, STATEMENT_P4},
+    {"1 - k", -1, 0, STATEMENT_P3},
+    {"1", 0, 0, STATEMENT_P3},
+};
+
+START_TEST(one_class_does_not_speak_for_all)
+{
+    const Model *model =
+        test_model(test_printf("param a\nloss a\nstep %s", false_classes[_i].step));
+    Dag *dag = model->dag;
+    ExprList hints = EXPR_LIST(dag, expr_integer(dag, false_classes[_i].modulus),
+                               expr_integer(dag, false_classes[_i].residue));
+    ck_assert(!ledger_submit(test_ledger(model), &model->statements[false_classes[_i].kind],
+                             proof_new(dag, "step_asymptotics", hints)));
 }
 END_TEST
 
@@ -198,6 +229,7 @@ TEST_SUITE(steps)
     tcase_add_loop_test(tests, properties_are_decided, 0, G_N_ELEMENTS(schedules));
     tcase_add_loop_test(tests, bounds_on_a_ray_contain_the_values, 0, G_N_ELEMENTS(rays));
     tcase_add_loop_test(tests, false_proofs_are_rejected, 0, G_N_ELEMENTS(false_proofs));
+    tcase_add_loop_test(tests, one_class_does_not_speak_for_all, 0, G_N_ELEMENTS(false_classes));
     tcase_add_test(tests, the_first_good_index_is_the_least);
     tcase_add_test(tests, theorems_name_what_blocks_them);
 }

@@ -1,4 +1,4 @@
-#include "proof/steps/comparison.h"
+#include "proof/steps/size.h"
 
 #include "enclose/enclose.h"
 #include "expr/print.h"
@@ -19,14 +19,14 @@ static void bound_on_ray(Size *size, const Schedule *schedule, Expr along)
     LOCAL_FMPZ(start);
     fmpz_setbit(start, FAR_START_BITS);
     g_autoptr(Ray) ray = ray_new(schedule->dag, schedule->real, schedule->model->t, start);
-    const Growth *growth = ray_growth(ray, along);
-    if (!growth)
+    const RayBound *bound = ray_bound(ray, along);
+    if (!bound)
         return;
-    size->signs &= interval_signs(&growth->ratio);
-    if (!(interval_signs(&growth->ratio) & SIGNS_ZERO))
-        size->lower = growth->exponent;
-    if (interval_is_finite(&growth->ratio) && (size->lower || !size->upper))
-        size->upper = growth->exponent;
+    size->signs &= interval_signs(&bound->ratio);
+    if (!(interval_signs(&bound->ratio) & SIGNS_ZERO))
+        size->lower = bound->exponent;
+    if (interval_is_finite(&bound->ratio) && (size->lower || !size->upper))
+        size->upper = bound->exponent;
 }
 
 /* NULL if the scale holds an atom of the integer expander, which the real one would misread. */
@@ -37,10 +37,10 @@ static Expr exponent_in_t(const Schedule *schedule, Expr scale)
     return has_atom ? NULL : scale_exponent(schedule->dag, scale);
 }
 
-Size schedule_size(const Schedule *schedule, Expr e, slong stride, slong offset)
+Size schedule_size(const Schedule *schedule, Expr e, ResidueClass indices)
 {
     Dag *dag = schedule->dag;
-    Expr along = schedule_along(schedule, e, stride, offset);
+    Expr along = schedule_along(schedule, e, indices);
     Asymptote asymptote = series_asymptote(schedule->integer, along);
     Size size = {asymptote.defined ? asymptote.signs : SIGNS_ANY, NULL, NULL, "is eventually 0"};
     if (size.signs == SIGNS_ZERO)
@@ -54,7 +54,7 @@ Size schedule_size(const Schedule *schedule, Expr e, slong stride, slong offset)
         bound_on_ray(&size, schedule, along);
     }
     Expr order = size.upper ? size.upper : size.lower;
-    if (order && (!asymptote.leading || stride > 1))
+    if (order && (!asymptote.leading || indices.modulus > 1))
         size.text = dag_printf(dag, "= %s(%s)",
                                !size.lower  ? "O"
                                : size.upper ? "Θ"

@@ -1,27 +1,16 @@
-#include "proof/steps/growth.h"
+/* Bounds on a ray, from the structure of an expression. */
+#include "proof/steps/ray_state.h"
 
-#include "algebra/normal.h"
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-enum { NODE_BUDGET = 2000, REFINEMENT_DEPTH = 8, MONOTONE_DEPTH = 8 };
+enum { NODE_BUDGET = 2000, MONOTONE_DEPTH = 8 };
 
-struct Ray {
-    Dag *dag;
-    Expander *expander;
-    Expr t;
-    Interval start, whole;
-    slong prec;
-    GHashTable *known; /* a Growth for each node, or NULL if it has failed or is under way */
-    GPtrArray *owned;
-    int budget, refinements, monotone_depth;
-};
-
-static void growth_free(void *growth)
+static void bound_free(void *bound)
 {
-    interval_clear(&((Growth *)growth)->ratio);
-    g_free(growth);
+    interval_clear(&((RayBound *)bound)->ratio);
+    g_free(bound);
 }
 
 Ray *ray_new(Dag *dag, Expander *expander, Expr t, const fmpz_t start)
@@ -32,7 +21,7 @@ Ray *ray_new(Dag *dag, Expander *expander, Expr t, const fmpz_t start)
                  .t = t,
                  .prec = 96 + 3 * (slong)fmpz_bits(start),
                  .known = g_hash_table_new(NULL, NULL),
-                 .owned = g_ptr_array_new_with_free_func(growth_free),
+                 .owned = g_ptr_array_new_with_free_func(bound_free),
                  .budget = NODE_BUDGET};
     interval_init(&ray->start);
     interval_init(&ray->whole);
@@ -52,20 +41,19 @@ void ray_free(Ray *ray)
     g_free(ray);
 }
 
-/* With the ratio 1. */
-static Growth *growth_new(Ray *ray, Expr exponent, bool smooth)
+RayBound *ray_bound_new(Ray *ray, Expr exponent, bool smooth)
 {
-    Growth *growth = g_new(Growth, 1);
-    *growth = (Growth){.exponent = exponent, .smooth = smooth};
-    interval_init(&growth->ratio);
-    interval_set_si(&growth->ratio, 1);
-    g_ptr_array_add(ray->owned, growth);
-    return growth;
+    RayBound *bound = g_new(RayBound, 1);
+    *bound = (RayBound){.exponent = exponent, .smooth = smooth};
+    interval_init(&bound->ratio);
+    interval_set_si(&bound->ratio, 1);
+    g_ptr_array_add(ray->owned, bound);
+    return bound;
 }
 
-static Growth *bounded_new(Ray *ray, bool smooth)
+static RayBound *bounded_new(Ray *ray, bool smooth)
 {
-    return growth_new(ray, expr_integer(ray->dag, 0), smooth);
+    return ray_bound_new(ray, expr_integer(ray->dag, 0), smooth);
 }
 
 static bool enclose_on(Interval *z, const Ray *ray, Expr e, const Interval *box)
@@ -85,8 +73,8 @@ void ray_value_at_start(Interval *value, const Ray *ray, Expr e)
 
 Signs ray_signs(Ray *ray, Expr e)
 {
-    const Growth *growth = ray_growth(ray, e);
-    return growth ? interval_signs(&growth->ratio) : SIGNS_ANY;
+    const RayBound *bound = ray_bound(ray, e);
+    return bound ? interval_signs(&bound->ratio) : SIGNS_ANY;
 }
 
 /* A monotone function lies between its value at the start and its limit. */
@@ -123,24 +111,22 @@ static void multiply_by_scale(Interval *z, Ray *ray, Expr exponent)
     interval_mul(z, z, &range, ray->prec);
 }
 
-/* The range of the expression divided by exp(exponent). */
-static void rescale(Interval *z, Ray *ray, const Growth *growth, Expr exponent)
+void ray_rescale(Interval *z, Ray *ray, const RayBound *bound, Expr exponent)
 {
-    interval_set(z, &growth->ratio);
-    multiply_by_scale(z, ray, expr_sub(ray->dag, growth->exponent, exponent));
+    interval_set(z, &bound->ratio);
+    multiply_by_scale(z, ray, expr_sub(ray->dag, bound->exponent, exponent));
 }
 
 void ray_range(Interval *range, Ray *ray, Expr e)
 {
-    const Growth *growth = ray_growth(ray, e);
-    if (growth)
-        rescale(range, ray, growth, expr_integer(ray->dag, 0));
+    const RayBound *bound = ray_bound(ray, e);
+    if (bound)
+        ray_rescale(range, ray, bound, expr_integer(ray->dag, 0));
     else
         interval_set_entire(range);
 }
 
-/* The part with the largest scale. The choice affects only how tight the bounds are. */
-static size_t dominant(Ray *ray, const Growth *const *parts, size_t count)
+size_t ray_dominant(Ray *ray, const RayBound *const *parts, size_t count)
 {
     size_t best = 0;
     for (size_t i = 1; i < count; i++) {
@@ -154,17 +140,17 @@ static size_t dominant(Ray *ray, const Growth *const *parts, size_t count)
 }
 
 /* The sum of the parts; or, for a switch between them, their hull. NULL if a part is. */
-static const Growth *combine(Ray *ray, const Growth *const *parts, size_t count, bool is_sum)
+static const RayBound *combine(Ray *ray, const RayBound *const *parts, size_t count, bool is_sum)
 {
     for (size_t i = 0; i < count; i++)
         if (!parts[i])
             return NULL;
     if (count == 0)
         return NULL;
-    Growth *result = growth_new(ray, parts[dominant(ray, parts, count)]->exponent, is_sum);
+    RayBound *result = ray_bound_new(ray, parts[ray_dominant(ray, parts, count)]->exponent, is_sum);
     LOCAL_INTERVAL(share);
     for (size_t i = 0; i < count; i++) {
-        rescale(&share, ray, parts[i], result->exponent);
+        ray_rescale(&share, ray, parts[i], result->exponent);
         result->smooth &= parts[i]->smooth;
         if (i == 0)
             interval_set(&result->ratio, &share);
@@ -176,31 +162,31 @@ static const Growth *combine(Ray *ray, const Growth *const *parts, size_t count,
     return result;
 }
 
-static const Growth *scaled(Ray *ray, const Growth *growth, const fmpq_t factor)
+static const RayBound *scaled(Ray *ray, const RayBound *bound, const fmpq_t factor)
 {
-    if (!growth)
+    if (!bound)
         return NULL;
-    Growth *result = growth_new(ray, growth->exponent, growth->smooth);
+    RayBound *result = ray_bound_new(ray, bound->exponent, bound->smooth);
     interval_set_fmpq(&result->ratio, factor, ray->prec);
-    interval_mul(&result->ratio, &result->ratio, &growth->ratio, ray->prec);
+    interval_mul(&result->ratio, &result->ratio, &bound->ratio, ray->prec);
     return result;
 }
 
-static const Growth *of_sum(Ray *ray, Expr e)
+static const RayBound *of_sum(Ray *ray, Expr e)
 {
-    g_autofree const Growth **parts = g_new(const Growth *, e->count + 1);
+    g_autofree const RayBound **parts = g_new(const RayBound *, e->count + 1);
     for (size_t i = 0; i < e->count; i++)
-        parts[i] = scaled(ray, ray_growth(ray, e->operands[i]), e->weights + i);
+        parts[i] = scaled(ray, ray_bound(ray, e->operands[i]), e->weights + i);
     parts[e->count] = scaled(ray, bounded_new(ray, true), e->value);
     return combine(ray, parts, e->count + 1, true);
 }
 
-static const Growth *of_product(Ray *ray, const Expr *bases, const fmpq *exponents, size_t count)
+static const RayBound *of_product(Ray *ray, const Expr *bases, const fmpq *exponents, size_t count)
 {
-    Growth *result = bounded_new(ray, true);
+    RayBound *result = bounded_new(ray, true);
     LOCAL_INTERVAL(power);
     for (size_t i = 0; i < count; i++) {
-        const Growth *base = ray_growth(ray, bases[i]);
+        const RayBound *base = ray_bound(ray, bases[i]);
         Regularity regularity = base ? interval_pow(&power, &base->ratio, exponents + i, ray->prec)
                                      : REGULARITY_UNKNOWN;
         if (regularity < REGULARITY_DEFINED)
@@ -213,7 +199,7 @@ static const Growth *of_product(Ray *ray, const Expr *bases, const fmpq *exponen
     return result;
 }
 
-static const Growth *of_norm(Ray *ray, Expr e)
+static const RayBound *of_norm(Ray *ray, Expr e)
 {
     LOCAL_FMPQ(half);
     fmpq_set_si(half, 1, 2);
@@ -221,29 +207,29 @@ static const Growth *of_norm(Ray *ray, Expr e)
     return of_product(ray, &square, half, 1);
 }
 
-static const Growth *of_select(Ray *ray, Expr e)
+static const RayBound *of_select(Ray *ray, Expr e)
 {
-    const Growth *test = ray_growth(ray, e->operands[0]), *branches[3];
+    const RayBound *test = ray_bound(ray, e->operands[0]), *branches[3];
     size_t count = 0;
     for (int sign = -1; test && sign <= 1; sign++)
         if (interval_signs(&test->ratio) & signs_of(sign))
-            branches[count++] = ray_growth(ray, e->operands[sign + 2]);
+            branches[count++] = ray_bound(ray, e->operands[sign + 2]);
     return count == 1 && test->smooth ? branches[0] : combine(ray, branches, count, false);
 }
 
 /* log(ratio exp(x)) = x + log(ratio). An iterated logarithm of t is its own scale. */
-static const Growth *of_logarithm(Ray *ray, Expr e, const Growth *argument)
+static const RayBound *of_logarithm(Ray *ray, Expr e, const RayBound *argument)
 {
-    Growth *rest = bounded_new(ray, argument->smooth);
+    RayBound *rest = bounded_new(ray, argument->smooth);
     if (interval_signs(&argument->ratio) != SIGNS_POSITIVE)
         return NULL;
     if (argument->exponent == e) {
         enclose_on(&rest->ratio, ray, e, &ray->whole);
         bool positive = interval_signs(&rest->ratio) == SIGNS_POSITIVE;
-        return positive ? growth_new(ray, expr_log(ray->dag, e), true) : NULL;
+        return positive ? ray_bound_new(ray, expr_log(ray->dag, e), true) : NULL;
     }
     interval_apply(&rest->ratio, ELEMENTARY_LOG, &argument->ratio, ray->prec);
-    return combine(ray, (const Growth *[]){ray_growth(ray, argument->exponent), rest}, 2, true);
+    return combine(ray, (const RayBound *[]){ray_bound(ray, argument->exponent), rest}, 2, true);
 }
 
 static Expr through_exponentials(Dag *dag, Expr hyperbolic)
@@ -253,20 +239,20 @@ static Expr through_exponentials(Dag *dag, Expr hyperbolic)
     return expr_mul(dag, expr_fraction(dag, 1, 2), twice);
 }
 
-static const Growth *of_function(Ray *ray, Expr e)
+static const RayBound *of_function(Ray *ray, Expr e)
 {
-    const Growth *argument = ray_growth(ray, e->operands[0]);
+    const RayBound *argument = ray_bound(ray, e->operands[0]);
     if (!argument)
         return NULL;
     if (e->primitive == PRIMITIVE(LOG))
         return of_logarithm(ray, e, argument);
-    Growth *result = bounded_new(ray, argument->smooth);
+    RayBound *result = bounded_new(ray, argument->smooth);
     ray_range(&result->ratio, ray, e->operands[0]);
     if ((e->primitive == PRIMITIVE(COSH) || e->primitive == PRIMITIVE(SINH)) &&
         !interval_is_finite(&result->ratio))
-        return ray_growth(ray, through_exponentials(ray->dag, e));
+        return ray_bound(ray, through_exponentials(ray->dag, e));
     if (e->primitive == PRIMITIVE(EXP) && !interval_is_finite(&result->ratio) && argument->smooth)
-        return growth_new(ray, e->operands[0], true);
+        return ray_bound_new(ray, e->operands[0], true);
     if (e->primitive == PRIMITIVE(SIGMOID) && arf_is_neg_inf(result->ratio.lo) &&
         argument->smooth) {
         /* sigmoid(u) = exp(u) sigmoid(-u) */
@@ -279,18 +265,18 @@ static const Growth *of_function(Ray *ray, Expr e)
     return regularity >= REGULARITY_DEFINED ? result : NULL;
 }
 
-static const Growth *by_structure(Ray *ray, Expr e)
+static const RayBound *by_structure(Ray *ray, Expr e)
 {
     if (!expr_has(e, HAS_VARIABLE)) {
-        Growth *constant = bounded_new(ray, true);
+        RayBound *constant = bounded_new(ray, true);
         return enclose_on(&constant->ratio, ray, e, &ray->start) ? constant : NULL;
     }
     Expr select = expr_as_select(ray->dag, e);
     if (select != e)
-        return ray_growth(ray, select);
+        return ray_bound(ray, select);
     switch (e->kind) {
     case EXPR_VARIABLE:
-        return e == ray->t ? growth_new(ray, expr_log(ray->dag, e), true) : NULL;
+        return e == ray->t ? ray_bound_new(ray, expr_log(ray->dag, e), true) : NULL;
     case EXPR_SUM:
         return of_sum(ray, e);
     case EXPR_PRODUCT:
@@ -319,103 +305,18 @@ Expr scale_exponent(Dag *dag, Expr scale)
     return expr_sum(dag, logarithms, factors.weights, factors.count);
 }
 
-/* For smooth e and m > 0 with m' != 0, Cauchy's mean value theorem puts (e(t) - e(s)) / (m(t) -
- * m(s)) in the range Q of e' / m'. If both tend to 0, let s grow: e / m is in Q. If m increases,
- * take s at the start: e / m is a mean of e(s) / m(s) and a point of Q. */
-static const Growth *by_slopes(Ray *ray, Expr e)
-{
-    Dag *dag = ray->dag;
-    Asymptote asymptote = series_asymptote(ray->expander, e);
-    if (!asymptote.leading || !expr_has(asymptote.scale, HAS_VARIABLE))
-        return NULL;
-    Expr exponent = scale_exponent(dag, asymptote.scale);
-    const Growth *itself = ray_growth(ray, exponent);
-    const Growth *rate = ray_growth(ray, expr_derivative(dag, exponent, ray->t));
-    if (!itself || !itself->smooth || !rate)
-        return NULL;
-    bool vanishes = asymptote.limit == LIMIT_FINITE && expr_is_zero(asymptote.value) &&
-                    series_asymptote(ray->expander, exponent).limit == LIMIT_MINUS_INF;
-    const Growth *slope = ray_growth(ray, expr_derivative(dag, e, ray->t));
-    if (!slope || interval_signs(&rate->ratio) != (vanishes ? SIGNS_NEGATIVE : SIGNS_POSITIVE))
-        return NULL;
-    Growth *result = growth_new(ray, exponent, true);
-    rescale(&result->ratio, ray, slope, expr_add(dag, exponent, rate->exponent));
-    interval_div(&result->ratio, &result->ratio, &rate->ratio, ray->prec);
-    if (!vanishes) {
-        LOCAL_INTERVAL(first);
-        ray_value_at_start(&first, ray, expr_mul(dag, e, expr_exp(dag, expr_neg(dag, exponent))));
-        interval_hull(&result->ratio, &result->ratio, &first);
-    }
-    return result;
-}
-
-/* Whether it gives the sign and the size. */
-static bool is_sharp(const Growth *growth)
-{
-    Signs signs = growth ? interval_signs(&growth->ratio) : SIGNS_ANY;
-    return (signs == SIGNS_ZERO || !(signs & SIGNS_ZERO)) && interval_is_finite(&growth->ratio);
-}
-
-/* A sum over its largest term has a constant term, which the derivative removes. */
-static const Growth *by_relative_slopes(Ray *ray, Expr sum)
-{
-    Dag *dag = ray->dag;
-    g_autofree const Growth **parts = g_new(const Growth *, sum->count);
-    g_autofree Expr *shares = g_new(Expr, sum->count + 1);
-    for (size_t i = 0; i < sum->count; i++) {
-        parts[i] = ray_growth(ray, sum->operands[i]);
-        if (!parts[i])
-            return NULL;
-    }
-    size_t index = dominant(ray, parts, sum->count);
-    Expr largest = sum->operands[index];
-    if (!is_sharp(parts[index]) || interval_signs(&parts[index]->ratio) == SIGNS_ZERO)
-        return NULL;
-    for (size_t i = 0; i < sum->count; i++)
-        shares[i] = expr_scale(dag, sum->weights + i, expr_div(dag, sum->operands[i], largest));
-    shares[sum->count] = expr_div(dag, expr_rational(dag, sum->value), largest);
-    const Growth *relative = by_slopes(ray, expr_sum(dag, shares, NULL, sum->count + 1));
-    if (!relative)
-        return NULL;
-    Growth *result =
-        growth_new(ray, expr_add(dag, relative->exponent, parts[index]->exponent), true);
-    interval_mul(&result->ratio, &relative->ratio, &parts[index]->ratio, ray->prec);
-    return result;
-}
-
-/* For a smooth `e` in which leading terms cancel, or a function that tends to 0 or to infinity. */
-static const Growth *refined(Ray *ray, Expr e, const Growth *rough)
-{
-    if (e->kind != EXPR_SUM)
-        return by_slopes(ray, e);
-    Asymptote asymptote = series_asymptote(ray->expander, e);
-    if (!asymptote.leading || scale_exponent(ray->dag, asymptote.scale) == rough->exponent)
-        return NULL;
-    const Growth *factored = ray_growth(ray, algebra_factor(ray->dag, e));
-    if (is_sharp(factored))
-        return factored;
-    const Growth *relative = expr_is_zero(rough->exponent) ? NULL : by_relative_slopes(ray, e);
-    return is_sharp(relative) ? relative : by_slopes(ray, e);
-}
-
-const Growth *ray_growth(Ray *ray, Expr e)
+const RayBound *ray_bound(Ray *ray, Expr e)
 {
     void *found = NULL;
     if (g_hash_table_lookup_extended(ray->known, e, NULL, &found) || --ray->budget < 0 ||
         !expr_is_valid(e))
         return found;
     g_hash_table_insert(ray->known, (void *)e, NULL);
-    const Growth *growth = by_structure(ray, e);
-    g_hash_table_insert(ray->known, (void *)e, (void *)growth);
-    if (!growth || !growth->smooth || is_sharp(growth) || ray->refinements >= REFINEMENT_DEPTH ||
-        (e->kind != EXPR_SUM && e->kind != EXPR_APPLY))
-        return growth;
-    ray->refinements++;
-    const Growth *better = refined(ray, e, growth);
-    ray->refinements--;
-    if (is_sharp(better))
-        g_hash_table_insert(ray->known, (void *)e, (void *)better);
-    return is_sharp(better) ? better : growth;
+    const RayBound *bound = by_structure(ray, e);
+    g_hash_table_insert(ray->known, (void *)e, (void *)bound); /* for the refinement to use */
+    bound = ray_refine(ray, e, bound);
+    g_hash_table_insert(ray->known, (void *)e, (void *)bound);
+    return bound;
 }
 
 static Expr settle_rule(ExprMap *map, Expr node, void *context)

@@ -11,7 +11,7 @@ typedef struct {
     Expr exponent;
     Interval ratio;
     bool smooth; /* the expression is, on the whole ray */
-} Growth;
+} RayBound;
 
 typedef struct Ray Ray;
 
@@ -20,7 +20,7 @@ Ray *ray_new(Dag *dag, Expander *expander, Expr t, const fmpz_t start);
 void ray_free(Ray *ray);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ray, ray_free)
 
-const Growth *ray_growth(Ray *ray, Expr e); /* owned by the ray; NULL if none was found */
+const RayBound *ray_bound(Ray *ray, Expr e); /* owned by the ray; NULL if none was found */
 
 /* The whole line, or SIGNS_ANY, unless `e` is shown to be defined on the ray. */
 void ray_range(Interval *range, Ray *ray, Expr e);

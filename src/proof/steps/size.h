@@ -10,8 +10,7 @@ typedef struct {
     const char *text; /* "~ 1/k^2", "= O(1/k)" */
 } Size;
 
-/* Of `e` along k = stride t + offset. */
-Size schedule_size(const Schedule *schedule, Expr e, slong stride, slong offset);
+Size schedule_size(const Schedule *schedule, Expr e, ResidueClass indices);
 
 /* What is proved of the sum over large t of exp(exponent), which may be NULL. */
 typedef enum { SUM_UNKNOWN, SUM_CONVERGES, SUM_DIVERGES } SumKind;
