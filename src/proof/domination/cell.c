@@ -160,20 +160,26 @@ static void assume_defined(Cell *cell, ExprList roots)
     renew_ranger(cell);
 }
 
+static bool involves_outcomes(const Scope *scope, ExprList parts)
+{
+    for (size_t i = 0; i < parts.count; i++)
+        if (expr_has(parts.items[i], HAS_RANDOM))
+            return true;
+    for (const Fact *fact = scope->facts; fact; fact = fact->next)
+        if (expr_has(fact->value, HAS_RANDOM))
+            return true;
+    return false;
+}
+
 Cell *cell_new(const Scope *scope, Derived *derived, ExprList parts)
 {
     Cell *cell = g_new(Cell, 1);
-    *cell = (Cell){*scope,
-                   derived,
-                   ranger_new(scope),
-                   {0},
-                   g_hash_table_new(NULL, NULL),
-                   g_hash_table_new(NULL, NULL),
-                   true};
-    for (size_t i = 0; i < parts.count; i++)
-        cell->may_average = cell->may_average && !expr_has(parts.items[i], HAS_RANDOM);
-    for (const Fact *fact = scope->facts; fact; fact = fact->next)
-        cell->may_average = cell->may_average && !expr_has(fact->value, HAS_RANDOM);
+    *cell = (Cell){.scope = *scope,
+                   .derived = derived,
+                   .ranger = ranger_new(scope),
+                   .defined = g_hash_table_new(NULL, NULL),
+                   .product_signs = g_hash_table_new(NULL, NULL),
+                   .may_average = !involves_outcomes(scope, parts)};
 
     /* The parts will meet the facts in simplified form. */
     for (const Fact *fact = scope->facts; fact; fact = fact->next) {

@@ -25,14 +25,6 @@ static Expr log_cosh(Cell *cell, Expr u)
     return expr_sub(dag, expr_add(dag, size, rest), expr_log(dag, expr_integer(dag, 2)));
 }
 
-static Expr through_exp(Dag *dag, Expr node)
-{
-    Expr u = node->operands[0];
-    Expr sides[] = {expr_exp(dag, u), expr_exp(dag, expr_neg(dag, u))};
-    slong parity = node->primitive->shape & SHAPE_EVEN ? 1 : -1;
-    return expr_sum(dag, sides, (fmpq[]){{1, 2}, {parity, 2}}, 2);
-}
-
 /* A number, where the calculus can give one. */
 static Expr mean_of(Cell *cell, Expr body)
 {
@@ -70,10 +62,7 @@ static Expr simplify_node(ExprMap *map, Expr node, void *context)
         expr_is_application(node->operands[0], PRIMITIVE(COSH)))
         return log_cosh(cell, expr_map_apply(map, node->operands[0]->operands[0]));
 
-    Expr mapped = expr_map_operands(map, node);
-    if (expr_is_application(mapped, PRIMITIVE(COSH)) ||
-        expr_is_application(mapped, PRIMITIVE(SINH)))
-        return through_exp(cell_scope(cell)->dag, mapped);
+    Expr mapped = expr_as_exponentials(cell_scope(cell)->dag, expr_map_operands(map, node));
     return mapped->kind == EXPR_EXPECT ? split_mean(cell, mapped) : mapped;
 }
 

@@ -4,7 +4,9 @@
 #include "proof/domination/constant.h"
 
 /* Costs in the linear program: growth in the gauge comes first, then noise, then the constant. */
-enum { DEGREE_COST = 1 << 24, NOISE_COST = 1 << 12, TABLEAU_CELLS_PER_UNIT = 16 };
+enum { DEGREE_COST = 1 << 24, NOISE_COST = 1 << 12, BIT_COST = 4 };
+
+enum { ATOM_WORK = 2, TABLEAU_WORK = 4, TABLEAU_CELLS_PER_UNIT = 16 };
 
 Comparisons *comparisons_new(Cell *cell)
 {
@@ -25,9 +27,7 @@ void comparisons_free(Comparisons *comparisons)
 
 ExprList comparisons_positive_means(const Comparisons *comparisons)
 {
-    return expr_list(cell_scope(comparisons->cell)->dag,
-                     (const Expr *)comparisons->positive_means->pdata,
-                     comparisons->positive_means->len);
+    return expr_list_of(cell_scope(comparisons->cell)->dag, comparisons->positive_means);
 }
 
 /* NULL if it says nothing. */
@@ -73,6 +73,7 @@ typedef struct {
     GHashTable *nonzero;  /* atoms that are not 0 where the monomial is not */
 } Program;
 
+/* 1 if a bound on the factor takes an upper bound on its atom, and 0 if a lower one. */
 static int side_of(const Factor *factor) { return fmpq_sgn(factor->exponent->value) > 0; }
 
 static void ask_for(Program *program, Expr atom, int side);
@@ -115,7 +116,7 @@ static void ask_for(Program *program, Expr atom, int side)
     const Sources *sources = program->sources;
     add_row(program, atom);
     if (!g_hash_table_add(program->asked[side], (gpointer)atom) ||
-        !budget_spend(sources->budget, 2))
+        !budget_spend(sources->budget, ATOM_WORK))
         return;
     comparisons_describe(sources->general, atom);
     add_columns_from(program, sources->learned, atom, side);
@@ -182,14 +183,15 @@ static void set_cost(fmpq_t cost, Majorant bound)
     fmpq_mul_si(cost, bound.degree->value, DEGREE_COST);
     fmpq_mul_si(part, bound.noise->value, NOISE_COST);
     fmpq_add(cost, cost, part);
-    fmpq_add_si(cost, cost, MAX(4 * bits + 4, 1));
+    fmpq_add_si(cost, cost, MAX(BIT_COST * (bits + 1), 1));
 }
 
 /* Sets the power of each column so that the product of their ratios is the target. */
 static bool solve(fmpq *powers, const Program *program, Monomial target)
 {
     slong rows = g_hash_table_size(program->rows), columns = program->columns->len;
-    if (!budget_spend(program->sources->budget, 4 + rows * columns / TABLEAU_CELLS_PER_UNIT))
+    if (!budget_spend(program->sources->budget,
+                      TABLEAU_WORK + rows * columns / TABLEAU_CELLS_PER_UNIT))
         return false;
     fmpq_mat_t tableau;
     fmpq_mat_init(tableau, rows + 1, columns + 1);
@@ -218,6 +220,19 @@ static Majorant product_of_bounds(const Program *program, const fmpq *powers, Ex
     return bound;
 }
 
+static Program program_new(const Sources *sources)
+{
+    Cell *cell = sources->general->cell;
+    return (Program){.sources = sources,
+                     .dag = cell_scope(cell)->dag,
+                     .cell = cell,
+                     .columns = g_ptr_array_new(),
+                     .chosen = g_hash_table_new(NULL, NULL),
+                     .rows = g_hash_table_new(NULL, NULL),
+                     .asked = {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)},
+                     .nonzero = g_hash_table_new(NULL, NULL)};
+}
+
 static void program_clear(Program *program)
 {
     g_ptr_array_unref(program->columns);
@@ -241,17 +256,8 @@ static const Comparison *absorbing_column(Program *program, Expr absorber, Monom
 
 Majorant comparisons_bound(Expr *powers, const Sources *sources, Expr e, ExprList absorbers)
 {
-    Cell *cell = sources->general->cell;
-    Dag *dag = cell_scope(cell)->dag;
-    g_auto(Program) program = {sources,
-                               dag,
-                               cell,
-                               g_ptr_array_new(),
-                               g_hash_table_new(NULL, NULL),
-                               g_hash_table_new(NULL, NULL),
-                               {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)},
-                               g_hash_table_new(NULL, NULL)};
-    Monomial target = monomial_of(cell, e);
+    g_auto(Program) program = program_new(sources);
+    Monomial target = monomial_of(program.cell, e);
     for (size_t i = 0; i < target.count; i++)
         ask_for(&program, target.factors[i].atom, side_of(&target.factors[i]));
     g_autofree const Comparison **absorbing = g_new(const Comparison *, absorbers.count + 1);
@@ -267,7 +273,7 @@ Majorant comparisons_bound(Expr *powers, const Sources *sources, Expr e, ExprLis
     for (size_t j = 0; j < absorbers.count; j++) {
         guint column = program.columns->len;
         g_ptr_array_find(program.columns, absorbing[j], &column);
-        powers[j] = expr_rational(dag, solution + column);
+        powers[j] = expr_rational(program.dag, solution + column);
     }
     _fmpq_vec_clear(solution, count);
     return bound;

@@ -138,6 +138,7 @@ static void describe_exponential(Comparisons *store, Expr node)
         describe_powers(store, u, expr_exp(dag, expr_neg(dag, u)));
 }
 
+/* exp|log u| is u or 1/u. */
 static void describe_logarithm(Comparisons *store, Expr node)
 {
     Dag *dag = dag_of(store);
@@ -213,9 +214,14 @@ static void describe_application(Comparisons *store, Expr node)
     case ELEMENTARY_RELU:
         note(store, node, expr_integer(dag, 1), node->operands[0]);
         break;
+    case ELEMENTARY_SIGMOID_1:
+    case ELEMENTARY_SIGMOID_2:
+    case ELEMENTARY_SIGMOID_3:
+    case ELEMENTARY_SIGMOID_4:
+        describe_bell(store, node);
+        break;
     default:
-        if (node->primitive->logistic > 1)
-            describe_bell(store, node);
+        break;
     }
 }
 
@@ -237,6 +243,7 @@ static void describe_select(Comparisons *store, Expr select)
     note(store, test, factor, expr_mul(dag, test, select));
 }
 
+/* A maximum is no smaller in size than an operand >= 0; if it is <= 0, no larger than any. */
 static void describe_maximum(Comparisons *store, Expr maximum)
 {
     Expr one = expr_integer(dag_of(store), 1);

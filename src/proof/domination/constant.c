@@ -101,23 +101,6 @@ Expr constant_geometric_mean(Dag *dag, Expr a, Expr b, Expr weight)
 
 Expr constant_max(Expr a, Expr b) { return !expr_is_rational(b) || constant_is_less(a, b) ? b : a; }
 
-bool constant_index(size_t *index, Expr hint, size_t count)
-{
-    if (!constant_is_nonnegative(hint) || !rational_is_integer(hint->value) ||
-        fmpz_cmp_ui(fmpq_numref(hint->value), count) >= 0)
-        return false;
-    *index = fmpz_get_ui(fmpq_numref(hint->value));
-    return true;
-}
-
-bool constants_are_rational(const Conclusion *conclusion)
-{
-    for (size_t i = 0; i < conclusion->constant_count; i++)
-        if (!expr_is_rational(conclusion->constants[i].value))
-            return false;
-    return true;
-}
-
 Expr constant_below_value(const Model *model, Expr e, ExprList variables, ExprList point)
 {
     Dag *dag = model->dag;
@@ -134,6 +117,17 @@ Expr constant_below_value(const Model *model, Expr e, ExprList variables, ExprLi
     if (enclose_range(&range, dag, model->laws, value, PRECISION) < REGULARITY_DEFINED)
         return expr_failed(dag);
     return constant_from_arf(dag, range.lo, ROUND_DOWN);
+}
+
+Expr constant_above_means(Derived *derived, Expr e)
+{
+    const Model *model = derived_model(derived);
+    Dag *dag = model->dag;
+    const Quantity *resolved = derived_resolve(derived, EXPR_LIST(dag, e), (Domain){0});
+    if (!quantity_is_global(resolved))
+        return expr_failed(dag);
+    Expr negated = expr_neg(dag, resolved->values.items[0]);
+    return expr_neg(dag, constant_below_value(model, negated, (ExprList){0}, (ExprList){0}));
 }
 
 void conclusion_set_best_between(Conclusion *conclusion, Dag *dag, Expr lo, Expr hi)

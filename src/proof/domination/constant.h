@@ -34,14 +34,13 @@ static inline bool constant_is_nonnegative(Expr e)
     return expr_is_rational(e) && fmpq_sgn(e->value) >= 0;
 }
 
-/* Reads a hint as an integer from 0 to `count` - 1. */
-bool constant_index(size_t *index, Expr hint, size_t count);
-
-bool constants_are_rational(const Conclusion *conclusion);
-
 /* A rational that is at most the value of `e` at a rational point; else EXPR_FAILED or undefined.
  */
 Expr constant_below_value(const Model *model, Expr e, ExprList variables, ExprList point);
+
+/* A rational that is at least `e`, which has no variable outside its expectations; EXPR_FAILED
+ * unless these are shown to converge. */
+Expr constant_above_means(Derived *derived, Expr e);
 
 /* The best constant is at most the rational `hi`, and at least 0 and, if that is rational, `lo`. */
 void conclusion_set_best_between(Conclusion *conclusion, Dag *dag, Expr lo, Expr hi);

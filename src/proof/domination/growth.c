@@ -148,7 +148,7 @@ static Majorant of_application(Growth *growth, Expr sign, Expr node)
         return growth_size(growth, u);
     case ELEMENTARY_RELU:
         return growth_upper(growth, u);
-    case ELEMENTARY_SOFTPLUS:
+    case ELEMENTARY_SOFTPLUS: /* at most relu(u) + log 2 */
         return majorant_add(dag, growth_upper(growth, u),
                             majorant_constant(dag, expr_fraction(dag, 7, 10)));
     case ELEMENTARY_LOG:

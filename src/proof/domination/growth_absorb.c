@@ -70,13 +70,13 @@ static bool is_absorber(Growth *growth, Expr term)
 static Sum sum_new(Growth *growth, ExprList terms)
 {
     Expr zero = expr_integer(growth->dag, 0);
-    Sum sum = {growth,
-               g_ptr_array_new(),
-               g_array_new(false, false, sizeof(Absorbed)),
-               g_ptr_array_new(),
-               g_new0(size_t, terms.count + 1),
-               majorant_constant(growth->dag, zero),
-               zero};
+    Sum sum = {.growth = growth,
+               .absorbers = g_ptr_array_new(),
+               .absorbed = g_array_new(false, false, sizeof(Absorbed)),
+               .unbound = g_ptr_array_new(),
+               .users = g_new0(size_t, terms.count + 1),
+               .rest = majorant_constant(growth->dag, zero),
+               .constant = zero};
     for (size_t i = 0; i < terms.count; i++) {
         if (!is_absorber(growth, terms.items[i]))
             continue;
@@ -200,6 +200,8 @@ Lesson growth_learn(Growth *growth, ExprList terms)
     for (size_t i = 0; i < terms.count; i++)
         sum_add(&sum, terms.items[i]);
 
+    /* An absorber gives half of itself to the terms that lean on it, and a quarter to the unbound.
+     */
     Expr half = expr_fraction(dag, 1, 2), quarter = expr_fraction(dag, 1, 4);
     Majorant bound = sum_bound(&sum, half, absorb_by_total(&sum, quarter));
     for (size_t j = 0; j < sum.absorbers->len; j++) {

@@ -18,12 +18,7 @@ static Expr noise_moment(Growth *growth, Majorant bound)
             if (!(variable->variables & bound.noise_variables))
                 continue;
             Expr mean = expr_expect(dag, expr_pow(dag, expr_abs(dag, variable), bound.noise));
-            const Quantity *moment =
-                derived_resolve(cell_derived(growth->cell), EXPR_LIST(dag, mean), (Domain){0});
-            if (!quantity_is_global(moment))
-                return expr_failed(dag);
-            const Interval *range = cell_range(growth->cell, moment->values.items[0]);
-            total = expr_add(dag, total, constant_from_arf(dag, range->hi, ROUND_UP));
+            total = expr_add(dag, total, constant_above_means(cell_derived(growth->cell), mean));
         }
     }
     return total;

@@ -1,7 +1,6 @@
 #include "proof/domination/implication.h"
 
 #include "proof/domination/constant.h"
-#include "proof/domination/terms.h"
 
 static void add_constant(Conclusion *conclusion, Ledger *ledger, const char *name, Expr value)
 {
@@ -153,7 +152,8 @@ static void a5_by_lipschitz_below_one(Conclusion *conclusion, Ledger *ledger)
     .premises = {__VA_ARGS__},                                                                     \
     .premise_count = sizeof((StatementKind[]){__VA_ARGS__}) / sizeof(StatementKind)
 
-/* A2 or A3 stands among the premises wherever the conclusion needs the gradient to exist. */
+/* A2 or A3 stands among the premises wherever the conclusion needs the gradient to exist.
+ * Certificates name a row by its number, so a new one goes last. */
 const Implication implications[] = {
     {GIVEN(STATEMENT_LIPSCHITZ), STATEMENT_HOLDER, ALPHA_ONE, true,
      "at α = 1 the two statements are the same", holder_by_lipschitz},
@@ -200,9 +200,9 @@ const size_t implication_count = G_N_ELEMENTS(implications);
 /* NULL unless the proof names a row that holds at the case's alpha. */
 static const Implication *row_of(Ledger *ledger, const Proof *proof)
 {
-    size_t index = 0;
+    slong index = 0;
     if (proof->hints.count != 1 ||
-        !constant_index(&index, proof->hints.items[0], implication_count))
+        !expr_get_integer(&index, proof->hints.items[0], 0, (slong)implication_count - 1))
         return NULL;
     AlphaRange excluded = expr_is_one(ledger_model(ledger)->alpha) ? ALPHA_BELOW_ONE : ALPHA_ONE;
     return implications[index].alpha == excluded ? NULL : &implications[index];
@@ -216,19 +216,16 @@ static const char *name_of(Ledger *ledger, StatementKind kind)
 /* "a, b and c" for the premises other than `except`; NULL unless they are all proved. */
 static const char *proved_premises(Ledger *ledger, const Implication *row, StatementKind except)
 {
-    const char *text = "";
-    size_t listed = 0;
-    for (size_t i = row->premise_count; i-- > 0;) {
+    const char *names[G_N_ELEMENTS(row->premises)];
+    size_t count = 0;
+    for (size_t i = 0; i < row->premise_count; i++) {
         if (row->premises[i] == except)
             continue;
         if (ledger_verdict(ledger, row->premises[i]) != VERDICT_PROVED)
             return NULL;
-        const char *joint = listed == 0 ? "" : listed == 1 ? " and " : ", ";
-        text = dag_printf(ledger_dag(ledger), "%s%s%s", name_of(ledger, row->premises[i]), joint,
-                          text);
-        listed++;
+        names[count++] = name_of(ledger, row->premises[i]);
     }
-    return text;
+    return dag_words(ledger_dag(ledger), names, count);
 }
 
 static bool check_implication(Conclusion *conclusion, Ledger *ledger, const Statement *statement,
@@ -248,7 +245,7 @@ static bool check_implication(Conclusion *conclusion, Ledger *ledger, const Stat
     conclusion->reason = dag_printf(dag, "from %s: %s", premises, row->argument);
     conclusion_add_step(conclusion, dag, dag_printf(dag, "Proved before: %s.", premises));
     conclusion_add_step(conclusion, dag, dag_printf(dag, "Then %s.", row->argument));
-    return constants_are_rational(conclusion);
+    return true;
 }
 
 static bool has_premise(const Implication *row, StatementKind kind)

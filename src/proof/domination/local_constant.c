@@ -84,15 +84,6 @@ static Expr hessian_norm(const Argument *argument)
     return expr_spectral(argument->dag, hessian->values.items, argument->model->parameters.count);
 }
 
-static Expr bound_everywhere(const Argument *argument, Expr e)
-{
-    Problem problem = argument->problem;
-    problem.lhs = e;
-    problem.terms = EXPR_LIST(argument->dag, expr_integer(argument->dag, 1));
-    const Expr *bound = argument->solver.solve(argument->solver.context, &problem);
-    return bound ? bound[0] : NULL;
-}
-
 /* With R = sqrt(1 + |x|^2), let |Hess F| <= K R^-s and |grad F| <= M R^(1 - s). Over a distance
  * d <= R/2 the gradient changes by at most 2 K R^-s d. Over a longer one it changes by at most
  * M (R^(1 - s) + (R + d)^(1 - s)) <= M (2^(1 - s) + 3^(1 - s)) d^(1 - s) <= 5 M R^-s d. */
@@ -105,8 +96,10 @@ static Expr from_decay(Argument *argument, Expr s, Expr slope)
         return NULL;
     Expr size = expr_sqrt(dag, expr_add(dag, one, expr_dot(dag, x.items, x.items, x.count)));
     Expr weight = expr_pow(dag, size, s);
-    Expr m = bound_everywhere(argument, expr_mul(dag, slope, expr_div(dag, weight, size)));
-    Expr k = m ? bound_everywhere(argument, expr_mul(dag, hessian, weight)) : NULL;
+    Expr m = solver_bound(argument->solver, &argument->problem,
+                          expr_mul(dag, slope, expr_div(dag, weight, size)));
+    Expr k = m ? solver_bound(argument->solver, &argument->problem, expr_mul(dag, hessian, weight))
+               : NULL;
     if (!k)
         return NULL;
     Expr factor = constant_max(expr_mul(dag, expr_integer(dag, 2), k),
@@ -194,7 +187,7 @@ bool bound_by_local_constant(Expr constants[3], Ledger *ledger, Variation variat
     if (!change)
         return false;
     argument.problem.lhs = expr_max(dag, change, expr_mul(dag, slope, argument.radius));
-    const Expr *found = solver.solve(solver.context, &argument.problem);
+    const Expr *found = solver_answer(solver, &argument.problem);
     if (!found)
         return false;
 
@@ -213,11 +206,11 @@ static bool check_local_constant(Conclusion *conclusion, Ledger *ledger, const S
 {
     static const char *const names[] = {"C1", "C2", "C3"};
     Dag *dag = ledger_dag(ledger);
-    size_t variation = 0;
+    slong variation = 0;
     Replay replay = {proof, 0};
     Expr constants[3];
     if (statement->kind != STATEMENT_A5 || proof->hints.count != 2 ||
-        !constant_index(&variation, proof->hints.items[0], VARIATION_COUNT) ||
+        !expr_get_integer(&variation, proof->hints.items[0], 0, VARIATION_COUNT - 1) ||
         !bound_by_local_constant(constants, ledger, (Variation)variation, proof->hints.items[1],
                                  solver_replaying(&replay), conclusion))
         return false;

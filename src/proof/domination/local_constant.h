@@ -1,6 +1,6 @@
 /* Assumption 5 by a majorant of the local Hölder constant that depends on the point. */
 #pragma once
-#include "proof/domination/problem.h"
+#include "proof/domination/solver.h"
 
 /* Where the bound on the change of the gradient over a ball comes from. */
 typedef enum {

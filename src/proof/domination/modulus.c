@@ -1,9 +1,13 @@
 #include "proof/domination/modulus.h"
 
 #include "expr/transform.h"
+#include "proof/domination/cell.h"
 #include "proof/domination/constant.h"
+#include "proof/domination/pattern.h"
 #include "proof/domination/terms.h"
 #include "proof/inequality/cases.h"
+
+#include <string.h>
 
 /* While the DAG is walked, the two constants of a modulus may still be random. */
 typedef struct {
@@ -15,55 +19,10 @@ typedef struct {
     GHashTable *known; /* pattern -> Modulus */
 } Walk;
 
-/* e = pattern(forms): each form is affine in the parameters, which stand for them in the pattern.
- */
-typedef struct {
-    const Model *model;
-    GPtrArray *forms;
-} Pattern;
-
-static bool is_affine(const Model *model, Expr e)
-{
-    if (e->kind == EXPR_VARIABLE)
-        return true;
-    if (e->kind == EXPR_PRODUCT) {
-        Separated parts = separate_factors(model->dag, e, HAS_PARAMETER);
-        return parts.with != e && is_affine(model, parts.with);
-    }
-    for (size_t i = 0; e->kind == EXPR_SUM && i < e->count; i++)
-        if (expr_has(e->operands[i], HAS_PARAMETER) && !is_affine(model, e->operands[i]))
-            return false;
-    return e->kind == EXPR_SUM;
-}
-
-static Expr name_affine_form(ExprMap *map, Expr node, void *context)
-{
-    (void)map;
-    Pattern *pattern = context;
-    const Model *model = pattern->model;
-    if (!expr_has(node, HAS_PARAMETER))
-        return node;
-    if (node->kind == EXPR_EXPECT)
-        return expr_failed(model->dag);
-    if (!is_affine(model, node))
-        return NULL;
-    LOCAL_FMPQ(slope);
-    for (guint i = 0; i < pattern->forms->len; i++) {
-        Expr offset = affine_offset(slope, model->dag, node, pattern->forms->pdata[i]);
-        if (offset)
-            return expr_add(model->dag, expr_scale(model->dag, slope, model->parameters.items[i]),
-                            offset);
-    }
-    if (pattern->forms->len == model->parameters.count)
-        return expr_failed(model->dag);
-    g_ptr_array_add(pattern->forms, (gpointer)node);
-    return model->parameters.items[pattern->forms->len - 1];
-}
-
 static const Expr *solve(const Walk *walk, const Scope *scope, Expr lhs, ExprList terms)
 {
     Problem problem = {ledger_derived(walk->ledger), *scope, lhs, terms, NULL};
-    return walk->solver.solve(walk->solver.context, &problem);
+    return solver_answer(walk->solver, &problem);
 }
 
 static bool is_defined(const Walk *walk, const Scope *scope, Expr e)
@@ -161,23 +120,22 @@ static Modulus of_pattern(const Walk *walk, Expr h, ExprList t)
 static Modulus through_affine_forms(Walk *walk, Expr e)
 {
     Dag *dag = walk->dag;
-    g_autoptr(GPtrArray) forms = g_ptr_array_new();
-    Pattern pattern = {walk->model, forms};
-    g_autoptr(ExprMap) map = expr_map_new(dag, name_affine_form, &pattern);
-    Expr h = expr_map_apply(map, e);
+    Pattern pattern = pattern_of(walk->model, e, walk->model->parameters);
+    Expr h = pattern.outer;
     if (!expr_is_valid(h) || expr_has(h, HAS_RANDOM))
         return (Modulus){0};
     Modulus *modulus = g_hash_table_lookup(walk->known, h);
     if (!modulus) {
         modulus = g_new(Modulus, 1);
-        *modulus = of_pattern(walk, h, (ExprList){walk->model->parameters.items, forms->len});
+        *modulus =
+            of_pattern(walk, h, (ExprList){walk->model->parameters.items, pattern.forms.count});
         g_hash_table_insert(walk->known, (gpointer)h, modulus);
     }
     if (!modulus->holder)
         return *modulus;
     Expr squares = expr_integer(dag, 0);
-    for (guint i = 0; i < forms->len; i++) {
-        ExprList slopes = expr_gradient(dag, forms->pdata[i], walk->model->parameters);
+    for (size_t i = 0; i < pattern.forms.count; i++) {
+        ExprList slopes = expr_gradient(dag, pattern.forms.items[i], walk->model->parameters);
         squares = expr_add(dag, squares, expr_dot(dag, slopes.items, slopes.items, slopes.count));
     }
     Expr stretch = expr_sqrt(dag, squares);
@@ -202,16 +160,9 @@ static Modulus of_sum(Walk *walk, Expr e)
     return total;
 }
 
-/* A constant above the mean of a random constant. */
 static Expr mean_above(const Walk *walk, Expr random)
 {
-    Dag *dag = walk->dag;
-    const Quantity *mean = derived_resolve(ledger_derived(walk->ledger),
-                                           EXPR_LIST(dag, expr_expect(dag, random)), (Domain){0});
-    if (!quantity_is_global(mean))
-        return expr_failed(dag);
-    return expr_neg(dag, constant_below_value(walk->model, expr_neg(dag, mean->values.items[0]),
-                                              (ExprList){0}, (ExprList){0}));
+    return constant_above_means(ledger_derived(walk->ledger), expr_expect(walk->dag, random));
 }
 
 static Modulus modulus_of(Walk *walk, Expr e)
@@ -298,12 +249,8 @@ static Expr quotient_at(Ledger *ledger, ExprList pair)
 {
     const Model *model = ledger_model(ledger);
     size_t count = model->parameters.count;
-    bool usable = pair.count == 2 * count, distinct = false;
-    for (size_t i = 0; usable && i < count; i++) {
-        usable = expr_is_rational(pair.items[count + i]);
-        distinct = distinct || pair.items[i] != pair.items[count + i];
-    }
-    if (!usable || !distinct)
+    if (pair.count != 2 * count || !expr_list_is_rational(pair) ||
+        memcmp(pair.items, pair.items + count, count * sizeof(Expr)) == 0)
         return expr_failed(model->dag);
     return constant_below_value(model,
                                 holder_quotient(ledger, (ExprList){pair.items + count, count}),

@@ -1,6 +1,6 @@
 /* Global moduli of continuity of the gradient, carried through the DAG. */
 #pragma once
-#include "proof/domination/problem.h"
+#include "proof/domination/solver.h"
 
 /* |e(x) - e(y)| <= holder d^alpha + lipschitz d for all x, y at distance d. The two are constants
  * >= 0, or both NULL if nothing is known. */

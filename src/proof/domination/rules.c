@@ -3,6 +3,7 @@
 #include "proof/domination/implication.h"
 #include "proof/domination/local_constant.h"
 #include "proof/domination/modulus.h"
+#include "proof/domination/samplewise.h"
 #include "proof/domination/statement.h"
 
 const Rule *const domination_rules[] = {

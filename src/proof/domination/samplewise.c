@@ -1,6 +1,4 @@
-/* Expected smoothness from an inequality for each draw. By Jensen's inequality the mean of a batch
- * has no larger second moment than one draw. */
-#include "proof/domination/statement.h"
+#include "proof/domination/samplewise.h"
 
 #include "calculus/requirement.h"
 #include "expr/transform.h"
@@ -22,17 +20,15 @@ static Expr probit_curvature(const Model *model, ProbitSplit split)
 }
 
 /* If f is L-smooth and f >= -m, a gradient step of 1/L shows |grad f|^2 <= 2 L (f + m). */
-static bool by_smoothness(Expr constants[2], Problem problem, Solver solver)
+static bool by_smoothness(Expr constants[2], const Problem *problem, Solver solver)
 {
-    const Model *model = problem.scope.model;
+    const Model *model = problem->scope.model;
     Dag *dag = model->dag;
     size_t order = model->parameters.count;
     ProbitSplit split = probit_split(model);
     if (model->gradient.count > 0 || expr_has(split.rest, HAS_SWITCH | HAS_SINGULARITY))
         return false;
-    problem.terms = EXPR_LIST(dag, expr_integer(dag, 1));
-    problem.lhs = expr_neg(dag, model->loss);
-    const Expr *depth = solver.solve(solver.context, &problem);
+    Expr depth = solver_bound(solver, problem, expr_neg(dag, model->loss));
     if (!depth)
         return false;
 
@@ -42,12 +38,13 @@ static bool by_smoothness(Expr constants[2], Problem problem, Solver solver)
         for (size_t j = 0; j <= i; j++)
             hessian[i * order + j] = hessian[j * order + i] =
                 expr_derivative(dag, gradient.items[i], model->parameters.items[j]);
-    problem.lhs = expr_add(dag, expr_spectral(dag, hessian, order), probit_curvature(model, split));
-    const Expr *smoothness = solver.solve(solver.context, &problem);
+    Expr smoothness = solver_bound(
+        solver, problem,
+        expr_add(dag, expr_spectral(dag, hessian, order), probit_curvature(model, split)));
     if (!smoothness)
         return false;
-    constants[1] = expr_add(dag, smoothness[0], smoothness[0]);
-    constants[0] = expr_mul(dag, constants[1], depth[0]);
+    constants[1] = expr_add(dag, smoothness, smoothness);
+    constants[0] = expr_mul(dag, constants[1], depth);
     return true;
 }
 
@@ -64,9 +61,9 @@ const char *bound_samplewise(Expr constants[2], Ledger *ledger, Solver solver)
                        scope_new(model, (Region){0}, ledger_deadline(ledger)),
                        expr_dot(dag, draw->values.items, draw->values.items, draw->values.count),
                        EXPR_LIST(dag, expr_integer(dag, 1), model->loss), NULL};
-    if (by_smoothness(constants, problem, solver))
+    if (by_smoothness(constants, &problem, solver))
         return "every sample's loss is L-smooth and bounded below, so ‖g‖² ≤ 2 L (f − inf f)";
-    const Expr *direct = solver.solve(solver.context, &problem);
+    const Expr *direct = solver_answer(solver, &problem);
     if (!direct)
         return NULL;
     constants[0] = direct[0];

@@ -3,7 +3,6 @@
 #include "enclose/enclose.h"
 #include "expr/transform.h"
 #include "proof/domination/constant.h"
-#include "proof/domination/terms.h"
 #include "proof/inequality/sign.h"
 #include "proof/inequality/statement.h"
 
@@ -37,16 +36,6 @@ bool pose_statement(Posed *posed, Ledger *ledger, const Statement *statement)
     return true;
 }
 
-ExprList problem_variables(const Problem *problem)
-{
-    Dag *dag = problem->scope.dag;
-    Expr *sides = DAG_NEW(dag, Expr, problem->terms.count + 1);
-    for (size_t i = 0; i < problem->terms.count; i++)
-        sides[i] = problem->terms.items[i];
-    sides[problem->terms.count] = problem->lhs;
-    return expr_free_variables(dag, (ExprList){sides, problem->terms.count + 1});
-}
-
 /* The ratio of the sides at a point of the region, at which the one term is positive. */
 static Expr ratio_at(Ledger *ledger, const Goal *goal, const Problem *problem, ExprList point)
 {
@@ -55,7 +44,7 @@ static Expr ratio_at(Ledger *ledger, const Goal *goal, const Problem *problem, E
     ExprList variables = problem_variables(problem);
     Expr term = goal->terms.items[0];
     bool usable =
-        !goal->off_switches && !terms_mention(variables, model->f_star) &&
+        !goal->off_switches && !expr_list_contains(variables, model->f_star) &&
         !expr_has(goal->lhs, HAS_RANDOM) && !expr_has(term, HAS_RANDOM) &&
         constant_is_less(expr_integer(dag, 0), constant_below_value(model, term, variables, point));
     for (const Fact *fact = scope_new(model, goal->region, NULL).facts; usable && fact;

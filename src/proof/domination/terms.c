@@ -1,7 +1,6 @@
 #include "proof/domination/terms.h"
 
 #include "algebra/normal.h"
-#include "expr/transform.h"
 
 /* The number of terms that multiplying out makes, or some number above `limit`. */
 static size_t expanded_size(Expr e, size_t limit)
@@ -38,12 +37,4 @@ Separated separate_factors(Dag *dag, Expr e, ExprTraits traits)
         *part = expr_mul(dag, *part, expr_power(dag, factors.items[i], factors.weights + i));
     }
     return parts;
-}
-
-bool terms_mention(ExprList terms, Expr variable)
-{
-    for (size_t i = 0; i < terms.count; i++)
-        if (expr_depends_on(terms.items[i], variable))
-            return true;
-    return false;
 }

@@ -16,5 +16,3 @@ typedef struct {
     Expr with, without;
 } Separated;
 Separated separate_factors(Dag *dag, Expr e, ExprTraits traits);
-
-bool terms_mention(ExprList terms, Expr variable);

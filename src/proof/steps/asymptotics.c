@@ -2,7 +2,6 @@
 #include "proof/steps/rules.h"
 
 #include "expr/print.h"
-#include "proof/domination/constant.h"
 #include "proof/steps/size.h"
 
 enum { NAMED_CLASSES = 3 }; /* in a reason */
@@ -137,20 +136,20 @@ static Finding finding_by_hints(Ledger *ledger, const Schedule *schedule, Statem
     static Test *const tests[] = {test_positive, test_power_sum, test_least_sum, test_conditioning};
     Test *test = tests[kind - STATEMENT_P1];
     Verdict decisive = kind == STATEMENT_P3 ? VERDICT_PROVED : VERDICT_REFUTED;
-    size_t modulus = 0, residue = 0;
-    if (hints.count == 0 || !constant_index(&modulus, hints.items[0], STEP_PERIOD_LIMIT + 1))
+    slong modulus = 0, residue = 0;
+    if (hints.count == 0 || !expr_get_integer(&modulus, hints.items[0], 1, STEP_PERIOD_LIMIT))
         return (Finding){0};
 
     Finding finding = {0};
     if (hints.count == 1 && modulus <= STEP_CLASS_LIMIT) {
-        finding = over_classes(schedule, test, (slong)modulus, decisive);
-    } else if (hints.count == 2 && constant_index(&residue, hints.items[1], modulus)) {
-        finding = in_class(schedule, test, (ResidueClass){(slong)modulus, (slong)residue});
+        finding = over_classes(schedule, test, modulus, decisive);
+    } else if (hints.count == 2 && expr_get_integer(&residue, hints.items[1], 0, modulus - 1)) {
+        finding = in_class(schedule, test, (ResidueClass){modulus, residue});
         if (finding.verdict != decisive)
             return (Finding){0};
     }
     bool lacks_terms =
-        finding.verdict == VERDICT_PROVED && !has_all_terms(ledger, schedule, kind, (slong)modulus);
+        finding.verdict == VERDICT_PROVED && !has_all_terms(ledger, schedule, kind, modulus);
     return lacks_terms ? (Finding){0} : finding;
 }
 

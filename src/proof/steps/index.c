@@ -11,8 +11,7 @@ enum { INDEX_BITS_LIMIT = 1024 };
 static const fmpz *natural_hint(const Proof *proof)
 {
     Expr hint = proof->hints.count == 1 ? proof->hints.items[0] : NULL;
-    bool valid = hint && expr_is_rational(hint) && fmpz_is_one(fmpq_denref(hint->value)) &&
-                 fmpq_sgn(hint->value) >= 0 &&
+    bool valid = hint && expr_is_integer(hint) && fmpq_sgn(hint->value) >= 0 &&
                  fmpz_bits(fmpq_numref(hint->value)) <= INDEX_BITS_LIMIT;
     return valid ? fmpq_numref(hint->value) : NULL;
 }

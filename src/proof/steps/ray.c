@@ -172,13 +172,18 @@ static const RayBound *scaled(Ray *ray, const RayBound *bound, const fmpq_t fact
     return result;
 }
 
+/* The content comes out first: rounded apart, the terms of 0.1 + 0.1 cos t would reach below 0. */
 static const RayBound *of_sum(Ray *ray, Expr e)
 {
+    LOCAL_FMPQ(content);
+    e = expr_primitive_part(ray->dag, content, e, true);
+    if (e->kind != EXPR_SUM)
+        return scaled(ray, ray_bound(ray, e), content);
     g_autofree const RayBound **parts = g_new(const RayBound *, e->count + 1);
     for (size_t i = 0; i < e->count; i++)
         parts[i] = scaled(ray, ray_bound(ray, e->operands[i]), e->weights + i);
     parts[e->count] = scaled(ray, bounded_new(ray, true), e->value);
-    return combine(ray, parts, e->count + 1, true);
+    return scaled(ray, combine(ray, parts, e->count + 1, true), content);
 }
 
 static const RayBound *of_product(Ray *ray, const Expr *bases, const fmpq *exponents, size_t count)
@@ -232,13 +237,6 @@ static const RayBound *of_logarithm(Ray *ray, Expr e, const RayBound *argument)
     return combine(ray, (const RayBound *[]){ray_bound(ray, argument->exponent), rest}, 2, true);
 }
 
-static Expr through_exponentials(Dag *dag, Expr hyperbolic)
-{
-    Expr u = hyperbolic->operands[0], up = expr_exp(dag, u), down = expr_exp(dag, expr_neg(dag, u));
-    Expr twice = (hyperbolic->primitive == PRIMITIVE(COSH) ? expr_add : expr_sub)(dag, up, down);
-    return expr_mul(dag, expr_fraction(dag, 1, 2), twice);
-}
-
 static const RayBound *of_function(Ray *ray, Expr e)
 {
     const RayBound *argument = ray_bound(ray, e->operands[0]);
@@ -248,9 +246,9 @@ static const RayBound *of_function(Ray *ray, Expr e)
         return of_logarithm(ray, e, argument);
     RayBound *result = bounded_new(ray, argument->smooth);
     ray_range(&result->ratio, ray, e->operands[0]);
-    if ((e->primitive == PRIMITIVE(COSH) || e->primitive == PRIMITIVE(SINH)) &&
-        !interval_is_finite(&result->ratio))
-        return ray_bound(ray, through_exponentials(ray->dag, e));
+    Expr exponentials = expr_as_exponentials(ray->dag, e);
+    if (exponentials != e && !interval_is_finite(&result->ratio))
+        return ray_bound(ray, exponentials);
     if (e->primitive == PRIMITIVE(EXP) && !interval_is_finite(&result->ratio) && argument->smooth)
         return ray_bound_new(ray, e->operands[0], true);
     if (e->primitive == PRIMITIVE(SIGMOID) && arf_is_neg_inf(result->ratio.lo) &&

@@ -3,6 +3,8 @@
 #include "expr/print.h"
 #include "proof/steps/schedule.h"
 
+enum { PRECISION = 128 };
+
 typedef struct {
     const char *name, *conclusion;
     StatementKind last_assumption, last_property;
@@ -15,35 +17,30 @@ static const TheoremRow theorem_rows[] = {
      STATEMENT_A5, STATEMENT_P4},
 };
 
-/* "A5 and P2 are refuted"; nothing if no hypothesis has this verdict. */
-static void append_blockers(GString *text, const Ledger *ledger, const Theorem *theorem,
-                            Verdict verdict)
+/* "A5 and P2 are refuted"; NULL if no hypothesis has this verdict. */
+static const char *blockers(const Ledger *ledger, const Theorem *theorem, Verdict verdict)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    Dag *dag = ledger_dag(ledger);
+    const char *names[STATEMENT_CONDITION];
+    size_t count = 0;
     for (size_t i = 0; i < theorem->blocked_count; i++)
         if (ledger_conclusion(ledger, theorem->blocked_by[i])->verdict == verdict)
-            g_ptr_array_add(names, (void *)theorem->blocked_by[i]->name);
-    if (names->len == 0)
-        return;
-    g_string_append(text, text->len > 0 ? ", and " : "");
-    for (guint i = 0; i < names->len; i++)
-        g_string_append_printf(text, "%s%s",
-                               i == 0               ? ""
-                               : i + 1 < names->len ? ", "
-                                                    : " and ",
-                               (const char *)names->pdata[i]);
-    g_string_append_printf(text, " %s %s", names->len == 1 ? "is" : "are",
-                           verdict == VERDICT_REFUTED ? "refuted" : "unknown");
+            names[count++] = theorem->blocked_by[i]->name;
+    return count == 0 ? NULL
+                      : dag_printf(dag, "%s %s %s", dag_words(dag, names, count),
+                                   count == 1 ? "is" : "are",
+                                   verdict == VERDICT_REFUTED ? "refuted" : "unknown");
 }
 
-static const char *blocked_sentence(Ledger *ledger, const Theorem *theorem)
+static const char *blocked_sentence(const Ledger *ledger, const Theorem *theorem)
 {
-    g_autoptr(GString) blockers = g_string_new(NULL);
-    append_blockers(blockers, ledger, theorem, VERDICT_REFUTED);
-    bool is_refuted = blockers->len > 0;
-    append_blockers(blockers, ledger, theorem, VERDICT_UNKNOWN);
-    return dag_printf(ledger_dag(ledger), "The %s theorem %s: %s.", theorem->name,
-                      is_refuted ? "does not apply" : "is not shown to apply", blockers->str);
+    Dag *dag = ledger_dag(ledger);
+    const char *refuted = blockers(ledger, theorem, VERDICT_REFUTED);
+    const char *unknown = blockers(ledger, theorem, VERDICT_UNKNOWN);
+    if (!refuted)
+        return dag_printf(dag, "The %s theorem is not shown to apply: %s.", theorem->name, unknown);
+    return dag_printf(dag, "The %s theorem does not apply: %s%s%s.", theorem->name, refuted,
+                      unknown ? ", and " : "", unknown ? unknown : "");
 }
 
 static bool has_bounded_condition_number(const Schedule *schedule)
@@ -91,15 +88,13 @@ static void add_stability_bounds(StepResult *result, Ledger *ledger, const Sched
     fmpq_add_fmpz(index, index, first);
     result->index = expr_rational(dag, index);
 
-    LOCAL_INTERVAL(bound);
+    Interval *bound = dag_intervals(dag, 1);
     LOCAL_INTERVAL(tail);
     fmpz_add_ui(first, first, 1);
     schedule_sum(&tail, schedule, first);
-    interval_set_si(&bound, 1);
-    interval_sub(&bound, &bound, &tail, 128);
-    Conclusion holder = {0};
-    conclusion_set_best(&holder, dag, &bound);
-    result->stay_bound = holder.best;
+    interval_set_si(bound, 1);
+    interval_sub(bound, bound, &tail, PRECISION);
+    result->stay_bound = bound;
 }
 
 /* c / (k + 1)^gamma has P2 for gamma (1 + alpha) > 1, P3 for gamma <= 1 and P4 for gamma > 0. */

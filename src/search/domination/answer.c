@@ -8,6 +8,9 @@
 
 enum { RESCALINGS = 6 };
 
+/* Percentages of the work that is left, for an attempt that another may follow. */
+enum { CHOICE_SHARE = 35, FIRST_METHOD_SHARE = 65 };
+
 double constants_score(const Expr *constants, size_t count)
 {
     double score = 0;
@@ -77,7 +80,7 @@ Answer find_by_growth(const Problem *problem, Budget *budget)
     Expr *weights = DAG_NEW(dag, Expr, count), *next = DAG_NEW(dag, Expr, count);
     for (size_t choice = 0; choose_terms(weights, problem, unit, choice); choice++) {
         bool is_last = !choose_terms(next, problem, unit, choice + 1);
-        Budget part = budget_borrow(budget, is_last ? 100 : 35);
+        Budget part = budget_borrow(budget, is_last ? 100 : CHOICE_SHARE);
         const int64_t granted = part.work;
         const Proof *proof = find_growth(problem, expr_list(dag, weights, count), &part);
         budget_return(budget, &part);
@@ -100,18 +103,22 @@ static Answer sharpened(const Problem *problem, Answer rough, slong digits, Budg
 Answer find_answer(const Problem *problem, Stage stage, slong digits, Budget *budget)
 {
     Answer answer = find_quadratic(problem, digits, budget);
+    if (answer.proof)
+        return answer;
 
-    /* The calculus nearly always needs a constant term. */
-    bool growth_first = problem_unit(problem) < problem->terms.count;
-    for (int turn = 0; turn < 2 && !answer.proof; turn++) {
-        Budget part = budget_borrow(budget, turn == 0 && stage != STAGE_QUICK ? 65 : 100);
-        if (growth_first == (turn == 0))
-            answer = find_by_growth(problem, &part);
-        else if (stage != STAGE_QUICK)
-            answer = find_by_guessing(problem, NULL, digits, &part);
-        budget_return(budget, &part);
-        if (answer.proof && turn == 0 && growth_first && problem->terms.count == 1)
-            return sharpened(problem, answer, digits, budget);
-    }
-    return answer;
+    /* The calculus nearly always needs a constant term, and guessing is never quick. */
+    bool has_unit = problem_unit(problem) < problem->terms.count, may_guess = stage != STAGE_QUICK;
+    Budget part = budget_borrow(budget, may_guess ? FIRST_METHOD_SHARE : 100);
+    if (has_unit)
+        answer = find_by_growth(problem, &part);
+    else if (may_guess)
+        answer = find_by_guessing(problem, NULL, digits, &part);
+    budget_return(budget, &part);
+
+    if (answer.proof)
+        return has_unit && problem->terms.count == 1 ? sharpened(problem, answer, digits, budget)
+                                                     : answer;
+    if (!has_unit)
+        return find_by_growth(problem, budget);
+    return may_guess ? find_by_guessing(problem, NULL, digits, budget) : answer;
 }

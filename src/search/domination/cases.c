@@ -4,11 +4,13 @@
 #include "expr/transform.h"
 #include "law/rows.h"
 #include "proof/domination/constant.h"
-#include "proof/domination/statement.h"
 #include "search/domination/answer.h"
 #include "search/domination/relations.h"
 
 enum { DEPTH_LIMIT = 12, FEW_VARIABLES = 3, NODE_WORK = 8 };
+
+/* Percentages of the work that is left: for one case, and for the general prover within it. */
+enum { CASE_SHARE = 60, PROVER_SHARE = 50 };
 
 /* Where `test` has one of `signs`, and where it has not. */
 typedef struct {
@@ -78,10 +80,10 @@ static Split at_threshold(Cell *cell, Expr u, slong threshold)
     return beyond && changes_sign ? split : (Split){0};
 }
 
-static Split first_open(Cell *cell, ExprList arguments, slong size)
+static Split first_open(Cell *cell, ExprList arguments, slong threshold)
 {
     for (size_t i = 0; i < 2 * arguments.count; i++) {
-        Split split = at_threshold(cell, arguments.items[i / 2], i % 2 ? -size : size);
+        Split split = at_threshold(cell, arguments.items[i / 2], i % 2 ? -threshold : threshold);
         if (split.test && expr_has(split.test, HAS_PARAMETER | HAS_SYMBOL) && is_open(cell, split))
             return split;
     }
@@ -93,8 +95,8 @@ static Split first_open(Cell *cell, ExprList arguments, slong size)
 static Split choose_split(Cell *cell)
 {
     static const struct {
-        size_t list;
-        slong size;
+        size_t list;     /* 0 for the one that goes first */
+        slong threshold; /* on either side of 0 */
     } order[] = {{0, 0}, {0, 1}, {1, 0}, {1, 1}, {0, 16}, {1, 16}};
     Dag *dag = cell_scope(cell)->dag;
     g_autoptr(GPtrArray) nodes = expr_nodes(cell_parts(cell), expr_is_expectation);
@@ -110,7 +112,7 @@ static Split choose_split(Cell *cell)
                         {variables.items, variables.count <= FEW_VARIABLES ? variables.count : 0}};
     Split split = {0};
     for (size_t k = 0; k < G_N_ELEMENTS(order) && !split.test; k++)
-        split = first_open(cell, lists[order[k].list ^ (variables.count == 1)], order[k].size);
+        split = first_open(cell, lists[order[k].list ^ (variables.count == 1)], order[k].threshold);
     return split;
 }
 
@@ -144,7 +146,7 @@ static const Proof *prove_on_bounded_cell(const GrowthCase *calculus, Budget *bu
     for (size_t i = 0; i < variables.count; i++)
         if (!interval_is_finite(cell_range(calculus->cell, variables.items[i])))
             return NULL;
-    Budget part = budget_borrow(budget, 50);
+    Budget part = budget_borrow(budget, PROVER_SHARE);
     const Proof *proof = find_by_guessing(&problem, NULL, DIGITS_SHORT, &part).proof;
     budget_return(budget, &part);
     return proof;
@@ -156,7 +158,7 @@ static const Proof *settle(Split *split, const Tree *tree, const Scope *scope)
     if (!budget_spend(tree->budget, cell_work(scope, tree->parts)))
         return NULL;
     g_autoptr(GPtrArray) relations = g_ptr_array_new();
-    Budget part = budget_borrow(tree->budget, 60);
+    Budget part = budget_borrow(tree->budget, CASE_SHARE);
     CaseSearch search = {
         tree->problem, scope->dag,   growth_case_new(tree->problem, scope, tree->parts, &part),
         &part,         tree->lemmas, relations};

@@ -5,7 +5,6 @@
 #include "expr/transform.h"
 #include "proof/domination/constant.h"
 #include "proof/domination/terms.h"
-#include "search/domination/answer.h"
 #include "search/inequality/minimum.h"
 #include "search/inequality/prove.h"
 #include "search/inequality/shape.h"
@@ -13,7 +12,7 @@
 
 #include <math.h>
 
-enum { FACTOR_WORK = 40 };
+enum { FACTOR_WORK = 40, LEMMA_SHARE = 40 /* percent of the work */ };
 
 /* The polynomial factor of a term, whose degree is added to `degree`. */
 static Expr polynomial_part(Dag *dag, fmpq_t degree, Expr term)
@@ -147,7 +146,7 @@ static const Lemma *coercivity(CaseSearch *search, Expr form, Expr pure)
         return lemma;
     lemma->surplus = expr_sub(dag, form, expr_mul(dag, share, pure));
     Scope all = scope_new(search->problem->scope.model, (Region){0}, search->budget->deadline);
-    Budget part = budget_borrow(search->budget, 40);
+    Budget part = budget_borrow(search->budget, LEMMA_SHARE);
     lemma->proof = find_sign(&all, lemma->surplus, SIGNS_NONNEGATIVE, &part);
     budget_return(search->budget, &part);
     return lemma;

@@ -3,9 +3,8 @@
 
 #include "algebra/simplex.h"
 #include "proof/domination/terms.h"
-#include "search/domination/answer.h"
 
-enum { CELLS_PER_UNIT = 32 };
+enum { CELLS_PER_UNIT = 32, PROGRAM_SHARE = 20 /* percent of the work */ };
 
 /* The rows, multiplied out, and their terms that are not yet known to grow as slowly as they do. */
 typedef struct {
@@ -103,7 +102,7 @@ void offer_combinations(CaseSearch *search, ExprList rows)
             if (!g_ptr_array_find(large, parts.items[k], NULL) && is_large(&system, parts.items[k]))
                 g_ptr_array_add(large, (gpointer)parts.items[k]);
     }
-    Budget part = budget_borrow(search->budget, 20);
+    Budget part = budget_borrow(search->budget, PROGRAM_SHARE);
     for (guint j = 0; j < large->len && budget_spend(&part, 1); j++)
         if (is_large(&system, large->pdata[j]))
             isolate(&system, j, &part);

@@ -1,121 +1,26 @@
+/* The order of the searches for a statement with constants. */
 #include "search/strategy.h"
 
 #include "proof/domination/constant.h"
-#include "proof/domination/local_constant.h"
-#include "proof/domination/modulus.h"
+#include "proof/domination/samplewise.h"
 #include "proof/domination/statement.h"
 #include "search/domination/answer.h"
+#include "search/domination/local.h"
+#include "search/domination/recorder.h"
 #include "search/inequality/minimum.h"
 #include "search/inequality/prove.h"
 
 #include <math.h>
 
-static const int64_t stage_work[] = {
-    [STAGE_QUICK] = 10000,
-    [STAGE_THOROUGH] = 400000,
-    [STAGE_POLISH] = 100000,
-};
-
-enum { DECAY_PROBLEMS = 3 }; /* bounds on the gradient and the Hessian, and the inequality */
-
-/* A solver that searches, and keeps its proofs as the premises of a rule. */
-typedef struct {
-    Ledger *ledger;
-    Stage stage;
-    Budget *budget;
-    GPtrArray *premises;
-} Recorder;
-
-static const Expr *solve_and_record(void *context, const Problem *problem)
+static bool find_samplewise(Ledger *ledger, const Statement *statement, Stage stage, int64_t work)
 {
-    Recorder *recorder = context;
-    Budget part = budget_borrow(recorder->budget, problem->terms.count > 1 ? 70 : 20);
-    /* The inequality of A5, with its three terms, is beyond guessing. */
-    Answer answer = problem->terms.count > 2
-                        ? find_by_growth(problem, &part)
-                        : find_answer(problem, recorder->stage, DIGITS_SHORT, &part);
-    budget_return(recorder->budget, &part);
-    const Proof *none = proof_new(problem->scope.dag, "none", (ExprList){0});
-    g_ptr_array_add(recorder->premises, (gpointer)(answer.proof ? answer.proof : none));
-    return answer.constants;
-}
-
-static Solver start_recording(Recorder *recorder)
-{
-    g_ptr_array_set_size(recorder->premises, 0);
-    return (Solver){solve_and_record, recorder};
-}
-
-static bool submit_recorded(const Recorder *recorder, const Statement *statement, const Rule *rule,
-                            ExprList hints)
-{
-    Dag *dag = ledger_dag(recorder->ledger);
-    Proof *proof = proof_new(dag, rule->name, hints);
-    proof_set_premises(dag, proof, (const Proof *const *)recorder->premises->pdata,
-                       recorder->premises->len);
-    return ledger_submit(recorder->ledger, statement, proof);
-}
-
-/* Two points, one after the other, with a large Hölder quotient; or none. */
-static ExprList steepest_pair(Ledger *ledger, Budget *budget)
-{
-    const Model *model = ledger_model(ledger);
-    Dag *dag = model->dag;
-    Scope scope = scope_new(model, (Region){0}, budget->deadline);
-    ExprList others = scope_fresh_variables(&scope, model->loss, model->parameters.count);
-    Minimum minimum = guess_minimum(&scope, expr_neg(dag, holder_quotient(ledger, others)), budget);
-    return isfinite(minimum.value) ? minimum_point(dag, &minimum, 1e-6) : (ExprList){0};
-}
-
-static void find_holder(Recorder *recorder, const Statement *statement)
-{
-    Ledger *ledger = recorder->ledger;
-    if (!expr_is_one(ledger_model(ledger)->alpha) &&
-        gradient_modulus(ledger, false, start_recording(recorder)).holder) {
-        Budget part = {stage_work[STAGE_QUICK], recorder->budget->deadline};
-        submit_recorded(recorder, statement, &rule_holder, steepest_pair(ledger, &part));
-    }
-}
-
-static bool try_variation(Recorder *recorder, const Statement *statement, Variation variation,
-                          Expr decay)
-{
-    Dag *dag = ledger_dag(recorder->ledger);
-    Expr constants[3];
-    recorder->budget->work = stage_work[STAGE_THOROUGH] / 2;
-    return bound_by_local_constant(constants, recorder->ledger, variation, decay,
-                                   start_recording(recorder), NULL) &&
-           submit_recorded(recorder, statement, &rule_local_constant,
-                           EXPR_LIST(dag, expr_integer(dag, variation), decay));
-}
-
-/* A Hessian that decays is bounded, and one that is bounded needs no closer look at its growth. */
-static void find_local_constant(Recorder *recorder, const Statement *statement)
-{
-    Ledger *ledger = recorder->ledger;
-    Dag *dag = ledger_dag(ledger);
-    Expr zero = expr_integer(dag, 0);
-    if (try_variation(recorder, statement, VARIATION_PROVED, zero))
-        return;
-    if (ledger_verdict(ledger, STATEMENT_LIPSCHITZ) == VERDICT_PROVED) {
-        /* The fastest decay that can be shown is the best; with it, the last problem is reached. */
-        bool is_tried = false;
-        for (slong quarters = 4; quarters > 0 && !is_tried; quarters--) {
-            try_variation(recorder, statement, VARIATION_DECAY, expr_fraction(dag, quarters, 4));
-            is_tried = recorder->premises->len == DECAY_PROBLEMS;
-        }
-    } else if (expr_is_one(ledger_model(ledger)->alpha) ||
-               !try_variation(recorder, statement, VARIATION_MODULUS, zero)) {
-        try_variation(recorder, statement, VARIATION_HESSIAN, zero);
-    }
-}
-
-static bool find_samplewise(Recorder *recorder, const Statement *statement)
-{
+    if (statement->kind != STATEMENT_EXPECTED_SMOOTHNESS)
+        return false;
+    Recorder *recorder = recorder_new(ledger, stage);
+    recorder->budget.work = work;
     Expr constants[2];
-    return statement->kind == STATEMENT_EXPECTED_SMOOTHNESS &&
-           bound_samplewise(constants, recorder->ledger, start_recording(recorder)) &&
-           submit_recorded(recorder, statement, &rule_samplewise, (ExprList){0});
+    return bound_samplewise(constants, ledger, recorder_solver(recorder)) &&
+           recorder_submit(recorder, statement, &rule_samplewise, (ExprList){0});
 }
 
 /* The constants in force, if they came from the growth calculus, which is seldom sharp. */
@@ -152,7 +57,7 @@ static ExprList extreme_point(const Problem *problem, const Statement *statement
     if (problem->terms.count > 1)
         return (ExprList){0};
     Scope scope = scope_assume(&problem->scope, problem->terms.items[0], SIGNS_POSITIVE);
-    Budget budget = {stage_work[statement->least ? STAGE_POLISH : STAGE_QUICK], scope.deadline};
+    Budget budget = {stage_work(statement->least ? STAGE_POLISH : STAGE_QUICK), scope.deadline};
     Expr ratio = expr_div(dag, expr_neg(dag, problem->lhs), problem->terms.items[0]);
     Minimum minimum = guess_minimum(&scope, ratio, &budget);
     return isfinite(minimum.value) ? minimum_point(dag, &minimum, 1e-7) : (ExprList){0};
@@ -163,23 +68,23 @@ static bool is_plain_bound(const Problem *problem)
     return problem->terms.count == 1 && expr_is_rational(problem->terms.items[0]);
 }
 
-static bool find_for_goal(Recorder *recorder, const Statement *statement, const Posed *posed)
+static bool find_for_goal(Ledger *ledger, const Statement *statement, const Posed *posed,
+                          Stage stage)
 {
-    Ledger *ledger = recorder->ledger;
     Dag *dag = ledger_dag(ledger);
-    Budget *budget = recorder->budget;
+    Budget *budget = &(Budget){stage_work(stage), ledger_deadline(ledger)};
     const Problem problem = posed->problem;
     const Proof *domain = find_domain(&problem.scope, posed->domain, budget);
     if (!domain)
         return false;
     slong digits = statement->least ? DIGITS_KEPT : DIGITS_SHORT;
     Answer answer = {0};
-    if (recorder->stage == STAGE_POLISH)
+    if (stage == STAGE_POLISH)
         answer = polish(&problem, rough_constants(ledger, statement), digits, budget);
     else if (is_plain_bound(&problem))
         answer = find_by_growth(&problem, budget); /* the general prover has had its turn */
     else
-        answer = find_answer(&problem, recorder->stage, digits, budget);
+        answer = find_answer(&problem, stage, digits, budget);
     if (!answer.proof)
         return false;
     Proof *proof = proof_new(dag, rule_domination.name, extreme_point(&problem, statement));
@@ -187,35 +92,27 @@ static bool find_for_goal(Recorder *recorder, const Statement *statement, const 
     return ledger_submit(ledger, statement, proof);
 }
 
-static void find_constants(Recorder *recorder, const Statement *statement)
+static void find_constants(Ledger *ledger, const Statement *statement, Stage stage)
 {
-    if (recorder->stage == STAGE_POLISH && !rough_constants(recorder->ledger, statement))
-        return;
     Posed posed;
-    if (!pose_statement(&posed, recorder->ledger, statement) ||
-        (recorder->stage == STAGE_POLISH && is_plain_bound(&posed.problem)))
+    if ((stage == STAGE_POLISH && !rough_constants(ledger, statement)) ||
+        !pose_statement(&posed, ledger, statement) ||
+        (stage == STAGE_POLISH && is_plain_bound(&posed.problem)))
         return;
-    const Goal *goal = posed.goal;
 
-    /* Where an expectation remains, a single draw is easier to handle and gives better constants.
-     */
-    if (expr_has(goal->lhs, HAS_EXPECT) && find_samplewise(recorder, statement))
+    /* Where an expectation remains, one draw is easier to handle and gives better constants. */
+    bool has_mean = expr_has(posed.goal->lhs, HAS_EXPECT);
+    if (has_mean && find_samplewise(ledger, statement, stage, stage_work(stage)))
         return;
-    recorder->budget->work = stage_work[recorder->stage];
-    if (find_for_goal(recorder, statement, &posed) || recorder->stage != STAGE_THOROUGH ||
-        expr_has(goal->lhs, HAS_EXPECT))
-        return;
-    recorder->budget->work = stage_work[STAGE_POLISH];
-    find_samplewise(recorder, statement);
+    if (!find_for_goal(ledger, statement, &posed, stage) && !has_mean && stage == STAGE_THOROUGH)
+        find_samplewise(ledger, statement, stage, stage_work(STAGE_POLISH));
 }
 
 void find_domination(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)
 {
-    Budget budget = {stage_work[stage], effort->deadline};
-    g_autoptr(GPtrArray) premises = g_ptr_array_new();
-    Recorder recorder = {ledger, stage, &budget, premises};
+    (void)effort;
     if (statement->kind != STATEMENT_HOLDER && statement->kind != STATEMENT_A5)
-        find_constants(&recorder, statement);
+        find_constants(ledger, statement, stage);
     else if (stage == STAGE_THOROUGH)
-        (statement->kind == STATEMENT_A5 ? find_local_constant : find_holder)(&recorder, statement);
+        (statement->kind == STATEMENT_A5 ? find_local_constant : find_holder)(ledger, statement);
 }

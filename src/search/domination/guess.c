@@ -7,9 +7,19 @@
 
 #include <math.h>
 
-enum { SLOPES = 3, FAR_LEVEL = 1000000 };
+enum { SLOPES = 3, FAR_LEVEL = 1000000 /* of the gauge, beyond which a ratio counts as far out */ };
+
+/* Percentages of the work that is left. */
+enum {
+    SAMPLING_SHARE = 12,
+    RATIO_SHARE = 35,
+    OFFSET_SHARE = 25,
+    BOUND_SHARE = 30,
+    MAIN_SHARE = 60
+};
 
 static const double BOUND_TOLERANCE = 0.03;
+static const double SAMPLING_ERROR = 1e-9; /* by which a sample may exceed a supremum */
 
 typedef struct {
     const Problem *problem;
@@ -23,7 +33,7 @@ typedef struct {
 /* Its value is the negative of the supremum. */
 static Minimum guess_supremum(const Guess *guess, const Scope *scope, Expr e)
 {
-    Budget part = budget_borrow(guess->budget, 12);
+    Budget part = budget_borrow(guess->budget, SAMPLING_SHARE);
     Minimum minimum = guess_minimum(scope, expr_neg(guess->dag, e), &part);
     budget_return(guess->budget, &part);
     if (minimum.is_unbounded || !isfinite(minimum.value))
@@ -72,14 +82,14 @@ static Answer by_ratio(const Guess *guess, slong digits)
     if (!isfinite(ratio))
         return (Answer){0};
     const Expr trials[] = {
-        decimal_above(dag, ratio * (1 - 1e-9), digits),
+        decimal_above(dag, ratio * (1 - SAMPLING_ERROR), digits),
         decimal_above(dag, ratio * (1 + 4 * pow(10, (double)-digits)), digits + 1),
         decimal_above(dag, ratio * 1.1, DIGITS_SHORT),
         decimal_above(dag, ratio > 0 ? ratio * 4 : 1, 1),
     };
     Answer answer = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(trials) && !answer.proof; i++)
-        answer = try_constants(guess, trials[i], NULL, 35);
+        answer = try_constants(guess, trials[i], NULL, RATIO_SHARE);
     return answer;
 }
 
@@ -94,20 +104,22 @@ static Expr left_over(const Guess *guess, Expr slope)
 static Answer by_slope(const Guess *guess, Expr slope, double offset)
 {
     Dag *dag = guess->dag;
-    const double trials[] = {offset > 1e-9 ? offset * (1 - 1e-9) : 0, offset * 1.1 + 0.01};
+    const double trials[] = {offset > SAMPLING_ERROR ? offset * (1 - SAMPLING_ERROR) : 0,
+                             offset * 1.1 + 0.01};
     Answer answer = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(trials) && !answer.proof; i++)
-        answer = try_constants(guess, slope, decimal_above(dag, trials[i], DIGITS_SHORT), 25);
+        answer =
+            try_constants(guess, slope, decimal_above(dag, trials[i], DIGITS_SHORT), OFFSET_SHARE);
     if (answer.proof)
         return answer;
-    Budget part = budget_borrow(guess->budget, 30);
+    Budget part = budget_borrow(guess->budget, BOUND_SHARE);
     Bound bound = find_bound(&guess->problem->scope, left_over(guess, slope), SIDE_UPPER,
                              BOUND_TOLERANCE, &part);
     budget_return(guess->budget, &part);
     if (!bound.value)
         return answer;
     Expr loose = constant_above(dag, constant_max(bound.value, expr_integer(dag, 0)), DIGITS_SHORT);
-    return try_constants(guess, slope, loose, 60);
+    return try_constants(guess, slope, loose, MAIN_SHARE);
 }
 
 /* lhs <= C0 + C gauge. Slopes start from the ratio far out, and the most promising is tried first.
@@ -161,7 +173,7 @@ Answer find_by_guessing(const Problem *problem, const Expr *ceilings, slong digi
     Answer answer = {0};
     for (size_t choice = 0; !answer.proof && choose_terms(weights, problem, unit, choice);
          choice++) {
-        Budget part = budget_borrow(budget, count > 2 ? 60 : 100);
+        Budget part = budget_borrow(budget, count > 2 ? MAIN_SHARE : 100);
         Guess guess = {
             problem, dag,  weights, ceilings, expr_dot(dag, weights, problem->terms.items, count),
             unit,    &part};

@@ -6,7 +6,9 @@ engine_sources += files(
   'find.c',
   'guess.c',
   'implication.c',
+  'local.c',
   'quadratic.c',
   'radial.c',
+  'recorder.c',
   'relations.c',
 )

@@ -4,10 +4,14 @@
 
 #include "algebra/normal.h"
 #include "proof/domination/constant.h"
-#include "proof/domination/statement.h"
 #include "proof/inequality/matrix.h"
 
-enum { DECADE_LIMIT = 256, CUBED_ORDER_PER_UNIT = 16, TEST_ALLOWANCE = 60 };
+enum {
+    DECADE_LIMIT = 256, /* constants are sought between 10^-this and 10^this */
+    LEAST_DIGITS = 3,
+    CUBED_ORDER_PER_UNIT = 16, /* of work, in a test of definiteness */
+    TEST_ALLOWANCE = 60,       /* the search starts only if it can afford this many tests */
+};
 
 typedef struct {
     const Problem *problem;
@@ -113,12 +117,22 @@ static Expr least_on(const Ray *ray, slong digits)
             return NULL;
     for (; low < 0 && low > -DECADE_LIMIT && serves_at(ray, 1, low); low *= 4)
         high = low;
-    while (high - low > 1)
-        *(serves_at(ray, 1, low + (high - low) / 2) ? &high : &low) = low + (high - low) / 2;
+    while (high - low > 1) {
+        slong middle = low + (high - low) / 2;
+        if (serves_at(ray, 1, middle))
+            high = middle;
+        else
+            low = middle;
+    }
 
     slong exponent = high - digits, fails = 0, serves = (slong)n_pow(10, (ulong)digits);
-    while (serves - fails > 1)
-        *(serves_at(ray, (serves + fails) / 2, exponent) ? &serves : &fails) = (serves + fails) / 2;
+    while (serves - fails > 1) {
+        slong middle = (serves + fails) / 2;
+        if (serves_at(ray, middle, exponent))
+            serves = middle;
+        else
+            fails = middle;
+    }
     return decimal(dag, serves, exponent);
 }
 
@@ -181,18 +195,16 @@ Answer find_quadratic(const Problem *problem, slong digits, Budget *budget)
 {
     Dag *dag = problem->scope.dag;
     size_t count = problem->terms.count;
-    Expr *sides = DAG_NEW(dag, Expr, count + 1);
-    for (size_t i = 0; i <= count; i++) {
-        sides[i] = i < count ? problem->terms.items[i] : problem->lhs;
-        if (!has_degree_within(sides[i], 2))
+    ExprList sides = problem_sides(problem);
+    for (size_t i = 0; i < sides.count; i++)
+        if (!has_degree_within(sides.items[i], 2))
             return (Answer){0};
-    }
     int64_t order = (int64_t)problem_variables(problem).count + 1;
     if (order * order * order / CUBED_ORDER_PER_UNIT * TEST_ALLOWANCE > budget->work)
         return (Answer){0};
-    g_autoptr(Fractions) fractions = fractions_new(dag, (ExprList){sides, count + 1}, ATOMS_PLAIN);
+    g_autoptr(Fractions) fractions = fractions_new(dag, sides, ATOMS_PLAIN);
     Pencil pencil = {.problem = problem, .dag = dag, .count = count, .budget = budget};
     const Expr *constants =
-        fractions ? quadratic_constants(&pencil, fractions, MAX(digits, 3)) : NULL;
+        fractions ? quadratic_constants(&pencil, fractions, MAX(digits, LEAST_DIGITS)) : NULL;
     return constants ? prove_constants(problem, constants, budget) : (Answer){0};
 }

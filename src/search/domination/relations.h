@@ -1,6 +1,6 @@
 /* The search for relations from which the growth calculus learns, in one case of a problem. */
 #pragma once
-#include "proof/domination/problem.h"
+#include "proof/domination/growth_proof.h"
 
 typedef struct {
     const Problem *problem;

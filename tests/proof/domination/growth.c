@@ -1,5 +1,5 @@
 #include "proof/domination/constant.h"
-#include "proof/domination/problem.h"
+#include "proof/domination/growth_proof.h"
 #include "support/cases.h"
 #include "support/suite.h"
 
