@@ -3,7 +3,7 @@
 #include "expr/transform.h"
 #include "series/expander.h"
 
-enum { PRECISION = 64, QUADRATURE_BITS = 4, ENCLOSURE_WORK = 20 };
+enum { QUADRATURE_BITS = 4, ENCLOSURE_WORK = 20 };
 
 typedef struct {
     Interval range;
@@ -75,7 +75,7 @@ static void enclose_on(Interval *range, Expander *expander, Expr e, ExprList inp
         encloser_new(expander->dag, expander->laws, inputs, (ExprList){&e, 1});
     encloser_set_deadline(encloser, expander->deadline);
     encloser_set_accuracy(encloser, QUADRATURE_BITS);
-    if (encloser_run(encloser, range, box, PRECISION) == REGULARITY_NOWHERE)
+    if (encloser_run(encloser, range, box, RANGE_PRECISION) == REGULARITY_NOWHERE)
         interval_set_entire(range);
 }
 

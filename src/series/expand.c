@@ -130,9 +130,9 @@ static const Expansion *expand_application(const Ring *ring, const Primitive *pr
 static const Expansion *expand_node(const Ring *ring, Expr e)
 {
     Expander *expander = ring->expander;
-    if (e->kind == EXPR_VARIABLE)
-        return expansion_term(ring, expander->one, expander->one);
     switch (e->kind) {
+    case EXPR_VARIABLE: /* the base itself */
+        return expansion_term(ring, expander->one, expander->one);
     case EXPR_SUM:
         return expand_sum(ring, e);
     case EXPR_PRODUCT:

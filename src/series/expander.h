@@ -56,7 +56,7 @@ typedef struct {
     const Level *level; /* it is slow at every faster one; NULL for a function of atoms alone */
 } Form;
 
-enum { QUESTION_WORK = 150000 };
+enum { QUESTION_WORK = 150000, RANGE_PRECISION = 64 };
 
 typedef enum { MEMO_FORM, MEMO_ESTIMATE, MEMO_SIGNS, MEMO_PEAK, MEMO_COUNT } Memo;
 
@@ -118,10 +118,11 @@ const Form *form_of(Expander *expander, Expr e);
 Expr resolve_switch(Expander *expander, Expr e);
 Expr resolve_primitive(Expander *expander, Expr e);
 Expr resolve_mean(Expander *expander, Expr e);
-Expr with_rows_written_out(Expander *expander, Expr e); /* for each table that is small enough */
 
-/* rows.c */
-Expr rows_written_out(Expander *expander, const Law *law, Expr body); /* the mean, as a sum */
+/* rows.c. Means over a table that is small enough are written out as sums. */
+Expr rows_written_out(Expander *expander, const Law *law, Expr body);
+Expr with_rows_written_out(Expander *expander, Expr e); /* leaves the other means as they are */
+
 /* The share of some rows in the mean: the first few, and those in `rows`, an array of size_t. */
 Expr rows_part(Expander *expander, const Law *law, Expr body, const GArray *rows);
 

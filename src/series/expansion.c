@@ -86,8 +86,8 @@ const Expansion *expansion_sum(const Ring *ring, const Expansion *const *parts, 
             return NULL;
         if (expr_is_zero(factors[i]))
             continue;
-        for (const Term *term = parts[i]->terms; term < parts[i]->terms + parts[i]->count; term++)
-            push(summands, term->exponent, factors[i], term->coefficient);
+        for (size_t k = 0; k < parts[i]->count; k++)
+            push(summands, parts[i]->terms[k].exponent, factors[i], parts[i]->terms[k].coefficient);
         if (parts[i]->remainder)
             push(summands, parts[i]->remainder, NULL, NULL);
     }
@@ -121,9 +121,12 @@ const Expansion *expansion_mul(const Ring *ring, const Expansion *a, const Expan
     if (!a || !b)
         return NULL;
     g_autoptr(GArray) summands = summands_new();
-    for (const Term *x = a->terms; x < a->terms + a->count; x++)
-        for (const Term *y = b->terms; y < b->terms + b->count; y++)
-            push(summands, expr_add(dag, x->exponent, y->exponent), x->coefficient, y->coefficient);
+    for (size_t i = 0; i < a->count; i++) {
+        for (size_t j = 0; j < b->count; j++) {
+            Term x = a->terms[i], y = b->terms[j];
+            push(summands, expr_add(dag, x.exponent, y.exponent), x.coefficient, y.coefficient);
+        }
+    }
     if (a->remainder && top_exponent(b))
         push(summands, expr_add(dag, a->remainder, top_exponent(b)), NULL, NULL);
     if (b->remainder && top_exponent(a))
@@ -242,7 +245,7 @@ static const Expansion *split_center(Expr *center, const Ring *ring, const Expan
         *center = a->terms[i].coefficient;
     }
     Expansion *small = EXPANDER_NEW(expander, Expansion, 1);
-    *small = (Expansion){a->terms + i, a->count - i, a->remainder};
+    *small = (Expansion){i < a->count ? &a->terms[i] : NULL, a->count - i, a->remainder};
     return small;
 }
 

@@ -40,17 +40,22 @@ static Expr resolve_power(Expander *expander, Expr base, const fmpq_t exponent)
                     expr_power(dag, bounded, exponent));
 }
 
-static bool is_natural(const fmpq_t x) { return rational_is_integer(x) && fmpq_sgn(x) > 0; }
+static bool is_positive_integer(const fmpq_t x)
+{
+    return rational_is_integer(x) && fmpq_sgn(x) > 0;
+}
 
 static Expr resolve_product(Expander *expander, Expr e)
 {
     for (size_t i = 0; i < e->count; i++)
-        if (!is_natural(&e->weights[i]) && !power_is_tame(expander, e->operands[i], &e->weights[i]))
+        if (!is_positive_integer(&e->weights[i]) &&
+            !power_is_tame(expander, e->operands[i], &e->weights[i]))
             return NULL;
     for (size_t i = 0; i < e->count; i++) {
         const fmpq *exponent = &e->weights[i];
-        Expr power =
-            is_natural(exponent) ? NULL : resolve_power(expander, e->operands[i], exponent);
+        Expr power = is_positive_integer(exponent)
+                         ? NULL
+                         : resolve_power(expander, e->operands[i], exponent);
         if (power) {
             g_autofree Expr *others = g_memdup2(e->operands, e->count * sizeof(Expr));
             others[i] = expander->one;
@@ -110,7 +115,7 @@ static const Form *form_of_bounded(Expander *expander, Expr e)
         return NULL;
     LOCAL_INTERVAL(range);
     interval_set_entire(&range);
-    interval_apply(&range, e->primitive->function, &range, 64);
+    interval_apply(&range, e->primitive->function, &range, RANGE_PRECISION);
     return form_of(expander, atom_new(expander, &range));
 }
 

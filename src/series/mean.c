@@ -6,8 +6,8 @@
 #include "law/rows.h"
 #include "series/split.h"
 
-enum { MARGIN_BITS = 128, FADING_DEPTH = 4, PRECISION = 64, QUADRATURE_WORK = 4000 };
-enum { NODES_PER_WORK = 8, FEW_ROWS = 200, MANY_ROWS = 1000, ROWS_LIMIT = 4000 };
+enum { MARGIN_BITS = 128, FADING_DEPTH = 4, QUADRATURE_WORK = 4000 };
+enum { NODES_PER_WORK = 8, FEW_ROWS = 200, MANY_ROWS = 1000 };
 
 /* Sets a range that holds `function` for all large t. */
 static bool set_eventual_range(Interval *range, Expander *expander, Expr function)
@@ -24,7 +24,7 @@ static bool set_eventual_range(Interval *range, Expander *expander, Expr functio
         coefficient_range(range, expander, estimate->coefficient);
     else if (growth != SIGNS_NEGATIVE)
         interval_set_entire(range);
-    interval_add(range, range, &margin, PRECISION);
+    interval_add(range, range, &margin, RANGE_PRECISION);
 
     bool large = growth == SIGNS_POSITIVE && estimate_is_sharp(expander, estimate);
     if (!(signs & SIGNS_NEGATIVE) && arf_sgn(range->lo) < 0)
@@ -190,28 +190,9 @@ Expr resolve_mean(Expander *expander, Expr e)
 {
     const Law *table = laws_table_of(expander->dag, expander->laws, e->operands[0]);
     Expr mean = mean_by_enclosure(expander, e->operands[0], table, false);
-    if (!table || table->table->rows > (mean ? FEW_ROWS : ROWS_LIMIT) ||
-        (mean && estimate_is_sharp(expander, estimate_of(expander, mean))))
+    if (!table || (mean && (table->table->rows > FEW_ROWS ||
+                            estimate_is_sharp(expander, estimate_of(expander, mean)))))
         return mean;
     Expr sum = rows_written_out(expander, table, e->operands[0]);
     return sum && form_of(expander, sum) ? sum : mean;
-}
-
-static Expr write_out(ExprMap *map, Expr node, void *context)
-{
-    (void)map;
-    Expander *expander = context;
-    if (node->kind != EXPR_EXPECT)
-        return expr_has(node, HAS_EXPECT) ? NULL : node;
-    const Law *law = laws_table_of(expander->dag, expander->laws, node->operands[0]);
-    Expr sum = law && law->table->rows <= ROWS_LIMIT
-                   ? rows_written_out(expander, law, node->operands[0])
-                   : NULL;
-    return sum ? sum : node;
-}
-
-Expr with_rows_written_out(Expander *expander, Expr e)
-{
-    g_autoptr(ExprMap) map = expr_map_new(expander->dag, write_out, expander);
-    return expr_map_apply(map, e);
 }

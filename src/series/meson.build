@@ -8,6 +8,7 @@ trusted_sources += files(
   'mean.c',
   'rows.c',
   'scale.c',
+  'series.c',
   'special.c',
   'split.c',
   'switches.c',

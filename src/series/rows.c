@@ -4,6 +4,7 @@
 #include "series/expander.h"
 
 enum { DEGREE_LIMIT = 8, POLYNOMIAL_DEPTH_LIMIT = 4, ROWS_PER_WORK = 16, FIRST_ROWS = 12 };
+enum { WRITTEN_ROWS_LIMIT = 4000 };
 
 static Expr share_of_row(Dag *dag, const Law *law, Expr body, size_t row)
 {
@@ -18,13 +19,31 @@ Expr rows_written_out(Expander *expander, const Law *law, Expr body)
     Dag *dag = expander->dag;
     const Table *table = law->table;
     g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&body, 1}, NULL);
-    if (!expander_spend(expander, table->rows * (nodes->len + table->columns)))
+    if (table->rows > WRITTEN_ROWS_LIMIT ||
+        !expander_spend(expander, table->rows * (nodes->len + table->columns)))
         return NULL;
 
     g_autofree Expr *terms = g_new(Expr, table->rows);
     for (size_t row = 0; row < table->rows; row++)
         terms[row] = share_of_row(dag, law, body, row);
     return expr_sum(dag, terms, NULL, table->rows);
+}
+
+static Expr write_out(ExprMap *map, Expr node, void *context)
+{
+    (void)map;
+    Expander *expander = context;
+    if (node->kind != EXPR_EXPECT)
+        return expr_has(node, HAS_EXPECT) ? NULL : node;
+    const Law *law = laws_table_of(expander->dag, expander->laws, node->operands[0]);
+    Expr sum = law ? rows_written_out(expander, law, node->operands[0]) : NULL;
+    return sum ? sum : node;
+}
+
+Expr with_rows_written_out(Expander *expander, Expr e)
+{
+    g_autoptr(ExprMap) map = expr_map_new(expander->dag, write_out, expander);
+    return expr_map_apply(map, e);
 }
 
 Expr rows_part(Expander *expander, const Law *law, Expr body, const GArray *rows)

@@ -184,10 +184,11 @@ static const Split *split_exponential(Splitter *splitter, Expr e)
     const Split *argument = split_integrand(splitter, u);
     if (!factor || !argument)
         return NULL;
-    bool grows = !signs_within(growth_of(splitter, argument->scale), SIGNS_NONPOSITIVE);
-    const Split *random = grows ? split_peak(splitter, u, argument->scale) : NULL;
+    Signs growth = growth_of(splitter, argument->scale);
+    const Split *random =
+        growth == SIGNS_POSITIVE ? split_peak(splitter, u, argument->scale) : NULL;
     if (!random) {
-        splitter->doubtful |= grows;
+        splitter->doubtful |= !signs_within(growth, SIGNS_NONPOSITIVE);
         Expr one = splitter->expander->one;
         random = split_new(splitter, one, expr_exp(dag, whole(splitter, argument, one)));
     }
@@ -199,13 +200,8 @@ static const Split *split_exponential(Splitter *splitter, Expr e)
 static const Split *split_logarithm(Splitter *splitter, Expr u)
 {
     Dag *dag = splitter->dag;
-    if (expr_is_application(u, PRIMITIVE(COSH))) { /* log cosh v = softplus(2v) - v - log 2 */
-        Expr v = u->operands[0];
-        Expr shift = expr_add(dag, v, expr_log(dag, expr_integer(dag, 2)));
-        return split_integrand(
-            splitter,
-            expr_sub(dag, expr_apply(dag, PRIMITIVE(SOFTPLUS), expr_add(dag, v, v)), shift));
-    }
+    if (expr_is_application(u, PRIMITIVE(COSH)))
+        return split_integrand(splitter, expr_log_cosh_as_softplus(dag, u->operands[0]));
     const Split *argument = split_integrand(splitter, u);
     const Split *shift =
         argument ? split_integrand(splitter, expr_log(dag, argument->scale)) : NULL;

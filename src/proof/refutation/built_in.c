@@ -1,6 +1,7 @@
 /* The demands of the built-in statements. */
 #include "expr/transform.h"
 #include "proof/refutation/forms.h"
+#include "proof/regularity/region.h"
 
 typedef struct {
     StatementKind kind;
@@ -18,9 +19,7 @@ static ExprList values_of(Demand *demand, const Quantity *(*derive)(Derived *))
     const Quantity *quantity = derive(ledger_derived(demand->ledger));
     if (quantity->obstacle)
         return (ExprList){0};
-    demand_require_all(demand, quantity->domain);
-    if (quantity->off_switches)
-        demand_require_all(demand, quantity->switches);
+    demand_require_all(demand, domain_of_values(dag_of(demand), quantity));
     return quantity->values;
 }
 
@@ -83,7 +82,7 @@ static Expr gradient_quotient(Demand *demand, Expr exponent, Expr *gap)
                     expr_pow(dag, *gap, exponent));
 }
 
-static bool form_goal(Demand *demand) { return demand_adopt_goal(demand, demand->statement, 0); }
+static bool form_goal(Demand *demand) { return demand_adopt_goal(demand, 0); }
 
 static bool form_jensen(Demand *demand)
 {
@@ -224,6 +223,7 @@ static bool form_a5_pair_jensen(Demand *demand) { return form_a5_by_pair(demand,
 #define ES_RHS "C0 + C1 (F − F_lb) + C2 ‖∇F‖²"
 #define A5_PAIR "G ‖∇F(θ) − ∇F(φ)‖ / ‖θ − φ‖^α"
 
+/* Certificates name a demand by its place among the rows of its statement. */
 static const Form forms[] = {
     {STATEMENT_A1, false, form_lower_bound, "−F", "−F_lb"},
     {STATEMENT_A5, false, form_a5_curvature, "‖∇²F‖ G", A5_RHS},

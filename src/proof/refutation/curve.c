@@ -40,8 +40,7 @@ bool curve_refutes(const Demand *demand, Expander *expander, ExprList values)
         expander_assume(expander, ledger_model(demand->ledger)->f_star, demand->infimum);
     Expr lhs = demand_value_at(demand, demand->lhs, values);
     for (size_t k = 0; k < demand->terms.count; k++) {
-        /* The last term is mostly the largest, and rules a curve out before any mean is enclosed.
-         */
+        /* The last term is mostly the largest, and may rule a curve out with no mean enclosed. */
         size_t i = expr_has(lhs, HAS_EXPECT) ? demand->terms.count - 1 - k : k;
         Expr term = demand_value_at(demand, demand->terms.items[i], values);
         if (series_is_negligible(expander, term, lhs))
@@ -78,14 +77,6 @@ static const char *behaviour_text(Dag *dag, Expander *expander, Expr e)
 
 static bool is_own(const Demand *demand) { return demand->statement->kind >= STATEMENT_CONDITION; }
 
-static bool has_constant_terms(const Demand *demand)
-{
-    for (size_t i = 0; i < demand->terms.count; i++)
-        if (!expr_is_rational(demand->terms.items[i]))
-            return false;
-    return true;
-}
-
 static const char *reason_for(const Demand *demand)
 {
     Dag *dag = ledger_dag(demand->ledger);
@@ -97,7 +88,7 @@ static const char *reason_for(const Demand *demand)
         return "it fails for all large t";
     if (is_own(demand))
         return "what has no constant outgrows every term that has one";
-    return has_constant_terms(demand)
+    return expr_list_is_rational(demand->terms)
                ? dag_printf(dag, "%s is unbounded", demand->lhs_text)
                : dag_printf(dag, "%s outgrows %s", demand->lhs_text, demand->rhs_text);
 }

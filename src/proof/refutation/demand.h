@@ -21,7 +21,6 @@ typedef struct {
     const char *const *names; /* of the constants */
     Signs relation;
     Domain domain;           /* free of random variables that are not among `variables` */
-    bool smooth;             /* formal derivatives of its expectations are true ones */
     const Interval *infimum; /* contains F_star, if that occurs; else NULL */
 
     Expr left, right;                 /* a user's two sides, with their constants; else NULL */

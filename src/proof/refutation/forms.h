@@ -9,10 +9,10 @@ size_t own_demand_count(Ledger *ledger, const Statement *statement);
 bool form_own_demand(Demand *demand, size_t index);
 
 /* Takes over the inequality of one of the statement's goals; false if there is no such goal. */
-bool demand_adopt_goal(Demand *demand, const Statement *statement, size_t component);
+bool demand_adopt_goal(Demand *demand, size_t component);
 
 void demand_require(Demand *demand, Expr value, Signs signs);
-void demand_add_variable(Demand *demand, Expr variable);
+
 void demand_justify(Demand *demand, const char *step);
 
 /* Adds the requirements of `domain`, turning each that holds almost surely into one on a mean. */
@@ -25,3 +25,6 @@ enum { OUTCOME_CHOICES = 16 };
  * set to the outcomes of this choice, and the others join the demand's variables. False
  * if there is no such choice. */
 bool demand_fix_outcomes(Demand *demand, size_t choice);
+
+/* Contains inf F if that is finite. If it is not, a statement about it is false anyway. */
+const Interval *enclose_infimum(Ledger *ledger);

@@ -2,6 +2,8 @@ trusted_sources += files(
   'built_in.c',
   'curve.c',
   'demand.c',
+  'direction.c',
+  'infimum.c',
   'outcomes.c',
   'own.c',
   'point.c',

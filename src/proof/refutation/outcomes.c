@@ -26,9 +26,8 @@ static bool involves(const Demand *demand, const Law *law)
 {
     ExprList parts = parts_of(demand);
     for (size_t i = 0; i < parts.count; i++)
-        for (size_t j = 0; j < law->variables.count; j++)
-            if (expr_depends_on(parts.items[i], law->variables.items[j]))
-                return true;
+        if (expr_depends_on_any(parts.items[i], law->variables))
+            return true;
     return false;
 }
 
@@ -57,9 +56,9 @@ static size_t choose(size_t *choice, size_t count)
 
 static void fix_finite(Demand *demand, const Law *law, size_t *choice)
 {
-    size_t width = law->variables.count, outcome = choose(choice, law->probabilities.count);
+    size_t outcome = choose(choice, law->probabilities.count);
     demand_require(demand, law->probabilities.items[outcome], SIGNS_POSITIVE);
-    substitute(demand, law->variables, (ExprList){law->outcomes.items + outcome * width, width});
+    substitute(demand, law->variables, law_outcome(law, outcome));
 }
 
 static void fix_row(Demand *demand, const Law *law, size_t *choice)
@@ -107,7 +106,7 @@ static void add_named(Demand *demand, const Law *law)
     if (support.hi)
         demand_require(demand, expr_sub(dag, support.hi, z), inside);
     demand_require(demand, distribution->density(dag, law->arguments.items, z), SIGNS_POSITIVE);
-    demand_add_variable(demand, z);
+    demand->variables = expr_list_join(dag, demand->variables, law->variables);
 }
 
 /* Later laws come first, as they may bring in the variables of earlier ones. */

@@ -74,7 +74,7 @@ ExprList root_equations(const Demand *demand, const Interval *box)
     for (size_t i = 0; i < demand->terms.count; i++)
         if (!add_equations(equations, demand, demand->terms.items[i], box))
             return (ExprList){0};
-    return expr_list(ledger_dag(demand->ledger), (const Expr *)equations->pdata, equations->len);
+    return expr_list_of(ledger_dag(demand->ledger), equations);
 }
 
 /* The equations f = 0 in the variables whose radius is positive. */
@@ -85,19 +85,23 @@ typedef struct {
     const size_t *unknowns; /* as many as equations */
 } System;
 
+/* False unless the entries are smooth and bounded on the box. */
 static bool enclose_matrix(arb_mat_t matrix, const Demand *demand, const Expr *entries,
                            const Interval *box)
 {
     slong columns = arb_mat_ncols(matrix);
     size_t count = (size_t)(arb_mat_nrows(matrix) * columns);
     Interval *ranges = interval_vec_new(count);
-    bool smooth = enclose_on(ranges, demand, (ExprList){entries, count}, box, REGULARITY_SMOOTH);
-    for (slong i = 0; i < (slong)count; i++)
+    bool known = enclose_on(ranges, demand, (ExprList){entries, count}, box, REGULARITY_SMOOTH);
+    for (slong i = 0; i < (slong)count; i++) {
+        known = known && interval_is_finite(&ranges[i]);
         interval_get_arb(arb_mat_entry(matrix, i / columns, i % columns), &ranges[i], PRECISION);
+    }
     interval_vec_free(ranges, count);
-    return smooth;
+    return known;
 }
 
+/* Under a mean too, formal slopes that have a finite enclosure satisfy the mean value theorem. */
 static bool enclose_jacobian(arb_mat_t jacobian, const System *system)
 {
     const Demand *demand = system->demand;
@@ -107,11 +111,32 @@ static bool enclose_jacobian(arb_mat_t jacobian, const System *system)
         Expr equation = system->equations.items[i / n];
         slopes[i] = expr_derivative(ledger_dag(demand->ledger), equation,
                                     demand->variables.items[system->unknowns[i % n]]);
-        if (!expr_is_valid(slopes[i]) || expr_has(equation, HAS_SYMBOL) ||
-            (expr_has(equation, HAS_EXPECT) && !demand->smooth))
+        if (!expr_is_valid(slopes[i]) || expr_has(equation, HAS_SYMBOL))
             return false;
     }
     return enclose_matrix(jacobian, demand, slopes, system->box);
+}
+
+/* Whether step + (product - I) X lies inside X, the box about 0 with the radii of the unknowns. */
+static bool maps_inside(const System *system, const arb_mat_t step, const arb_mat_t product)
+{
+    const Expr *radii = system->radii.items;
+    LOCAL_ARB(size);
+    LOCAL_ARB(entry);
+    LOCAL_ARB(radius);
+    for (slong i = 0; i < arb_mat_nrows(product); i++) {
+        arb_abs(size, arb_mat_entry(step, i, 0));
+        for (slong j = 0; j < arb_mat_ncols(product); j++) {
+            arb_sub_ui(entry, arb_mat_entry(product, i, j), i == j, PRECISION);
+            arb_abs(entry, entry);
+            arb_set_fmpq(radius, radii[system->unknowns[j]]->value, PRECISION);
+            arb_addmul(size, entry, radius, PRECISION);
+        }
+        arb_set_fmpq(radius, radii[system->unknowns[i]]->value, PRECISION);
+        if (!arb_is_finite(size) || !arb_lt(size, radius))
+            return false;
+    }
+    return true;
 }
 
 /* Krawczyk: if f is smooth on c + X, and -Y f(c) + (I - Y f'(c + X)) X lies inside X for some
@@ -119,43 +144,26 @@ static bool enclose_jacobian(arb_mat_t jacobian, const System *system)
 static bool has_zero(const System *system)
 {
     slong n = (slong)system->equations.count;
-    arb_mat_t jacobian, inverse, contraction, value, offsets, step, image;
-    arb_mat_struct *squares[] = {jacobian, inverse, contraction};
-    arb_mat_struct *columns[] = {value, offsets, step, image};
-    for (size_t i = 0; i < G_N_ELEMENTS(squares); i++)
-        arb_mat_init(squares[i], n, n);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        arb_mat_init(columns[i], n, 1);
+    arb_mat_t jacobian, inverse, value;
+    arb_mat_init(jacobian, n, n);
+    arb_mat_init(inverse, n, n);
+    arb_mat_init(value, n, 1);
 
+    /* The first enclosure only shows f to be smooth on the box. */
     const Expr *f = system->equations.items;
     bool found = enclose_matrix(value, system->demand, f, system->box) &&
                  enclose_matrix(value, system->demand, f, system->middle) &&
                  enclose_jacobian(jacobian, system) &&
                  arb_mat_approx_inv(inverse, jacobian, PRECISION);
-    LOCAL_ARB(radius);
-    for (slong i = 0; i < n; i++) {
-        arb_set_fmpq(radius, system->radii.items[system->unknowns[i]]->value, PRECISION);
-        arb_add_error(arb_mat_entry(offsets, i, 0), radius);
+    if (found) {
+        arb_mat_get_mid(inverse, inverse);
+        arb_mat_mul(value, inverse, value, PRECISION);
+        arb_mat_mul(jacobian, inverse, jacobian, PRECISION);
+        found = maps_inside(system, value, jacobian);
     }
-    arb_mat_get_mid(inverse, inverse);
-    arb_mat_mul(contraction, inverse, jacobian, PRECISION);
-    for (slong i = 0; i < n; i++)
-        arb_sub_ui(arb_mat_entry(contraction, i, i), arb_mat_entry(contraction, i, i), 1,
-                   PRECISION);
-    arb_mat_mul(image, contraction, offsets, PRECISION);
-    arb_mat_mul(step, inverse, value, PRECISION);
-    arb_mat_add(image, image, step, PRECISION);
-    for (slong i = 0; found && i < n; i++) {
-        arb_set_fmpq(radius, system->radii.items[system->unknowns[i]]->value, PRECISION);
-        arb_abs(arb_mat_entry(image, i, 0), arb_mat_entry(image, i, 0));
-        found =
-            arb_is_finite(arb_mat_entry(image, i, 0)) && arb_lt(arb_mat_entry(image, i, 0), radius);
-    }
-
-    for (size_t i = 0; i < G_N_ELEMENTS(squares); i++)
-        arb_mat_clear(squares[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        arb_mat_clear(columns[i]);
+    arb_mat_clear(jacobian);
+    arb_mat_clear(inverse);
+    arb_mat_clear(value);
     return found;
 }
 

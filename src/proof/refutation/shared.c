@@ -12,10 +12,7 @@ const Proof *refutation_proof(const Demand *demand, const char *rule, ExprList f
                               ExprList second, bool flag)
 {
     Dag *dag = ledger_dag(demand->ledger);
-    Expr *hints = DAG_NEW(dag, Expr, first.count + second.count);
-    for (size_t i = 0; i < first.count + second.count; i++)
-        hints[i] = i < first.count ? first.items[i] : second.items[i - first.count];
-    Proof *proof = proof_new(dag, rule, (ExprList){hints, first.count + second.count});
+    Proof *proof = proof_new(dag, rule, expr_list_join(dag, first, second));
     uint8_t bytes[BYTE_COUNT] = {(uint8_t)demand->index, (uint8_t)(demand->index >> 8), flag};
     proof_set_bytes(dag, proof, bytes, BYTE_COUNT);
     return proof;

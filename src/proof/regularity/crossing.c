@@ -56,15 +56,14 @@ static bool check_kink_between(Conclusion *conclusion, Ledger *ledger, const Sta
 {
     Calculus *calculus = derived_calculus(ledger_derived(ledger));
     Dag *dag = calculus->dag;
-    size_t count = calculus->parameters.count;
+    ExprList from, to;
     Expr alpha, s = calculus_symbol(calculus, "s", 0, SIGNS_ANY);
     Kink least = refuting_kink(&alpha, ledger_model(ledger), statement);
     const Quantity *objective = derived_objective(ledger_derived(ledger));
     if (least == KINK_NONE || statement->kind >= STATEMENT_CONDITION || least > KINK_CORNER ||
         !quantity_is_global(objective) || expr_has(objective->values.items[0], HAS_EXPECT) ||
-        !are_constants(calculus, proof->hints, 2 * count))
+        !read_two_points(&from, &to, ledger, proof))
         return false;
-    ExprList from = {proof->hints.items, count}, to = {proof->hints.items + count, count};
     ExprList segment = point_along(dag, from, point_along(dag, to, from, expr_integer(dag, -1)), s);
     Expr u = expr_substitute(dag, objective->values.items[0], calculus->parameters, segment);
     ExprList tests = pieces_tests(dag, u);

@@ -8,46 +8,46 @@
 
 enum { SPLIT_DEPTH = 4 };
 
-static Split split(Dag *dag, Expr e, unsigned depth);
+static Shaped split(Dag *dag, Expr e, unsigned depth);
 
 /* Of a sum or a select whose terms or branches, from `first` on, share their factor. */
-static Split split_alike(Dag *dag, Expr e, size_t first, unsigned depth)
+static Shaped split_alike(Dag *dag, Expr e, size_t first, unsigned depth)
 {
     g_autofree Expr *shapes = g_memdup2(e->operands, e->count * sizeof(Expr));
     Expr factor = NULL;
     for (size_t i = first; i < e->count; i++) {
         if (expr_is_zero(e->operands[i]))
             continue;
-        Split part = split(dag, e->operands[i], depth);
+        Shaped part = split(dag, e->operands[i], depth);
         if (factor && part.factor != factor)
-            return (Split){e, expr_integer(dag, 1)};
+            return (Shaped){e, expr_integer(dag, 1)};
         factor = part.factor;
         shapes[i] = part.shape;
     }
-    return (Split){expr_rebuild(dag, e, shapes), factor};
+    return (Shaped){expr_rebuild(dag, e, shapes), factor};
 }
 
-static Split split(Dag *dag, Expr e, unsigned depth)
+static Shaped split(Dag *dag, Expr e, unsigned depth)
 {
-    Split result = {expr_integer(dag, 1), expr_integer(dag, 1)};
+    Shaped result = {expr_integer(dag, 1), expr_integer(dag, 1)};
     if (e->kind == EXPR_SELECT && depth > 0 && expr_has(e, HAS_PARAMETER))
         return split_alike(dag, e, 1, depth - 1);
     if (e->kind == EXPR_SUM && depth > 0 && fmpq_is_zero(e->value))
         return split_alike(dag, e, 0, depth - 1);
     if (expr_has(e, HAS_RANDOM) && !expr_has(e, HAS_PARAMETER | HAS_SINGULARITY))
-        return (Split){result.shape, e};
+        return (Shaped){result.shape, e};
     if (e->kind != EXPR_PRODUCT || depth == 0)
-        return (Split){e, result.factor};
+        return (Shaped){e, result.factor};
     for (size_t i = 0; i < e->count; i++) {
         Expr power = expr_power(dag, e->operands[i], e->weights + i);
-        Split part = split(dag, power, fmpq_is_one(e->weights + i) ? depth - 1 : 0);
-        result = (Split){expr_mul(dag, result.shape, part.shape),
-                         expr_mul(dag, result.factor, part.factor)};
+        Shaped part = split(dag, power, fmpq_is_one(e->weights + i) ? depth - 1 : 0);
+        result = (Shaped){expr_mul(dag, result.shape, part.shape),
+                          expr_mul(dag, result.factor, part.factor)};
     }
     return result;
 }
 
-Split draw_split(Dag *dag, Expr e) { return split(dag, e, SPLIT_DEPTH); }
+Shaped draw_split(Dag *dag, Expr e) { return split(dag, e, SPLIT_DEPTH); }
 
 const Expr *draw_sizes(Ledger *ledger, ExprList shapes, const Proof *proof)
 {
@@ -80,11 +80,11 @@ DrawParts draw_parts(Ledger *ledger, const Statement *statement)
     g_autoptr(GPtrArray) shapes = g_ptr_array_new(), weights = g_ptr_array_new();
     for (size_t i = 0; quantity_is_global(g) && i < g->values.count; i++) {
         Expr item = g->values.items[i];
-        Split part = draw_split(
+        Shaped part = draw_split(
             dag, statement->kind == STATEMENT_BOUNDED_VARIANCE ? random_part(dag, item) : item);
         if (!expr_is_valid(part.shape) || !expr_is_valid(part.factor))
             return (DrawParts){0};
-        guint place = shapes->len;
+        guint place;
         if (!g_ptr_array_find(shapes, part.shape, &place)) {
             place = shapes->len;
             array_push(shapes, part.shape);

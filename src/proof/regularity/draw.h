@@ -5,9 +5,9 @@
 /* shape times factor, where the factor is free of the parameters and defined everywhere */
 typedef struct {
     Expr shape, factor;
-} Split;
+} Shaped;
 
-Split draw_split(Dag *dag, Expr e);
+Shaped draw_split(Dag *dag, Expr e);
 
 /* A rational bound on the size of each shape, or NULL. The hints of `proof` are a lower and an
  * upper bound on each shape, and the premises their proofs for `check_sign`. */

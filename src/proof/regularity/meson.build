@@ -1,1 +1,16 @@
-trusted_sources += files('assumptions.c', 'crossing.c', 'draw.c', 'existence.c', 'irregular.c', 'probit.c', 'rules.c', 'slopes.c')
+trusted_sources += files(
+  'assumptions.c',
+  'bias.c',
+  'chance.c',
+  'crossing.c',
+  'draw.c',
+  'existence.c',
+  'kink.c',
+  'pole.c',
+  'probit.c',
+  'referent.c',
+  'region.c',
+  'rules.c',
+  'shared.c',
+  'slopes.c',
+)

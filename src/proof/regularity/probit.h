@@ -1,4 +1,5 @@
-/* The terms of a loss whose curvature is known, though no range shows it. */
+/* The terms of a loss that are logarithms of normal probabilities, as in probit and censored
+ * regression. Their curvature is bounded, though no enclosure on the whole line shows it. */
 #pragma once
 #include "case/model.h"
 

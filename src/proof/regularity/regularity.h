@@ -2,6 +2,7 @@
 #pragma once
 #include "calculus/kink.h"
 #include "proof/ledger.h"
+#include "proof/regularity/region.h"
 
 /* No hints. An optional premise, for `check_domain`, shows that `assumed_domain` is everywhere. */
 extern const Rule rule_holder_gradient, rule_unbiased, rule_bounded_moment;
@@ -38,8 +39,6 @@ typedef struct {
 /* False if the statement has no referent of this number. They are numbered from 0. */
 bool referent_of(Referent *referent, Ledger *ledger, const Statement *statement, size_t index);
 
-ExprList place_variables(const Model *model, const Statement *statement);
-Domain region_domain(const Model *model, Region region);
 const Proof *nonexistence_proof(Dag *dag, const Rule *rule, ExprList hints, size_t referent,
                                 size_t requirement);
 
@@ -48,3 +47,6 @@ void suggest_alpha(Conclusion *conclusion, Ledger *ledger, const Statement *stat
 
 /* Sets the verdict, the reason and the witness's point. */
 void refute_at(Conclusion *conclusion, const char *reason, ExprList point);
+
+/* False unless the hints are two constants for each parameter. */
+bool read_two_points(ExprList *first, ExprList *second, Ledger *ledger, const Proof *proof);

@@ -8,10 +8,3 @@ const Rule *const regularity_rules[] = {
     &rule_kink_between,     &rule_bounded_draw, &rule_bounded_slopes, &rule_bias,
     &rule_unbounded_moment, &rule_nonexistent,  &rule_sign_change,    NULL,
 };
-
-void refute_at(Conclusion *conclusion, const char *reason, ExprList point)
-{
-    conclusion->verdict = VERDICT_REFUTED;
-    conclusion->reason = reason;
-    conclusion->witness.at = point;
-}

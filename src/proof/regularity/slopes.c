@@ -60,7 +60,7 @@ static bool add_slope(Slopes *slopes, Dag *dag, Expr slope, size_t row, size_t c
     g_autofree Expr *shapes = g_new0(Expr, terms.count + 1);
     shapes[place_in(factors, expr_integer(dag, 1))] = expr_rational(dag, terms.constant);
     for (size_t i = 0; i < terms.count; i++) {
-        Split part = draw_split(dag, terms.items[i]);
+        Shaped part = draw_split(dag, terms.items[i]);
         Expr *shape = shapes + place_in(factors, part.factor);
         Expr term = expr_scale(dag, terms.weights + i, part.shape);
         *shape = *shape ? expr_add(dag, *shape, term) : term;

@@ -7,14 +7,6 @@ enum { ELIMINATION_LIMIT = 24, ELIMINATION_DEPTH_LIMIT = 12, BALANCE_TERMS = 8 }
 
 static const Move both_ways[] = {MOVE_UP, MOVE_DOWN};
 
-static Expr *pattern(Hunt *hunt, size_t driver, Move move, Move rest)
-{
-    Expr *values = hunt_homes(hunt);
-    for (size_t i = 0; i < hunt->count; i++)
-        values[i] = hunt_move(hunt, i, i == driver ? move : rest);
-    return values;
-}
-
 static Expr leading_term(Hunt *hunt, Expr e)
 {
     g_autoptr(Expander) expander = curve_expander(hunt->demand->ledger, false);
@@ -30,9 +22,9 @@ static void follow(Hunt *hunt, Expr equation, size_t driver, size_t follower, Mo
 {
     for (size_t way = 0; way < G_N_ELEMENTS(both_ways); way++) {
         ExprList roots =
-            hunt_solve(hunt, equation, pattern(hunt, driver, both_ways[way], rest), follower);
+            hunt_solve(hunt, equation, hunt_pattern(hunt, driver, both_ways[way], rest), follower);
         for (size_t k = 0; k < roots.count; k++) {
-            Expr *values = pattern(hunt, driver, both_ways[way], rest);
+            Expr *values = hunt_pattern(hunt, driver, both_ways[way], rest);
             values[follower] = roughly ? leading_term(hunt, roots.items[k]) : roots.items[k];
             try_curve(hunt, values, driver);
         }
@@ -53,10 +45,9 @@ static void eliminate(Hunt *hunt, ExprList gradient, size_t driver, Move move)
 {
     Dag *dag = hunt->dag;
     ExprList variables = {hunt->demand->variables.items, hunt->count};
-    Expr *start = g_memdup2(variables.items, variables.count * sizeof(Expr));
+    Expr *start = hunt_copy(hunt, variables.items);
     start[driver] = hunt_move(hunt, driver, move);
-    ExprList values = expr_list(dag, start, variables.count);
-    g_free(start);
+    ExprList values = {start, variables.count};
     for (size_t j = 0; j < gradient.count; j++) {
         ExprList roots =
             j == driver ? (ExprList){0} : hunt_solve(hunt, gradient.items[j], values.items, j);
@@ -65,12 +56,9 @@ static void eliminate(Hunt *hunt, ExprList gradient, size_t driver, Move move)
                                          (ExprList){roots.items, 1});
     }
     for (Move rest = MOVE_STAY; rest <= MOVE_ASIDE; rest += MOVE_ASIDE) {
-        Expr *curve = pattern(hunt, driver, rest, rest);
-        ExprList settled =
-            expr_substitute_all(dag, values, variables, (ExprList){curve, hunt->count});
-        for (size_t i = 0; i < hunt->count; i++)
-            curve[i] = settled.items[i];
-        try_curve(hunt, curve, driver);
+        ExprList unsolved = {hunt_pattern(hunt, driver, rest, rest), hunt->count};
+        ExprList curve = expr_substitute_all(dag, values, variables, unsolved);
+        try_curve(hunt, hunt_copy(hunt, curve.items), driver);
     }
 }
 
@@ -128,7 +116,7 @@ static void try_shape(Hunt *hunt, Expr shape)
     for (size_t driver = 0; driver < hunt->count; driver++) {
         for (size_t follower = 0; follower < hunt->count && !hunt_is_over(hunt); follower++) {
             for (int signs = 0; signs < 4 && follower != driver; signs++) {
-                Expr *values = pattern(hunt, driver, both_ways[signs / 2], MOVE_STAY);
+                Expr *values = hunt_pattern(hunt, driver, both_ways[signs / 2], MOVE_STAY);
                 values[follower] = signs % 2 ? expr_neg(hunt->dag, shape) : shape;
                 try_curve(hunt, values, driver);
             }
@@ -160,9 +148,7 @@ void try_scaled_curves(Hunt *hunt)
 static void approach(Hunt *hunt, Expr *point, size_t axis)
 {
     for (slong side = 1; side >= -1; side -= 2) {
-        Expr *values = hunt_homes(hunt);
-        for (size_t i = 0; i < hunt->count; i++)
-            values[i] = point[i];
+        Expr *values = hunt_copy(hunt, point);
         Expr offset = expr_div(hunt->dag, expr_integer(hunt->dag, side), hunt->model->t);
         values[axis] = expr_add(hunt->dag, point[axis], offset);
         try_curve(hunt, values, axis);

@@ -1,7 +1,8 @@
 #include "search/refutation/counterexample.h"
 
 #include "expr/transform.h"
-#include "search/refutation/sampler.h"
+#include "proof/constants.h"
+#include "search/refutation/hunt.h"
 
 enum { EFFORT_FACTOR = 8, NAME_LIMIT = 4 };
 
@@ -43,7 +44,7 @@ static void set_defaults(Request *request)
         if (built_in_names[statement->kind][i])
             request->constants[request->count++].name = built_in_names[statement->kind][i];
     for (Constant *each = request->constants; each < request->constants + request->count; each++)
-        each->value = statement->kind < STATEMENT_CONDITION && g_str_equal(each->name, "F_lb")
+        each->value = constant_is_lower_bound(statement, each)
                           ? ledger_constant(request->ledger, STATEMENT_A1, "F_lb")
                           : expr_integer(request->dag, 0);
 }
@@ -68,8 +69,7 @@ static bool take_constants(Request *request, const Constant *given, size_t count
         Constant *constant = constant_named(request, given[i].name);
         if (!constant)
             return reject_name(request, given[i].name, error);
-        bool is_bound =
-            statement->kind < STATEMENT_CONDITION && g_str_equal(constant->name, "F_lb");
+        bool is_bound = constant_is_lower_bound(statement, constant);
         if (!expr_is_rational(given[i].value) || (!is_bound && fmpq_sgn(given[i].value->value) < 0))
             return error_set(error, "%s must be a rational number%s", constant->name,
                              is_bound ? "" : ", and not negative");
@@ -145,7 +145,7 @@ static void start_hunt(Hunt *hunt, const Request *request, const Demand *demand)
 
 static bool has_point(const Hunt *hunt)
 {
-    return hunt->proof && hunt->proof->rule == rule_point.name;
+    return hunt->proof && g_str_equal(hunt->proof->rule, rule_point.name);
 }
 
 static void follow_witness(Hunt *hunt)
@@ -205,7 +205,7 @@ static void try_steps(Hunt *hunt, ExprList point, const Expr *v)
 {
     Dag *dag = hunt->dag;
     for (slong power = 0; power <= 1000 && !hunt_is_over(hunt); power += 1 + power / 2) {
-        Expr *values = hunt_homes(hunt), step = expr_power_si(dag, expr_integer(dag, 10), -power);
+        Expr *values = hunt_homes(hunt), step = power_of_ten(dag, -power);
         for (size_t i = 0; i < point.count; i++) {
             values[i] = point.items[i];
             values[point.count + i] = expr_add(dag, point.items[i], expr_mul(dag, step, v[i]));
@@ -236,13 +236,11 @@ static ExprList pair_from_curvature(const Request *request, const Demand *pairs)
     return has_point(&hunt) ? hunt.values : (ExprList){0};
 }
 
-static void interval_free(void *interval) { interval_vec_free(interval, 1); }
-
 static const Counterexample *describe(const Request *request, const Demand *demand, ExprList values)
 {
     Dag *dag = request->dag;
-    Interval *lhs = dag_adopt(dag, interval_vec_new(1), interval_free);
-    Interval *rhs = dag_adopt(dag, interval_vec_new(1), interval_free);
+    Interval *lhs = dag_intervals(dag, 1);
+    Interval *rhs = dag_intervals(dag, 1);
     if (values.count == 0 || !point_separate(lhs, rhs, demand, values))
         return NULL;
     Witness place = demand_witness_at(demand, values);

@@ -2,6 +2,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "search/refutation/hunt.h"
+#include "search/refutation/solve.h"
 
 enum { FEATURE_LIMIT = 40, SOLVE_WORK = 10, SOLVE_WORK_PER_NODE = 4 };
 
@@ -27,10 +28,8 @@ static void add_features_of(GPtrArray *features, Dag *dag, Expr node)
 static bool has_partner(const Hunt *hunt, Expr e)
 {
     const Demand *demand = hunt->demand;
-    for (size_t i = hunt->count; i < demand->variables.count; i++)
-        if (expr_depends_on(e, demand->variables.items[i]))
-            return true;
-    return false;
+    return expr_depends_on_any(
+        e, (ExprList){demand->variables.items + hunt->count, demand->partner_count});
 }
 
 ExprList hunt_features(Hunt *hunt)
@@ -78,14 +77,11 @@ ExprList hunt_solve(Hunt *hunt, Expr e, const Expr *values, size_t variable)
 
 static void visit_roots(Hunt *hunt, Expr equation, size_t axis, Move others, Visit *visit)
 {
-    Expr *line = hunt_homes(hunt);
-    for (size_t i = 0; i < hunt->count; i++)
-        line[i] = hunt_move(hunt, i, others);
+    Expr *line = hunt_pattern(hunt, axis, others, others);
     ExprList roots = hunt_solve(hunt, equation, line, axis);
     for (size_t k = 0; k < roots.count; k++) {
-        Expr *values = hunt_homes(hunt);
-        for (size_t i = 0; i < hunt->count; i++)
-            values[i] = i == axis ? roots.items[k] : line[i];
+        Expr *values = hunt_copy(hunt, line);
+        values[axis] = roots.items[k];
         if (!expr_has(roots.items[k], HAS_VARIABLE))
             visit(hunt, values, axis);
     }

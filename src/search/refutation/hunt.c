@@ -5,6 +5,10 @@
 #include "expr/transform.h"
 #include "search/refutation/sampler.h"
 
+/* A question to the series engine costs this much, and this much more for each of its own units. */
+enum { QUESTION_OVERHEAD = 15, SERIES_UNIT = 2 };
+enum { LINEAR_DEPTH_LIMIT = 3 };
+
 static bool is_below(const Model *model, Expr a, Expr b)
 {
     return enclose_signs(model->dag, model->laws, expr_sub(model->dag, a, b)) == SIGNS_NEGATIVE;
@@ -14,7 +18,8 @@ static bool is_below(const Model *model, Expr a, Expr b)
 static void narrow(Span *span, bool *open, const Model *model, Expr x, Expr value, Signs signs)
 {
     Dag *dag = model->dag;
-    if (value->variables != x->variables || value->depth > 3 || signs == SIGNS_ZERO)
+    if (value->variables != x->variables || value->depth > LINEAR_DEPTH_LIMIT ||
+        signs == SIGNS_ZERO)
         return;
     ExprList line = algebra_coefficients(dag, value, x);
     if (line.count != 2 || !expr_is_rational(line.items[1]) ||
@@ -81,7 +86,10 @@ void hunt_clear(Hunt *hunt)
 
 bool hunt_is_over(Hunt *hunt) { return hunt->proof || !budget_spend(&hunt->budget, 1); }
 
-void hunt_spend_on_series(Hunt *hunt, int64_t work) { budget_spend(&hunt->budget, 15 + 2 * work); }
+void hunt_spend_on_series(Hunt *hunt, int64_t work)
+{
+    budget_spend(&hunt->budget, QUESTION_OVERHEAD + SERIES_UNIT * work);
+}
 
 void hunt_with_share(Hunt *hunt, void (*search)(Hunt *hunt), double share)
 {
@@ -125,4 +133,20 @@ Expr hunt_move(const Hunt *hunt, size_t variable, Move move)
     Expr end = move == MOVE_UP ? span->hi : span->lo, sign = expr_integer(dag, move);
     return end ? expr_sub(dag, end, expr_div(dag, sign, hunt->model->t))
                : expr_mul(dag, sign, hunt->model->t);
+}
+
+Expr *hunt_pattern(const Hunt *hunt, size_t axis, Move move, Move others)
+{
+    Expr *values = hunt_homes(hunt);
+    for (size_t i = 0; i < hunt->count; i++)
+        values[i] = hunt_move(hunt, i, i == axis ? move : others);
+    return values;
+}
+
+Expr *hunt_copy(const Hunt *hunt, const Expr *values)
+{
+    Expr *copy = hunt_homes(hunt);
+    for (size_t i = 0; i < hunt->count; i++)
+        copy[i] = values[i];
+    return copy;
 }

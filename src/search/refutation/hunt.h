@@ -47,18 +47,26 @@ bool hunt_is_over(Hunt *hunt); /* found, or out of budget */
 void hunt_with_share(Hunt *hunt, void (*search)(Hunt *hunt), double share); /* of the budget */
 void hunt_spend_on_series(Hunt *hunt, int64_t work); /* in the units of `expander_work` */
 bool hunt_is_new(Hunt *hunt, const Expr *values, size_t count); /* true once for each list */
-Expr *hunt_homes(const Hunt *hunt); /* a fresh list with room for a partner; the DAG owns it */
+
 GBytes *list_key(const Expr *values, size_t count);
+
+static inline Expr power_of_ten(Dag *dag, slong exponent)
+{
+    return expr_power_si(dag, expr_integer(dag, 10), exponent);
+}
 
 /* What a coordinate does: stay at home, leave as far down or up as it can, or stay next door. */
 typedef enum { MOVE_DOWN = -1, MOVE_STAY = 0, MOVE_UP = 1, MOVE_ASIDE = 2 } Move;
 Expr hunt_move(const Hunt *hunt, size_t variable, Move move); /* a function of t */
 
-/* solve.c: guesses at values of `x` that make `e` zero. */
-ExprList guess_roots(Dag *dag, Expr e, Expr x);
-Expr arcsine(Dag *dag, Expr y);
+/* Fresh lists of values, with room for a partner. The DAG owns them. */
+Expr *hunt_homes(const Hunt *hunt);
+Expr *hunt_pattern(const Hunt *hunt, size_t axis, Move move, Move others);
+Expr *hunt_copy(const Hunt *hunt, const Expr *values); /* the partner stays at home */
 
-/* Such values for one variable, with the others set to `values`. It takes from the budget. */
+static inline size_t hunt_value_count(const Hunt *hunt) { return hunt->demand->variables.count; }
+
+/* Guesses at zeros of `e` in one variable, with the others set to `values`. */
 ExprList hunt_solve(Hunt *hunt, Expr e, const Expr *values, size_t variable);
 
 /* features.c. Features are the inner expressions at whose zeros something happens: tests of

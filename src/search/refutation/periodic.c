@@ -2,6 +2,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "search/refutation/hunt.h"
+#include "search/refutation/solve.h"
 
 enum { ANGLE_LIMIT = 4, PHASE_LIMIT = 12 };
 
@@ -64,9 +65,7 @@ static void try_phase(Hunt *hunt, Expr angle, Expr phase, size_t axis, Move rest
     for (slong turns = 2; turns >= -2; turns -= 4) {
         Expr whole =
             expr_mul(dag, expr_mul(dag, expr_integer(dag, turns), expr_pi(dag)), hunt->model->t);
-        Expr *line = hunt_homes(hunt);
-        for (size_t i = 0; i < hunt->count; i++)
-            line[i] = hunt_move(hunt, i, rest);
+        Expr *line = hunt_pattern(hunt, axis, rest, rest);
         ExprList roots =
             hunt_solve(hunt, expr_sub(dag, angle, expr_add(dag, whole, phase)), line, axis);
         for (size_t k = 0; k < roots.count; k++) {
@@ -80,18 +79,18 @@ static void try_angle(Hunt *hunt, Expr angle, size_t axis, Move rest)
 {
     Dag *dag = hunt->dag;
     g_autoptr(GPtrArray) phases = g_ptr_array_new();
-    for (slong quarters = 0; quarters < 4; quarters++)
-        add_once(phases, expr_mul(dag, expr_fraction(dag, quarters, 2), expr_pi(dag)), PHASE_LIMIT);
-    for (guint k = 0; k < phases->len && !hunt_is_over(hunt); k++) {
-        try_phase(hunt, angle, phases->pdata[k], axis, rest);
-        if (k != 3 || hunt_is_over(hunt))
-            continue;
-        Expr *ray = hunt_homes(hunt);
-        for (size_t i = 0; i < hunt->count; i++)
-            ray[i] = hunt_move(hunt, i, i == axis ? MOVE_UP : rest);
-        add_solved_phases(phases, hunt, angle, ray);
-        add_once(phases, expr_mul(dag, expr_fraction(dag, 1, 4), expr_pi(dag)), PHASE_LIMIT);
+    for (slong quarters = 0; quarters < 4; quarters++) {
+        Expr phase = expr_mul(dag, expr_fraction(dag, quarters, 2), expr_pi(dag));
+        add_once(phases, phase, PHASE_LIMIT);
+        try_phase(hunt, angle, phase, axis, rest);
     }
+    if (hunt_is_over(hunt))
+        return;
+    guint tried = phases->len;
+    add_solved_phases(phases, hunt, angle, hunt_pattern(hunt, axis, MOVE_UP, rest));
+    add_once(phases, expr_mul(dag, expr_fraction(dag, 1, 4), expr_pi(dag)), PHASE_LIMIT);
+    for (guint k = tried; k < phases->len; k++)
+        try_phase(hunt, angle, phases->pdata[k], axis, rest);
 }
 
 void try_periodic_sequences(Hunt *hunt)

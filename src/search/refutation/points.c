@@ -8,11 +8,9 @@ enum { PRECISION = 128, DIGITS_LIMIT = 400, EXPONENT_LIMIT = 20000 };
 enum { LEAST_CHECK_WORK = 100, CHECK_WORK_LIMIT = 8000000 };
 enum { QUICK_POINTS = 3, LONG_CHORD = 100 };
 
-static size_t value_count(const Hunt *hunt) { return hunt->demand->variables.count; }
-
 static void check(Hunt *hunt, const Expr *values)
 {
-    ExprList point = expr_list(hunt->dag, values, value_count(hunt));
+    ExprList point = expr_list(hunt->dag, values, hunt_value_count(hunt));
     Expr lhs = expr_substitute(hunt->dag, hunt->demand->lhs, hunt->demand->variables, point);
     int64_t work = evaluation_work(hunt->model, (ExprList){&lhs, 1});
     if (work > CHECK_WORK_LIMIT)
@@ -22,14 +20,6 @@ static void check(Hunt *hunt, const Expr *values)
         hunt->values = point;
         hunt->proof = point_proof(hunt->demand, point);
     }
-}
-
-static bool is_rational(const Expr *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!expr_is_rational(values[i]))
-            return false;
-    return true;
 }
 
 /* Whether a tie could refute: the demand is strict, or its terms must vanish. Otherwise a tie can
@@ -43,14 +33,14 @@ static bool deserves_exact_look(Hunt *hunt)
 
 void try_point(Hunt *hunt, const Expr *values)
 {
-    if (hunt_is_over(hunt) || !hunt_is_new(hunt, values, value_count(hunt)))
+    if (hunt_is_over(hunt) || !hunt_is_new(hunt, values, hunt_value_count(hunt)))
         return;
-    Interval *point = interval_vec_new(value_count(hunt));
+    Interval *point = interval_vec_new(hunt_value_count(hunt));
     const Demand *demand = hunt->demand;
-    bool rational = is_rational(values, value_count(hunt)),
-         slow = expr_has(demand->lhs, HAS_EXPECT);
+    bool rational = expr_list_is_rational((ExprList){values, hunt_value_count(hunt)});
+    bool slow = expr_has(demand->lhs, HAS_EXPECT);
     if (!enclose_point(point, hunt, values, PRECISION) || (slow && dismiss_point(hunt, point))) {
-        interval_vec_free(point, value_count(hunt));
+        interval_vec_free(point, hunt_value_count(hunt));
         return;
     }
     /* With the point put in, a mean over data may need only a few columns. */
@@ -64,7 +54,7 @@ void try_point(Hunt *hunt, const Expr *values)
         (sample.outlook == OUTLOOK_FAILS ||
          (sample.outlook == OUTLOOK_CLOSE && (slow || deserves_exact_look(hunt)))))
         check(hunt, values);
-    interval_vec_free(point, value_count(hunt));
+    interval_vec_free(point, hunt_value_count(hunt));
 }
 
 /* The multiple of a power of ten that is nearest to x, and has `digits` digits if x is as large as
@@ -77,7 +67,7 @@ static Expr rounded(Dag *dag, const arf_t x, const arf_t reference, slong digits
         arf_cmpabs_2exp_si(x, -3L * EXPONENT_LIMIT) < 0)
         return arf_cmpabs_2exp_si(x, 0) > 0 ? expr_failed(dag) : expr_integer(dag, 0);
     slong exponent = (slong)floor((double)(arf_abs_bound_lt_2exp_si(reference) - 1) * log10(2));
-    Expr unit = expr_power_si(dag, expr_integer(dag, 10), exponent + 1 - digits);
+    Expr unit = power_of_ten(dag, exponent + 1 - digits);
     LOCAL_FMPQ(multiple);
     arf_get_fmpq(multiple, x);
     fmpq_div(multiple, multiple, unit->value);
@@ -89,7 +79,7 @@ static Expr rounded(Dag *dag, const arf_t x, const arf_t reference, slong digits
 
 void try_short_points(Hunt *hunt, const Interval *point)
 {
-    size_t count = value_count(hunt);
+    size_t count = hunt_value_count(hunt);
     const arf_struct *largest = point[0].lo;
     slong bits = 0;
     for (size_t i = 0; i < count; i++) {
@@ -110,11 +100,10 @@ void try_short_points(Hunt *hunt, const Interval *point)
     hunt->budget.work = work - (INT32_MAX - hunt->budget.work);
 }
 
-static void try_point_on_curve(Hunt *hunt, ExprList curve, Expr t)
+static const Expr *curve_at(const Hunt *hunt, ExprList curve, Expr t)
 {
-    ExprList point =
-        expr_substitute_all(hunt->dag, curve, (ExprList){&hunt->model->t, 1}, (ExprList){&t, 1});
-    try_point(hunt, point.items);
+    return expr_substitute_all(hunt->dag, curve, (ExprList){&hunt->model->t, 1}, (ExprList){&t, 1})
+        .items;
 }
 
 void try_points_on_curve(Hunt *hunt, ExprList curve)
@@ -122,9 +111,9 @@ void try_points_on_curve(Hunt *hunt, ExprList curve)
     static const slong small[] = {1, 2, 3, 4, 5, 7, 10, 20, 30, 50, 100, 200, 500};
     Dag *dag = hunt->dag;
     for (size_t k = 0; k < G_N_ELEMENTS(small); k++)
-        try_point_on_curve(hunt, curve, expr_integer(dag, small[k]));
+        try_point(hunt, curve_at(hunt, curve, expr_integer(dag, small[k])));
     for (slong power = 3; power <= EXPONENT_LIMIT && !hunt_is_over(hunt); power += 1 + power / 8)
-        try_point_on_curve(hunt, curve, expr_power_si(dag, expr_integer(dag, 10), power));
+        try_point(hunt, curve_at(hunt, curve, power_of_ten(dag, power)));
 }
 
 /* For a demand on pairs: the two ends of a chord through `center`, at a third of its length. */
@@ -150,8 +139,7 @@ void try_place(Hunt *hunt, Expr *values, size_t axis)
         return;
     }
     for (size_t k = 0; k < (hunt->thorough ? G_N_ELEMENTS(powers) : 1); k++)
-        try_chord(hunt, values, axis,
-                  expr_power_si(hunt->dag, expr_integer(hunt->dag, 10), powers[k]));
+        try_chord(hunt, values, axis, power_of_ten(hunt->dag, powers[k]));
 }
 
 static void try_on_ray(Hunt *hunt, Expr *ray, size_t axis)
@@ -160,18 +148,15 @@ static void try_on_ray(Hunt *hunt, Expr *ray, size_t axis)
         slong numerator;
         ulong denominator;
     } reaches[] = {{1, 1}, {3, 1}, {1, 2}, {2, 1}, {20, 1}};
-    ExprList t = {&hunt->model->t, 1};
+    ExprList line = {ray, hunt->count};
     if (hunt->demand->partner_count) { /* a long chord shows growth that is slower than linear */
-        Expr far = expr_integer(hunt->dag, LONG_CHORD), *values = hunt_homes(hunt);
-        for (size_t i = 0; i < hunt->count; i++)
-            values[hunt->count + i] = expr_substitute(hunt->dag, ray[i], t, (ExprList){&far, 1});
-        try_point(hunt, values);
+        ExprList homes = {hunt_homes(hunt), hunt->count};
+        ExprList far = {curve_at(hunt, line, expr_integer(hunt->dag, LONG_CHORD)), hunt->count};
+        try_point(hunt, expr_list_join(hunt->dag, homes, far).items);
     }
     for (size_t k = 0; k < (hunt->thorough ? G_N_ELEMENTS(reaches) : QUICK_POINTS); k++) {
         Expr reach = expr_fraction(hunt->dag, reaches[k].numerator, reaches[k].denominator);
-        Expr *values = hunt_homes(hunt);
-        for (size_t i = 0; i < hunt->count; i++)
-            values[i] = expr_substitute(hunt->dag, ray[i], t, (ExprList){&reach, 1});
+        const Expr *values = curve_at(hunt, line, reach);
         if (hunt->demand->partner_count)
             try_chord(hunt, values, axis, expr_integer(hunt->dag, 1));
         else

@@ -8,22 +8,13 @@ typedef struct {
     Visit *visit;
 } Walk;
 
-static Expr *all_moving(Hunt *hunt, Move move)
-{
-    Expr *values = hunt_homes(hunt);
-    for (size_t i = 0; i < hunt->count; i++)
-        values[i] = hunt_move(hunt, i, move);
-    return values;
-}
-
 /* Variable i makes one move, variable j (unless it is i) another, and the rest a third. */
 static void visit_pattern(const Walk *walk, size_t i, Move first, size_t j, Move second, Move rest)
 {
     Hunt *hunt = walk->hunt;
     if (hunt_is_over(hunt))
         return;
-    Expr *values = all_moving(hunt, rest);
-    values[j] = hunt_move(hunt, j, second);
+    Expr *values = hunt_pattern(hunt, j, second, rest);
     values[i] = hunt_move(hunt, i, first);
     walk->visit(hunt, values, i);
 }

@@ -1,14 +1,19 @@
 /* Common zeros of a demand's terms, by Newton's method with damping. */
 #include <math.h>
-#include <string.h>
 
 #include "expr/transform.h"
+#include "search/numeric/ascent.h"
+#include "search/numeric/dense.h"
+#include "search/numeric/vector.h"
 #include "search/refutation/sampler.h"
 #include "search/refutation/scout.h"
 #include "search/short_numbers.h"
 
 enum { STARTS = 12, ITERATIONS = 60, DIMENSION_LIMIT = 40, SEED = 4 };
-enum { DESCENT_STEPS = 60, DENOMINATOR_LIMIT = 1000 };
+enum { HALVINGS = 8, DESCENT_STEPS = 60, DENOMINATOR_LIMIT = 1000, GUARD_DIGITS = 2 };
+static const double HUGE_SIZE = 1e100;                   /* its square is still a double */
+static const double SETTLED = 1e-11, ROOT_ERROR = 1e-10; /* relative sizes of a step and an error */
+static const double CLEAR_RATIO = 10; /* of a sample at which the terms vanish and lhs does not */
 
 typedef struct {
     Hunt *hunt;
@@ -23,64 +28,28 @@ static bool evaluate(double *results, const Newton *newton, Scout *scout, size_t
 {
     bool finite = scout_run(scout, newton->hunt, results, x);
     for (size_t i = 0; finite && i < count; i++)
-        finite = fabs(results[i]) < 1e100;
+        finite = fabs(results[i]) < HUGE_SIZE;
     return finite;
 }
 
 static double residual(const Newton *newton, const double *x)
 {
-    double sum = 0;
-    if (!evaluate(newton->f, newton, newton->values, newton->rows, x))
-        return INFINITY;
-    for (size_t i = 0; i < newton->rows; i++)
-        sum += newton->f[i] * newton->f[i];
-    return sqrt(sum);
-}
-
-/* Solves jacobian * step = f by elimination, pivoting on columns. Variables that are no pivot get
- * the step 0, and false in `solved`. Destroys the jacobian and f. */
-static bool solve_step(double *step, bool *solved, const Newton *newton)
-{
-    size_t rows = newton->rows, columns = newton->columns;
-    double *a = newton->jacobian, *f = newton->f;
-    size_t pivots[DIMENSION_LIMIT];
-    for (size_t j = 0; j < columns; j++) {
-        step[j] = 0;
-        solved[j] = false;
-    }
-    for (size_t r = 0; r < rows; r++) {
-        size_t p = 0;
-        for (size_t j = 1; j < columns; j++)
-            p = fabs(a[r * columns + j]) > fabs(a[r * columns + p]) ? j : p;
-        if (fabs(a[r * columns + p]) < 1e-200 || solved[p])
-            return false;
-        solved[pivots[r] = p] = true;
-        for (size_t i = 0; i < rows; i++) {
-            double factor = i == r ? 0 : a[i * columns + p] / a[r * columns + p];
-            for (size_t j = 0; j < columns; j++)
-                a[i * columns + j] -= factor * a[r * columns + j];
-            f[i] -= factor * f[r];
-        }
-    }
-    for (size_t r = 0; r < rows; r++)
-        step[pivots[r]] = f[r] / a[r * columns + pivots[r]];
-    return true;
+    return vector_largest_size(x, newton->columns) < HUGE_SIZE &&
+                   evaluate(newton->f, newton, newton->values, newton->rows, x)
+               ? vector_length(newton->f, newton->rows)
+               : INFINITY;
 }
 
 /* Moves x against `step`, or against part of it; false if that does not lower the residual. */
 static bool descend(double *x, double *size, const Newton *newton, const double *step)
 {
     double trial[DIMENSION_LIMIT];
-    for (int halvings = 0; halvings < 8; halvings++) {
-        bool finite = true;
-        for (size_t j = 0; j < newton->columns; j++) {
-            trial[j] = x[j] - ldexp(step[j], -halvings);
-            finite &= fabs(trial[j]) < 1e100;
-        }
-        double next = finite ? residual(newton, trial) : INFINITY;
+    for (int halvings = 0; halvings < HALVINGS; halvings++) {
+        vector_add_scaled(trial, x, -ldexp(1, -halvings), step, newton->columns);
+        double next = residual(newton, trial);
         if (next < *size) {
             *size = next;
-            memcpy(x, trial, newton->columns * sizeof(double));
+            vector_copy(x, trial, newton->columns);
             return true;
         }
     }
@@ -93,11 +62,12 @@ static bool converge(double *x, bool *solved, const Newton *newton)
     for (int k = 0; k < ITERATIONS && isfinite(size); k++) {
         if (!evaluate(newton->jacobian, newton, newton->slopes, newton->rows * newton->columns,
                       x) ||
-            !solve_step(step, solved, newton))
+            !solve_underdetermined(step, solved, newton->jacobian, newton->f, newton->rows,
+                                   newton->columns))
             return false;
         bool settled = true;
         for (size_t j = 0; j < newton->columns; j++)
-            settled &= fabs(step[j]) <= 1e-11 * (1 + fabs(x[j]));
+            settled &= fabs(step[j]) <= SETTLED * (1 + fabs(x[j]));
         if (settled || !descend(x, &size, newton, step))
             return settled;
     }
@@ -110,7 +80,7 @@ static void try_root(Hunt *hunt, const double *x, const bool *solved)
     Expr *center = hunt_homes(hunt), *radii = hunt_homes(hunt);
     bool plain = true;
     for (size_t j = 0; j < hunt->count; j++) {
-        center[j] = simplest_near(dag, x[j], 1e-10 * (1 + fabs(x[j])));
+        center[j] = simplest_near(dag, x[j], ROOT_ERROR * (1 + fabs(x[j])));
         plain &= expr_is_rational(center[j]) &&
                  fmpz_cmp_ui(fmpq_denref(center[j]->value), DENOMINATOR_LIMIT) <= 0;
     }
@@ -120,14 +90,9 @@ static void try_root(Hunt *hunt, const double *x, const bool *solved)
     for (slong digits = 4; digits <= 8 && !hunt->proof; digits += 4) {
         for (size_t j = 0; j < hunt->count; j++) {
             slong exponent = (slong)log10(1 + fabs(x[j])) - digits;
-            Expr unit = expr_power_si(dag, expr_integer(dag, 10), exponent - 2);
-            radii[j] = solved[j] ? expr_power_si(dag, expr_integer(dag, 10), exponent)
-                                 : expr_integer(dag, 0);
-            center[j] =
-                solved[j]
-                    ? expr_mul(dag, unit,
-                               expr_from_double(dag, round(x[j] * pow(10, (double)(2 - exponent)))))
-                    : center[j];
+            radii[j] = solved[j] ? power_of_ten(dag, exponent) : expr_integer(dag, 0);
+            if (solved[j])
+                center[j] = shortest_near(dag, x[j], pow(10, (double)(exponent - GUARD_DIGITS)));
         }
         ExprList point = {center, hunt->count}, sizes = {radii, hunt->count};
         if (root_refutes(hunt->demand, point, sizes)) {
@@ -137,31 +102,36 @@ static void try_root(Hunt *hunt, const double *x, const bool *solved)
     }
 }
 
-/* Gradient descent with Barzilai and Borwein's steps. Newton's method strays where F is not convex,
- * and the terms of most conditions vanish at a minimum of F. */
+typedef struct {
+    Hunt *hunt;
+    Scout *scout; /* of the gradient of F, and then F */
+} Slide;
+
+static double evaluate_slide(void *context, double *slope, const double *x)
+{
+    const Slide *slide = context;
+    size_t count = slide->hunt->model->parameters.count;
+    double outputs[DIMENSION_LIMIT + 1];
+    if (!scout_run(slide->scout, slide->hunt, outputs, x))
+        return NAN;
+    vector_scale(outputs, -1, count + 1);
+    vector_copy(slope, outputs, count);
+    return outputs[count];
+}
+
+/* Newton's method strays where F is not convex, and the terms of most conditions vanish at a
+ * minimum of F. */
 static void slide_down(double *x, Hunt *hunt)
 {
-    const Quantity *gradient = derived_gradient(ledger_derived(hunt->demand->ledger));
-    size_t count = hunt->model->parameters.count;
+    Derived *derived = ledger_derived(hunt->demand->ledger);
+    const Quantity *gradient = derived_gradient(derived);
     if (gradient->obstacle)
         return;
-    g_autoptr(Scout) scout = scout_new(hunt, hunt->model->parameters, gradient->values);
-    double slope[DIMENSION_LIMIT], last[DIMENSION_LIMIT] = {0}, rate = 0.1;
-    for (int k = 0; k < DESCENT_STEPS && scout_run(scout, hunt, slope, x); k++) {
-        double change = 0, turn = 0, size = 0;
-        for (size_t j = 0; j < count; j++) {
-            change += (slope[j] - last[j]) * (slope[j] - last[j]);
-            turn += rate * last[j] * (last[j] - slope[j]);
-            size += slope[j] * slope[j];
-        }
-        if (!(size > 1e-10 && size < 1e100))
-            return;
-        rate = fmin(turn > 0 ? turn / change : 2 * rate, 1 / sqrt(size));
-        for (size_t j = 0; j < count; j++) {
-            x[j] -= rate * slope[j];
-            last[j] = slope[j];
-        }
-    }
+    ExprList outputs =
+        expr_list_join(hunt->dag, gradient->values, derived_objective(derived)->values);
+    g_autoptr(Scout) scout = scout_new(hunt, hunt->model->parameters, outputs);
+    Hill hill = {evaluate_slide, &(Slide){hunt, scout}, hunt->model->parameters.count, false};
+    hill_ascend(x, &hill, DESCENT_STEPS);
 }
 
 static void search_from_starts(const Newton *newton)
@@ -179,12 +149,11 @@ static void search_from_starts(const Newton *newton)
             slide_down(x, hunt);
         if (!converge(x, solved, newton))
             continue;
-        Interval *point = point_of_doubles(x, hunt->count);
-        hunt->budget.work =
-            MAX(hunt->budget.work, 2); /* a root must not be lost for want of a look */
-        if (hunt_sample(hunt, point).ratio > 10)
+
+        /* A root must not be lost for want of a look. */
+        hunt->budget.work = MAX(hunt->budget.work, 2);
+        if (hunt_sample_doubles(hunt, x).ratio > CLEAR_RATIO)
             try_root(hunt, x, solved);
-        interval_vec_free(point, hunt->count);
     }
 }
 

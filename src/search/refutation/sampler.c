@@ -1,18 +1,14 @@
 #include "search/refutation/sampler.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "search/numeric/vector.h"
 #include "search/refutation/scout.h"
 
-enum {
-    BASE_PRECISION = 53,
-    PRECISION_LIMIT = 1 << 14,
-    QUADRATURE_NODES = 1000,
-    QUADRATURE_BITS = 12
-};
+enum { BASE_PRECISION = 53, PRECISION_LIMIT = 1 << 14 };
+enum { QUADRATURE_NODES = 1000, QUADRATURE_BITS = 12, APPLICATION_WORK = 8, ROTATION_WORK = 4 };
 enum { SAMPLE_WORK_LIMIT = 2000000, NODES_PER_WORK = 2, MANTISSA_RANGE = 900 };
 
 struct Sampler {
@@ -35,9 +31,9 @@ int64_t evaluation_work(const Model *model, ExprList expressions)
         size_t repeats = all->len > outer->len && expr_has(node, HAS_RANDOM)
                              ? rows ? rows : QUADRATURE_NODES
                              : 1;
-        work += repeats * (node->count + (node->kind == EXPR_APPLY ? 8 : 0));
+        work += repeats * (node->count + (node->kind == EXPR_APPLY ? APPLICATION_WORK : 0));
         if (node->kind == EXPR_SPECTRAL || node->kind == EXPR_LAMBDA_MAX)
-            work += 4 * node->count * node->index;
+            work += ROTATION_WORK * node->count * node->index;
     }
     return 2 + (int64_t)(work / NODES_PER_WORK);
 }
@@ -54,11 +50,8 @@ static Sampler *sampler_new(const Hunt *hunt)
     sampler->arguments = g_new0(double, sampler->input_count);
     sampler->results = g_new0(double, sampler->output_count);
 
-    Expr *inputs = DAG_NEW(hunt->dag, Expr, sampler->input_count);
     Expr *outputs = DAG_NEW(hunt->dag, Expr, sampler->output_count);
-    for (size_t i = 0; i < demand->variables.count; i++)
-        inputs[i] = demand->variables.items[i];
-    inputs[demand->variables.count] = hunt->model->f_star;
+
     if (demand->infimum)
         interval_set(&sampler->inputs[demand->variables.count], demand->infimum);
     outputs[0] = demand->lhs;
@@ -67,7 +60,8 @@ static Sampler *sampler_new(const Hunt *hunt)
     for (size_t i = 0; i < demand->domain.count; i++)
         outputs[1 + demand->terms.count + i] = demand->domain.items[i].value;
 
-    sampler->variables = (ExprList){inputs, sampler->input_count};
+    sampler->variables =
+        expr_list_join(hunt->dag, demand->variables, (ExprList){&hunt->model->f_star, 1});
     sampler->expressions = (ExprList){outputs, sampler->output_count};
     sampler->work = evaluation_work(hunt->model, sampler->expressions);
     return sampler;
@@ -182,13 +176,13 @@ Interval *point_of_doubles(const double *x, size_t count)
     return point;
 }
 
-static double excess_on_arb(Hunt *hunt, const double *x)
+Sample hunt_sample_doubles(Hunt *hunt, const double *x)
 {
     size_t count = hunt->demand->variables.count;
     Interval *point = point_of_doubles(x, count);
-    double excess = hunt_sample(hunt, point).excess;
+    Sample sample = hunt_sample(hunt, point);
     interval_vec_free(point, count);
-    return excess;
+    return sample;
 }
 
 double hunt_excess(Hunt *hunt, const double *x)
@@ -198,7 +192,7 @@ double hunt_excess(Hunt *hunt, const double *x)
     if (!sampler->scout)
         sampler->scout = scout_new(hunt, sampler->variables, sampler->expressions);
     size_t count = demand->variables.count;
-    memcpy(sampler->arguments, x, count * sizeof(double));
+    vector_copy(sampler->arguments, x, count);
     sampler->arguments[count] = arf_get_d(sampler->inputs[count].hi, ARF_RND_NEAR);
     if (!scout_run(sampler->scout, hunt, sampler->results, sampler->arguments))
         return -INFINITY;
@@ -212,7 +206,7 @@ double hunt_excess(Hunt *hunt, const double *x)
     double excess =
         demand->relation == SIGNS_ZERO ? fabs(sampler->results[0]) : sampler->results[0];
     if (!isfinite(excess))
-        return excess_on_arb(hunt, x);
+        return hunt_sample_doubles(hunt, x).excess;
     for (size_t i = 0; i < demand->terms.count; i++)
         excess = fmin(excess, -terms[i]);
     return copysign(log1p(fabs(excess)), excess);
@@ -231,54 +225,4 @@ bool enclose_point(Interval *point, const Hunt *hunt, const Expr *values, slong 
             return false;
     }
     return true;
-}
-
-/* Tries x + step * direction, and then the opposite way. */
-static bool advance(Hunt *hunt, Score *score, double *x, double *best, const double *direction,
-                    double *step, size_t count)
-{
-    g_autofree double *trial = g_new(double, count);
-    for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < count; i++)
-            trial[i] = x[i] + *step * direction[i];
-        double value = score(hunt, trial);
-        if (value > *best) {
-            *best = value;
-            memcpy(x, trial, count * sizeof(double));
-            return true;
-        }
-        *step = -*step;
-    }
-    return false;
-}
-
-/* Each round tries every axis, with a step of its own, and then the whole way that the round went.
- */
-double hunt_climb(Hunt *hunt, Score *score, double *x, size_t count, double step, int trials,
-                  double enough)
-{
-    g_autofree double *steps = g_new(double, count);
-    g_autofree double *direction = g_new(double, count);
-    g_autofree double *start = g_memdup2(x, count * sizeof(double));
-    for (size_t i = 0; i < count; i++)
-        steps[i] = step;
-    double best = score(hunt, x);
-    for (size_t k = 0; 2 * k < (size_t)trials && best <= enough && !hunt_is_over(hunt); k++) {
-        size_t axis = k % (count + 1);
-        for (size_t i = 0; i < count; i++)
-            direction[i] = axis == count ? x[i] - start[i] : i == axis;
-        if (axis < count) {
-            steps[axis] *= advance(hunt, score, x, &best, direction, &steps[axis], count) ? 2 : 0.4;
-            continue;
-        }
-        bool moved = false;
-        for (size_t i = 0; i < count; i++)
-            moved |= direction[i] != 0;
-        double stride = 1;
-        for (int tries = count > 1 && moved ? 4 : 0;
-             tries > 0 && advance(hunt, score, x, &best, direction, &stride, count); tries--)
-            stride *= 2;
-        memcpy(start, x, count * sizeof(double));
-    }
-    return best;
 }

@@ -16,6 +16,7 @@ typedef struct {
 
 /* `point` has an interval for each variable of the demand. It takes from the hunt's budget. */
 Sample hunt_sample(Hunt *hunt, const Interval *point);
+Sample hunt_sample_doubles(Hunt *hunt, const double *x);
 
 /* The excess at `x`, in plain doubles unless they overflow. */
 double hunt_excess(Hunt *hunt, const double *x);
@@ -27,9 +28,3 @@ bool enclose_point(Interval *point, const Hunt *hunt, const Expr *values, slong 
 
 /* The work of one evaluation of these expressions. */
 int64_t evaluation_work(const Model *model, ExprList expressions);
-
-/* Moves `x` uphill by pattern search, with at most `trials` scores, and returns the last best. The
- * search ends with the hunt, or once the score exceeds `enough`. */
-typedef double Score(Hunt *hunt, const double *x);
-double hunt_climb(Hunt *hunt, Score *score, double *x, size_t count, double step, int trials,
-                  double enough);

@@ -1,9 +1,8 @@
-/* Closed forms for roots, by undoing operations and by polynomial algebra. They are only guesses:
- * some are undefined, and those of higher degree only balance two terms. */
+#include "search/refutation/solve.h"
+
 #include "algebra/normal.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
-#include "search/refutation/hunt.h"
 
 enum { ROOT_LIMIT = 6, STEP_LIMIT = 24, NODE_LIMIT = 150, DEGREE_LIMIT = 12 };
 

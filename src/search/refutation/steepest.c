@@ -1,6 +1,9 @@
 /* Rays and power curves that are read off a numerical maximum of the ratio of the sides. */
+#include <float.h>
 #include <math.h>
 
+#include "search/numeric/vector.h"
+#include "search/refutation/climb.h"
 #include "search/refutation/sampler.h"
 
 enum { STARTS = 4, TRIALS_PER_VARIABLE = 30, DIMENSION_LIMIT = 16, SEED = 2 };
@@ -8,25 +11,21 @@ enum { RAY_BITS = 12, POWER_BITS = 24, LARGEST_POWER = 4 };
 
 static double score_of(Hunt *hunt, const double *coordinates)
 {
-    Interval *point = point_of_doubles(coordinates, hunt->count);
-    Sample sample = hunt_sample(hunt, point);
-    interval_vec_free(point, hunt->count);
+    Sample sample = hunt_sample_doubles(hunt, coordinates);
     return hunt->demand->terms.count ? sample.ratio : sample.excess;
 }
 
-static double largest_size(const double *x, size_t count)
+/* Coordinate i of `x`, scaled so that the largest has size 1. */
+static double speed_of(const double *x, size_t i, size_t count)
 {
-    double largest = 1e-300;
-    for (size_t i = 0; i < count; i++)
-        largest = fmax(largest, fabs(x[i]));
-    return largest;
+    return x[i] / fmax(vector_largest_size(x, count), DBL_MIN);
 }
 
 static double score_ray(Hunt *hunt, const double *x)
 {
     double coordinates[DIMENSION_LIMIT];
     for (size_t i = 0; i < hunt->count; i++)
-        coordinates[i] = ldexp(x[i] / largest_size(x, hunt->count), RAY_BITS);
+        coordinates[i] = ldexp(speed_of(x, i, hunt->count), RAY_BITS);
     return score_of(hunt, coordinates);
 }
 
@@ -47,7 +46,7 @@ static void try_rounded_rays(Hunt *hunt, const double *x)
     for (size_t k = 0; k < G_N_ELEMENTS(grids); k++) {
         Expr *values = hunt_homes(hunt);
         for (size_t i = 0; i < hunt->count; i++) {
-            slong speed = lround(grids[k] * x[i] / largest_size(x, hunt->count));
+            slong speed = lround(grids[k] * speed_of(x, i, hunt->count));
             values[i] = expr_mul(hunt->dag, expr_integer(hunt->dag, speed), hunt->model->t);
         }
         try_curve(hunt, values, 0);

@@ -1,10 +1,13 @@
-#include "search/regularity/existence.h"
+/* The search for a point at which something that a statement speaks of is not finite. */
 #include "calculus/assumption.h"
 #include "expr/transform.h"
 #include "proof/regularity/regularity.h"
+#include "search/regularity/outcomes.h"
 #include "search/regularity/places.h"
+#include "search/regularity/searches.h"
 
 enum { REQUIREMENTS_LIMIT = 24, REFERENTS_LIMIT = 8, PLACES_LIMIT = 120 };
+enum { FINEST_SCALE = 1000000000, FARTHEST_SCALE = 65536 };
 
 typedef struct {
     Ledger *ledger;
@@ -44,9 +47,9 @@ static GArray *candidates(const Attempt *attempt, Expr value)
          i < end && places->len < PLACES_LIMIT && attempt->requirement.signs & SIGNS_ZERO; i++) {
         ExprList zero = g_array_index(places, ExprList, i);
         add_sample_places(places, dag, zero, expr_integer(dag, 1));
-        add_sample_places(places, dag, zero, expr_fraction(dag, 1, 1000000000));
+        add_sample_places(places, dag, zero, expr_fraction(dag, 1, FINEST_SCALE));
     }
-    for (slong scale = 4; scale < 100000000; scale *= scale)
+    for (slong scale = 4; scale <= FARTHEST_SCALE; scale *= scale)
         add_sample_places(places, dag, attempt->centre, expr_integer(dag, scale));
     return places;
 }

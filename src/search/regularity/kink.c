@@ -2,15 +2,13 @@
 #include "calculus/assumption.h"
 #include "calculus/singular.h"
 #include "expr/transform.h"
+#include "proof/regularity/region.h"
+#include "search/regularity/outcomes.h"
 #include "search/regularity/places.h"
 
-enum {
-    CHECKS_LIMIT = 40,
-    SEAMS_LIMIT = 400,
-    ROWS_LIMIT = 300,
-    DIRECTIONS_LIMIT = 2,
-    BASES_LIMIT = 3
-};
+/* The first two are for each base, the point from which a seam is sought. */
+enum { CHECKS_LIMIT = 13, SEAMS_LIMIT = 400, BASES_LIMIT = 3 };
+enum { ROWS_LIMIT = 300, DIRECTIONS_LIMIT = 2 };
 
 typedef struct {
     Derived *derived;
@@ -27,24 +25,19 @@ static bool is_over(const Search *search)
     return search->found.kind != KINK_NONE || search->checks <= 0 || search->seams <= 0;
 }
 
-/* The signs of radius^2 - |place - centre|^2. */
-static Signs room_in_ball(const Search *search, ExprList place)
+static Signs signs_of_room(const Search *search, ExprList place)
 {
-    Dag *dag = search->calculus->dag;
     if (!search->radius)
         return SIGNS_POSITIVE;
-    ExprList offset =
-        point_along(dag, place, derived_model(search->derived)->center, expr_integer(dag, -1));
     return calculus_signs(search->calculus,
-                          expr_sub(dag, expr_power_si(dag, search->radius, 2),
-                                   expr_dot(dag, offset.items, offset.items, offset.count)));
+                          room_in_ball(derived_model(search->derived), search->radius, place));
 }
 
 static void try_place(Search *search, Expr seam, ExprList place)
 {
     Calculus *calculus = search->calculus;
     Signs room =
-        are_constants(calculus, place, place.count) ? room_in_ball(search, place) : SIGNS_ANY;
+        are_constants(calculus, place, place.count) ? signs_of_room(search, place) : SIGNS_ANY;
     Expr there = expr_substitute(calculus->dag, seam, calculus->parameters, place);
     if (room & SIGNS_NEGATIVE || holds_given(calculus, NULL, there, SIGNS_NONZERO))
         return;
@@ -52,7 +45,7 @@ static void try_place(Search *search, Expr seam, ExprList place)
          i++) {
         if (!expr_depends_on(seam, calculus->parameters.items[i]) && !expr_is_zero(seam))
             continue;
-        ExprList direction = axis(calculus->dag, place.count, i, 1);
+        ExprList direction = unit_vector(calculus->dag, place.count, i, 1);
         Kink kind = check_kink(search->derived, place, direction, search->alpha);
         if (kind >= search->least && (room == SIGNS_POSITIVE || kind >= KINK_CORNER))
             search->found = (FoundKink){kind, place, direction};
@@ -108,15 +101,13 @@ FoundKink find_kink(Derived *derived, Expr radius, Expr alpha, Kink least)
         return (FoundKink){0};
     g_autoptr(GArray) bases = g_array_new(false, false, sizeof(ExprList)),
                       tried = g_array_new(false, false, sizeof(ExprList));
-    Search search = {
-        derived, derived_calculus(derived), radius, alpha, least, tried, CHECKS_LIMIT, SEAMS_LIMIT,
-        {0}};
+    Search search = {derived, derived_calculus(derived), radius, alpha, least, .tried = tried};
     Expr scale = radius ? expr_div(model->dag, radius, expr_integer(model->dag, 2))
                         : expr_integer(model->dag, 1);
     add_sample_places(bases, model->dag, model->center, scale);
     ExprList seams = suspects(derived);
     for (guint i = 0; i < MIN(bases->len, BASES_LIMIT); i++) {
-        search.checks = CHECKS_LIMIT / BASES_LIMIT;
+        search.checks = CHECKS_LIMIT;
         search.seams = SEAMS_LIMIT;
         try_suspects(&search, seams, g_array_index(bases, ExprList, i),
                      radius && i == 0 ? ROWS_LIMIT : CHOICES_LIMIT);

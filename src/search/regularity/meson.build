@@ -1,1 +1,9 @@
-engine_sources += files('existence.c', 'find.c', 'kink.c', 'places.c')
+engine_sources += files(
+  'draws.c',
+  'existence.c',
+  'find.c',
+  'irregular.c',
+  'kink.c',
+  'outcomes.c',
+  'places.c',
+)

@@ -16,16 +16,5 @@ Signs signs_at(Calculus *calculus, Expr e, ExprList variables, ExprList place);
 bool bracket_zero(ExprList ends[2], Calculus *calculus, Expr e, ExprList variables,
                   const GArray *places);
 
-/* The numbers of the laws' choices run from 0 to this. */
-enum { CHOICES_LIMIT = 12 };
-
-/* For each law that `e` uses, a value or the number of an outcome, as `rule_nonexistent` reads
- * them.
- */
-ExprList choice_of_outcomes(Calculus *calculus, Expr e, size_t number);
-
-/* `e` at that choice. */
-Expr at_outcomes(Calculus *calculus, Expr e, size_t number);
-
 /* The i-th axis, times `sign`. */
-ExprList axis(Dag *dag, size_t count, size_t i, slong sign);
+ExprList unit_vector(Dag *dag, size_t count, size_t i, slong sign);
