@@ -41,7 +41,7 @@ static const StatementKind step_properties[] = {
 
 static Strategy *const strategies[] = {
     find_step_property, find_by_rows,    find_implication, find_regularity,
-    find_refutation,    find_inequality, find_domination,
+    find_refutation,    find_inequality, find_domination,  find_inequality_at_length,
 };
 
 typedef struct {

@@ -21,3 +21,4 @@ Strategy find_inequality;  /* claims, A1, convexity, bounds by one constant */
 Strategy find_domination;  /* bounds by several terms, `holder` and A5 */
 Strategy find_refutation;  /* points, pairs and curves */
 Strategy find_step_property;
+Strategy find_inequality_at_length; /* last, on what a user has asked for and is still open */

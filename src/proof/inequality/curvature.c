@@ -20,7 +20,7 @@ typedef struct {
     const fmpq *curvature, *radius;
 } Neighbourhood;
 
-/* Encloses the outputs at the point, or on the box around it, if they are smooth there. */
+/* Encloses the outputs at the point, or on the box around it, if they are smooth and finite. */
 static Interval *enclose_near(const Neighbourhood *near, ExprList outputs, bool on_box)
 {
     const Scope *scope = near->step->scope;
@@ -39,25 +39,24 @@ static Interval *enclose_near(const Neighbourhood *near, ExprList outputs, bool 
     encloser_set_accuracy(encloser, on_box ? CURVATURE_BITS : VALUE_BITS);
     bool is_smooth = encloser_run(encloser, values, box, PREC) == REGULARITY_SMOOTH;
     interval_vec_free(box, near->point.count);
+    for (size_t i = 0; i < outputs.count; i++)
+        is_smooth = is_smooth && interval_is_finite(values + i);
     if (is_smooth)
         return values;
     interval_vec_free(values, outputs.count);
     return NULL;
 }
 
-static ExprList with_function(const Neighbourhood *near, ExprList derivatives)
-{
-    Expr *outputs = DAG_NEW(near->step->dag, Expr, derivatives.count + 1);
-    for (size_t i = 0; i <= derivatives.count; i++)
-        outputs[i] = i < derivatives.count ? derivatives.items[i] : near->step->e;
-    return (ExprList){outputs, derivatives.count + 1};
-}
-
 static bool is_curved_enough(const Neighbourhood *near)
 {
     slong order = (slong)near->variables.count;
+    Dag *dag = near->step->dag;
+    Expr e = near->step->e;
     ExprList outputs =
-        with_function(near, second_derivatives(near->step->dag, near->step->e, near->variables));
+        expr_list_join(dag, second_derivatives(dag, e, near->variables), (ExprList){&e, 1});
+    /* Formal derivatives of a mean are true ones if all have finite enclosures. */
+    if (has_quadrature(near->step->scope, e) && !near->step->scope->smooth_means)
+        outputs = expr_list_join(dag, outputs, expr_gradient(dag, e, near->variables));
     Interval *hessian = enclose_near(near, outputs, true);
     if (!hessian)
         return false;
@@ -79,8 +78,9 @@ static bool is_curved_enough(const Neighbourhood *near)
 static bool is_level_enough(const Neighbourhood *near)
 {
     size_t count = near->variables.count;
-    ExprList outputs =
-        with_function(near, expr_gradient(near->step->dag, near->step->e, near->variables));
+    ExprList outputs = expr_list_join(
+        near->step->dag, expr_gradient(near->step->dag, near->step->e, near->variables),
+        (ExprList){&near->step->e, 1});
     Interval *values = enclose_near(near, outputs, false);
     if (!values)
         return false;
@@ -104,24 +104,41 @@ static bool is_level_enough(const Neighbourhood *near)
     return holds && arb_lt(square, limit);
 }
 
+/* The neighbourhood lies strictly inside the box. */
+static bool require_within(Step *step, const Scope *box, const Neighbourhood *near)
+{
+    Dag *dag = step->dag;
+    for (size_t i = 0; i < near->variables.count; i++) {
+        Expr x = near->variables.items[i];
+        if (!is_movable(x))
+            return false;
+        End ends[2];
+        scope_ends(ends, box, x);
+        for (Side side = SIDE_LOWER; side <= SIDE_UPPER; side++) {
+            if (!ends[side].value)
+                continue;
+            Expr room = expr_mul(dag, expr_integer(dag, side_inward(side)),
+                                 expr_sub(dag, near->point.items[i], ends[side].value));
+            step_require(step, box, expr_sub(dag, room, expr_rational(dag, near->radius)),
+                         SIGNS_POSITIVE);
+        }
+    }
+    return true;
+}
+
 /* Hints: rationals m, r > 0, and a rational point c with a coordinate for each variable of e. e is
- * convex, and its Hessian is at least m I within r of c. With g its gradient at c, on each ray from
- * c it is then at least e(c) - |g| t + m t^2 / 2 up to t = r, and if |g| <= m r it rises beyond. */
+ * convex on the box around the scope, and its Hessian is at least m I within r of c. With g its
+ * gradient at c, on each ray from c it is then at least e(c) - |g| t + m t^2 / 2 up to t = r, and
+ * if |g| <= m r it rises beyond. */
 bool step_curvature(Step *step)
 {
     Dag *dag = step->dag;
     ExprList variables = variables_of(dag, step->e);
     if (variables.count == 0 || variables.count > ORDER_LIMIT ||
-        step->hints.count != variables.count + 2 ||
-        (has_quadrature(step->scope, step->e) && !step->scope->smooth_means))
+        step->hints.count != variables.count + 2 || !expr_list_is_rational(step->hints) ||
+        step->hints.items[0]->signs != SIGNS_POSITIVE ||
+        step->hints.items[1]->signs != SIGNS_POSITIVE)
         return false;
-    for (size_t i = 0; i < step->hints.count; i++) {
-        Expr hint = step->hints.items[i], x = i < 2 ? NULL : variables.items[i - 2];
-        if (!expr_is_rational(hint) ||
-            (x ? !is_movable(x) || x->signs != SIGNS_ANY || scope_mentions(step->scope, x)
-               : hint->signs != SIGNS_POSITIVE))
-            return false;
-    }
     Neighbourhood near = {step,
                           variables,
                           {step->hints.items + 2, variables.count},
@@ -132,6 +149,9 @@ bool step_curvature(Step *step)
                  "point its curvature is at least %s.",
                  expr_text(dag, step->e), expr_list_text(dag, near.point),
                  expr_text(dag, step->hints.items[1]), expr_text(dag, step->hints.items[0]));
-    step_require_task(step, task_convex(step->scope, step->e, variables));
+    Task convexity = task_convex(step->scope, step->e, variables);
+    if (!require_within(step, &convexity.scope, &near))
+        return false;
+    step_require_task(step, convexity);
     return is_level_enough(&near) && is_curved_enough(&near);
 }

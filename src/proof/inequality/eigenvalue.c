@@ -100,6 +100,25 @@ bool step_minors(Step *step)
            require_of_matrices(step, require_minors);
 }
 
+static void require_discs(Step *step, const Expr *matrix, size_t order)
+{
+    Dag *dag = step->dag;
+    g_autofree Expr *row = g_new(Expr, order);
+    for (size_t i = 0; i < order; i++) {
+        for (size_t j = 0; j < order; j++)
+            row[j] = i == j ? matrix[i * order + j]
+                            : expr_neg(dag, expr_abs(dag, matrix[i * order + j]));
+        step_require(step, step->scope, expr_sum(dag, row, NULL, order), step->task.signs);
+    }
+}
+
+/* The least eigenvalue is at least some diagonal entry less the sizes of the others in its row. */
+bool step_discs(Step *step)
+{
+    STEP_EXPLAIN(step, "Each eigenvalue lies in one of Gershgorin's discs.");
+    return require_of_matrices(step, require_discs);
+}
+
 /* Further hints: a rational vector v. The top eigenvalue is at least v' A v / v' v, and the
  * spectral norm at least the size of that. */
 bool step_rayleigh(Step *step)

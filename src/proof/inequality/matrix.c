@@ -82,3 +82,15 @@ bool matrix_is_semidefinite(const fmpq_mat_t matrix)
     fmpq_mat_clear(copy);
     return holds;
 }
+
+Expr eigenvalue_in(Expr e)
+{
+    g_autoptr(GPtrArray) nodes =
+        expr_nodes((ExprList){&e, expr_has(e, HAS_SWITCH)}, expr_is_expectation);
+    for (guint i = nodes->len; i-- > 0;) {
+        Expr node = nodes->pdata[i];
+        if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
+            return node;
+    }
+    return NULL;
+}

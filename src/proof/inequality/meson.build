@@ -10,6 +10,7 @@ trusted_sources += files(
   'defined.c',
   'eigenvalue.c',
   'expectation.c',
+  'gap.c',
   'indeterminate.c',
   'integration.c',
   'logic.c',

@@ -27,22 +27,29 @@ static bool is_square(Expr e)
     return e->kind == EXPR_PRODUCT && e->count == 1 && fmpq_equal_si((fmpq *)e->weights, 2);
 }
 
-/* c - sum of w_i b_i^2 >= 0, for constants c and w_i > 0, gives |b_i| <= sqrt(c / w_i). */
-static Scope with_box_of_ellipsoid(const Scope *scope, Expr room)
+/* The constant c, if `room` is c - sum of w_i b_i^2 with w_i > 0; else NULL. */
+static Expr level_of_squares(Dag *dag, Expr room)
 {
-    Dag *dag = scope->dag;
     if (room->kind != EXPR_SUM)
-        return *scope;
+        return NULL;
     Expr constant = expr_rational(dag, room->value);
     for (size_t i = 0; i < room->count; i++) {
         Expr term = room->operands[i];
         if (!expr_has(term, HAS_VARIABLE))
             constant = expr_add(dag, constant, expr_scale(dag, room->weights + i, term));
         else if (!is_square(term) || fmpq_sgn(room->weights + i) > 0)
-            return *scope;
+            return NULL;
     }
+    return constant;
+}
+
+/* c - sum of w_i b_i^2 >= 0 gives |b_i| <= sqrt(c / w_i). */
+static Scope with_box_of_ellipsoid(const Scope *scope, Expr room)
+{
+    Dag *dag = scope->dag;
+    Expr constant = level_of_squares(dag, room);
     Scope boxed = *scope;
-    for (size_t i = 0; i < room->count && constant->signs == SIGNS_POSITIVE; i++) {
+    for (size_t i = 0; constant && constant->signs == SIGNS_POSITIVE && i < room->count; i++) {
         if (!expr_has(room->operands[i], HAS_VARIABLE))
             continue;
         Expr base = room->operands[i]->operands[0];
@@ -156,6 +163,39 @@ Scope scope_box(const Scope *scope, ExprList variables)
         box = scope_with_ends(&box, variables.items[i], ends);
     }
     return box;
+}
+
+static bool is_ellipsoid(Dag *dag, Expr room, ExprList variables)
+{
+    bool is_convex = level_of_squares(dag, room) != NULL;
+    for (size_t i = 0; is_convex && i < room->count; i++)
+        is_convex = !expr_has(room->operands[i], HAS_VARIABLE) ||
+                    expr_is_affine_in(room->operands[i]->operands[0], variables);
+    return is_convex;
+}
+
+Scope scope_convex_hull(const Scope *scope, ExprList variables)
+{
+    Scope hull = scope_box(scope, variables);
+    Ties ties = scope_ties(scope, variables);
+    for (size_t i = ties.values.count; i-- > 0;) {
+        if (!(ties.signs[i] & SIGNS_NEGATIVE) &&
+            is_ellipsoid(scope->dag, ties.values.items[i], variables))
+            hull = with_fact(&hull, ties.values.items[i], ties.signs[i]);
+    }
+    return hull;
+}
+
+/* A step that moves F_star or a parameter drops the facts that depend on it, the gap among them. */
+Expr scope_infimum(const Scope *scope)
+{
+    for (const Fact *fact = scope->facts; fact; fact = fact->next) {
+        if (fact == scope->gap)
+            return scope->model->f_star;
+    }
+    return scope->ledger ? ledger_conclusion(scope->ledger, &scope->model->statements[STATEMENT_A1])
+                               ->best_exact
+                         : NULL;
 }
 
 Ties scope_ties(const Scope *scope, ExprList variables)

@@ -1,7 +1,7 @@
 /* The set of points that an inequality speaks of. */
 #pragma once
-#include "case/model.h"
 #include "proof/inequality/parts.h"
+#include "proof/ledger.h"
 
 /* `value` is defined and has one of `signs`. */
 typedef struct Fact {
@@ -21,6 +21,8 @@ typedef struct {
                           their domain is everything: derivatives then pass under expectations */
     GHashTable *means; /* the enclosures of expectations found so far */
     int64_t *work;     /* done on ranges and limits in related scopes, for a search's budget */
+    Ledger *ledger;    /* for a user's statement, whose proof may use what is known of F; or NULL */
+    const Fact *gap;   /* F - F_star >= 0, or NULL. Among the facts, it says that F_star is inf F */
 } Scope;
 
 /* (Region){0} is everywhere. */
@@ -51,6 +53,12 @@ Scope scope_without_random(const Scope *scope);
 
 /* The box around the scope in these variables: the same, without facts that tie them together. */
 Scope scope_box(const Scope *scope, ExprList variables);
+
+/* That box, within those ellipsoids that the facts name. It is convex in the variables. */
+Scope scope_convex_hull(const Scope *scope, ExprList variables);
+
+/* inf F: the symbol F_star if the scope says so, or else its exact value; NULL if neither. */
+Expr scope_infimum(const Scope *scope);
 
 /* The facts that speak of one of the variables, other than by an end of its range. */
 typedef struct {

@@ -79,10 +79,11 @@ static bool add_infimum(Scope *scope, Ledger *ledger)
     }
     *scope = scope_with_ends(scope, model->f_star, ends);
     const Quantity *objective = derived_objective(ledger_derived(ledger));
-    if (!objective->obstacle && !objective->off_switches)
-        *scope =
-            scope_assume(scope, expr_sub(scope->dag, objective->values.items[0], model->f_star),
-                         SIGNS_NONNEGATIVE);
+    if (objective->obstacle || objective->off_switches)
+        return true;
+    Expr gap = expr_sub(scope->dag, objective->values.items[0], model->f_star);
+    *scope = scope_assume(scope, gap, SIGNS_NONNEGATIVE);
+    scope->gap = scope->facts;
     return true;
 }
 
@@ -93,6 +94,7 @@ bool setting_of_goal(Setting *setting, Ledger *ledger, const Statement *statemen
     if (statement->kind == STATEMENT_LIPSCHITZ || statement->kind == STATEMENT_L0_L1)
         return setting_of_hessian(setting, ledger, goal->region);
     *setting = (Setting){scope_for(ledger, goal->region, goal->smooth, goal->domain), goal->domain};
+    setting->scope.ledger = statement->kind >= STATEMENT_CONDITION ? ledger : NULL;
     if (goal->off_switches) {
         if (goal->switches.count == 0)
             return false;

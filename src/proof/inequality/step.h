@@ -70,14 +70,16 @@ typedef bool StepRule(Step *step);
 
 /* logic.c, substitution.c and cases.c */
 StepRule step_range, step_zero, step_both, step_forget, step_rewrite, step_expand, step_factor,
-    step_fraction, step_lemma, step_sum, step_substitute, step_cases, step_resolve;
+    step_fraction, step_lemma, step_sum, step_substitute, step_reparametrise, step_cases,
+    step_resolve;
 
-/* analysis.c and curvature.c */
-StepRule step_monotone, step_concave, step_tangent, step_remainder, step_saturation, step_curvature;
+/* analysis.c, curvature.c and gap.c */
+StepRule step_monotone, step_concave, step_tangent, step_remainder, step_saturation, step_curvature,
+    step_strong_convexity, step_descent;
 
 /* roots.c, algebraic.c and eigenvalue.c */
 StepRule step_roots, step_square, step_logarithm, step_mixture, step_means, step_gram, step_form,
-    step_minors, step_rayleigh, step_order_two;
+    step_minors, step_discs, step_rayleigh, step_order_two;
 
 /* expectation.c, cover.c and maximum.c */
 StepRule step_expectation, step_outcomes, step_cover, step_maximum;

@@ -3,6 +3,7 @@
 #include "expr/print.h"
 #include "expr/transform.h"
 #include "proof/inequality/defined.h"
+#include "proof/inequality/matrix.h"
 
 enum { END_BITS = 40, END_EXPONENT_LIMIT = 1000 };
 
@@ -35,13 +36,9 @@ Scope scope_with_name(const Scope *scope, Ranger *ranger, Expr name, Expr value)
     return named;
 }
 
-bool step_read_pattern(Step *step, Scope *scope, ExprList *names)
+/* Gives each value a fresh name, and `scope` the ranges of these. */
+static bool name_values(Step *step, Scope *scope, ExprList *names, ExprList values)
 {
-    Dag *dag = step->dag;
-    if (step->hints.count < 2)
-        return false;
-    Expr pattern = step->hints.items[0];
-    ExprList values = {step->hints.items + 1, step->hints.count - 1};
     *names = scope_fresh_variables(step->scope, step->e, values.count);
     *scope = *step->scope;
     g_autoptr(Ranger) ranger = ranger_new(step->scope);
@@ -50,10 +47,36 @@ bool step_read_pattern(Step *step, Scope *scope, ExprList *names)
             return false;
         *scope = scope_with_name(scope, ranger, names->items[i], values.items[i]);
     }
+    return true;
+}
+
+/* Whether `instance` equals e. To the algebra an eigenvalue is an atom, so the outermost ones of
+ * the two are matched entry by entry. */
+static bool is_form_of_task(Step *step, Expr instance)
+{
+    Dag *dag = step->dag;
+    Expr own = eigenvalue_in(step->e), other = own ? eigenvalue_in(instance) : NULL;
+    bool matches = other && other != own && other->kind == own->kind && other->count == own->count;
+    for (size_t i = 0; matches && i < own->count; i++)
+        matches = algebra_equal(dag, own->operands[i], other->operands[i]);
+    if (matches && !require_defined(step, own))
+        return false;
+    instance = matches ? expr_replace(dag, instance, other, own) : instance;
+    return instance == step->e || algebra_equal(dag, instance, step->e);
+}
+
+bool step_read_pattern(Step *step, Scope *scope, ExprList *names)
+{
+    Dag *dag = step->dag;
+    if (step->hints.count < 2)
+        return false;
+    Expr pattern = step->hints.items[0];
+    ExprList values = {step->hints.items + 1, step->hints.count - 1};
+    if (!name_values(step, scope, names, values))
+        return false;
     STEP_EXPLAIN(step, "Write %s for %s, to get %s.", expr_list_text(dag, *names),
                  expr_list_text(dag, values), expr_text(dag, pattern));
-    Expr instance = expr_substitute(dag, pattern, *names, values);
-    return (instance == step->e || algebra_equal(dag, instance, step->e)) &&
+    return is_form_of_task(step, expr_substitute(dag, pattern, *names, values)) &&
            require_pattern_defined(step, scope, pattern, *names, values);
 }
 
@@ -66,5 +89,41 @@ bool step_substitute(Step *step)
     if (!step_read_pattern(step, &scope, &names))
         return false;
     step_require(step, &scope, step->hints.items[0], step->task.signs);
+    return true;
+}
+
+static Expr expand_throughout(ExprMap *map, Expr node, void *dag)
+{
+    Expr rebuilt = node->count ? expr_map_operands(map, node) : node;
+    return rebuilt->kind == EXPR_PRODUCT ? algebra_expand(dag, rebuilt) : rebuilt;
+}
+
+/* Hints: n parts of e, n formulas for them in the scope's next fresh variables, and the n values of
+ * these. None is random, so they may change inside expectations too. All is then multiplied out. */
+bool step_reparametrise(Step *step)
+{
+    Dag *dag = step->dag;
+    size_t count = step->hints.count / 3;
+    if (count == 0 || step->hints.count != 3 * count)
+        return false;
+    ExprList parts = {step->hints.items, count}, formulas = {parts.items + count, count};
+    ExprList values = {formulas.items + count, count}, names;
+    Scope scope;
+    if (!name_values(step, &scope, &names, values))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        Expr part = parts.items[i], formula = formulas.items[i];
+        if ((part->traits | formula->traits | values.items[i]->traits) & HAS_RANDOM ||
+            expr_depends_on_any(part, names) || !require_defined(step, part) ||
+            !require_pattern_defined(step, &scope, formula, names, values) ||
+            !algebra_equal(dag, part, expr_substitute(dag, formula, names, values)))
+            return false;
+    }
+    g_autoptr(ExprMap) map = expr_map_new(dag, expand_throughout, dag);
+    Expr changed = expr_map_apply(map, expr_substitute(dag, step->e, parts, formulas));
+    STEP_EXPLAIN(step, "Change to the parameters %s = %s, to get %s.", expr_list_text(dag, names),
+                 expr_list_text(dag, values), expr_text(dag, changed));
+    scope.smooth_means = false;
+    step_require(step, &scope, changed, step->task.signs);
     return true;
 }

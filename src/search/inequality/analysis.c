@@ -5,8 +5,6 @@
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 
-#include <math.h>
-
 enum { CORNER_DIMENSION_LIMIT = 6, FUNCTION_LIMIT = 6, DERIVATIVE_LIMIT = 2 };
 
 /* What is affine in a variable is least at an end of its range. A half-line comes first, as it
@@ -100,11 +98,9 @@ const Proof *by_tangent(Search *search, const Task *task)
     if (expr_has(task->e, HAS_RANDOM | HAS_EXPECT) || search->derivatives > 0)
         return NULL;
     Minimum minimum = search_minimum(search, &task->scope, task->e);
-    if (!isfinite(minimum.value))
-        return NULL;
     search->derivatives++;
     const Proof *proof =
-        attempt(search, task, "tangent", minimum_point(search->dag, &minimum, 1e-5));
+        attempt(search, task, "tangent", minimum_exact_point(search->dag, &minimum));
     search->derivatives--;
     return proof;
 }

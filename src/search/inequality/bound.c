@@ -2,6 +2,7 @@
 #include "search/inequality/bound.h"
 
 #include "base/decimal.h"
+#include "expr/transform.h"
 #include "search/inequality/cover.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
@@ -10,6 +11,8 @@
 #include <math.h>
 
 enum { SIMPLE_DENOMINATOR = 1000, REFINEMENTS = 16, LINE_WORK = 4000, RANGE_BITS_LIMIT = 4000 };
+
+static const double FAIR_GAP = 1e-3; /* good enough to quote, and far cheaper than the tolerance */
 
 /* A gap is a distance below the ceiling, in units of the scale. */
 typedef struct {
@@ -199,6 +202,9 @@ static void close_in(Ladder *ladder, double tolerance)
     if (ladder->is_eager && !ladder->is_line && !expr_has(ladder->ratio->e, HAS_EXPECT) &&
         try_gap(ladder, 1.01 * tight, search_share(ladder->search, 50)))
         return;
+    if (ladder->is_eager && !ladder->is_line && gap_left(ladder) > 10 * FAIR_GAP &&
+        try_gap(ladder, FAIR_GAP, search_share(ladder->search, 30)))
+        return;
     if (ladder->best.value && gap_left(ladder) > tight)
         try_between(ladder, 0.8 * gap_left(ladder), 0.95 * gap_left(ladder),
                     search_share(ladder->search, 50));
@@ -240,8 +246,25 @@ static Minimum explore(Search *search, const Scope *scope, Expr e)
     return search_minimum(search, &named, abstracted(search->dag, e, form, name));
 }
 
+/* Next to a minimiser of F, the error of F_star would swamp the ratio. So it is taken at whichever
+ * end of its enclosure makes the ratio higher. */
+static Minimum minimum_at_infimum(Search *search, const Ratio *ratio)
+{
+    Dag *dag = search->dag;
+    Expr f_star = ratio->scope.model->f_star, e = expr_div(dag, ratio->e, ratio->weight);
+    End ends[2];
+    scope_ends(ends, &ratio->scope, f_star);
+    Expr highest = expr_replace(dag, e, f_star, ends[SIDE_LOWER].value);
+    if (ends[SIDE_UPPER].value)
+        highest = expr_max(dag, highest, expr_replace(dag, e, f_star, ends[SIDE_UPPER].value));
+    Scope scope = scope_with_ends(&ratio->scope, f_star, (End[2]){0});
+    return search_minimum(search, &scope, highest);
+}
+
 Minimum ratio_minimum(Search *search, const Ratio *ratio)
 {
+    if (!expr_is_one(ratio->weight) && scope_infimum(&ratio->scope) == ratio->scope.model->f_star)
+        return minimum_at_infimum(search, ratio);
     Scope scope = ratio->weight->signs & SIGNS_NEGATIVE
                       ? scope_assume(&ratio->scope, ratio->weight, SIGNS_POSITIVE)
                       : ratio->scope;

@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+enum { WORK_RESCALING = 400000 };
+
 static Bound proved_bound(Expr value, const Proof *proof)
 {
     return (Bound){proof ? value : NULL, proof};
@@ -113,7 +115,25 @@ static bool offer_from_newton(const Objective *objective)
     job->search->budget->work = WORK_POLISH;
     Bound bound = bound_by_newton(job->search, &closed->scope, closed->e, job->tolerance, &point);
     job->search->budget->work = work;
-    return offer(objective, OBJECTIVE_CLOSED, proved_bound(bound.value, bound.proof), point);
+    return offer(objective, OBJECTIVE_CLOSED, bound,
+                 point.count == closed->scope.model->parameters.count ? point : NO_HINTS);
+}
+
+/* A closed form of the mean may hide the convexity of the loss, so that comes first. */
+static bool offer_from_rescaling(const Objective *objective)
+{
+    const Job *job = objective->job;
+    int64_t work = job->search->budget->work;
+    const Ratio *forms = objective->forms;
+    ObjectiveForm form = expr_has(forms[OBJECTIVE_CLOSED].e, HAS_EXPECT) ||
+                                 has_quadrature(&forms->scope, forms[OBJECTIVE_AS_MEAN].e)
+                             ? OBJECTIVE_AS_MEAN
+                             : OBJECTIVE_CLOSED;
+    job->search->budget->work = WORK_RESCALING;
+    Bound bound =
+        bound_by_rescaling(job->search, &forms[form].scope, forms[form].e, job->tolerance);
+    job->search->budget->work = work;
+    return offer(objective, form, bound, NO_HINTS);
 }
 
 static void find_any_lower_bound(const Objective *objective)
@@ -126,7 +146,15 @@ static void find_any_lower_bound(const Objective *objective)
         job->stage == STAGE_QUICK)
         return;
     job->search->budget->work = WORK_THOROUGH;
-    offer_from_loss(objective, NULL, NO_HINTS);
+    if (!offer_from_loss(objective, NULL, NO_HINTS))
+        offer_from_rescaling(objective);
+}
+
+static bool is_held_sharp(const Job *job, Valley valley)
+{
+    return valley.level - fmpq_get_d(held_bound(job).value->value) <=
+               job->tolerance * fabs(valley.level) &&
+           isfinite(valley.level);
 }
 
 static void find_infimum(const Objective *objective)
@@ -141,6 +169,8 @@ static void find_infimum(const Objective *objective)
     if ((valley.value && expr_is_rational(valley.value) &&
          offer_from_loss(objective, valley.value, valley.point)) ||
         offer(objective, OBJECTIVE_CLOSED, exact_bound(job, closed, valley), valley.point) ||
+        (is_held_sharp(job, valley) &&
+         offer(objective, OBJECTIVE_CLOSED, held_bound(job), valley.point)) ||
         (!has_mean && offer_from_newton(objective)) ||
         offer(objective, OBJECTIVE_CLOSED, prove_ratio(job->search, closed, job->tolerance),
               valley.point))

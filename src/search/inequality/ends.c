@@ -64,7 +64,7 @@ static ExprList promising_descent(const Line *line)
     return is_promising(line->search, line->task, "monotone", hints) ? hints : NO_HINTS;
 }
 
-static const Proof *by_descent(Search *search, const Task *task)
+const Proof *by_descent(Search *search, const Task *task)
 {
     Line line = line_of(search, task);
     ExprList hints = search->derivatives < DERIVATIVE_LIMIT ? promising_descent(&line) : NO_HINTS;

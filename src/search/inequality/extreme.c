@@ -79,7 +79,7 @@ static ExprList ray_through(const Scope *scope, const Minimum *minimum)
 static bool is_simple(ExprList point)
 {
     for (size_t i = 0; i < point.count; i++) {
-        if (!expr_is_rational(point.items[i]) ||
+        if (expr_is_rational(point.items[i]) &&
             fmpz_cmp_ui(fmpq_denref(point.items[i]->value), SIMPLE_DENOMINATOR) > 0)
             return false;
     }
@@ -119,7 +119,7 @@ static Valley exact_valley(const Scope *scope, Expr e, const Minimum *minimum, E
 {
     Dag *dag = scope->dag;
     ExprList ray = expr_has(e, HAS_EXPECT) ? NO_HINTS : ray_through(scope, minimum);
-    ExprList simple = minimum_point(dag, minimum, 1e-5);
+    ExprList simple = minimum_exact_point(dag, minimum);
     ExprList guesses[] = {
         scope->facts ? NO_HINTS : stationary_point(dag, e, minimum->variables),
         ray,
@@ -135,7 +135,8 @@ static Valley exact_valley(const Scope *scope, Expr e, const Minimum *minimum, E
         ExprList point = completed(scope, variables, minimum->variables, guesses[i]);
         Expr exact = attained_value(&value, scope, e, variables, point);
         if (exact && arf_get_d(value.lo, ARF_RND_FLOOR) <= minimum->value + margin)
-            return (Valley){point, is_small(exact, EXACT_SIZE_LIMIT) || exact == e ? exact : NULL};
+            return (Valley){point, .value = is_small(exact, EXACT_SIZE_LIMIT) || exact == e ? exact
+                                                                                            : NULL};
     }
     return (Valley){0};
 }
@@ -145,6 +146,7 @@ Valley find_valley(Search *search, const Ratio *ratio, const Scope *scope, ExprL
     Expr e = expr_div(search->dag, ratio->e, ratio->weight);
     Minimum minimum = ratio_minimum(search, ratio);
     Valley valley = exact_valley(scope, e, &minimum, variables);
+    valley.level = minimum.value;
     LOCAL_INTERVAL(value);
     double lowest = INFINITY;
     for (int k = 0; k < (scope->facts ? NUDGES : 1) && (lowest < INFINITY || !valley.point.count);

@@ -6,6 +6,7 @@
 typedef struct {
     ExprList point; /* or curve; empty if none was found */
     Expr value;     /* the constant that the ratio has there, if it may well be the infimum */
+    double level;   /* about the value there */
 } Valley;
 
 /* The point lies in `scope`, which is that of the ratio without a thin set. */

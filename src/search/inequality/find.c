@@ -8,6 +8,11 @@
 
 enum { WORK_NOTE = 15000, NOTE_DIMENSION_LIMIT = 6, TABLE_HESSIAN_LIMIT = 24 };
 
+enum { WORK_AT_LENGTH = 1200000 };
+
+/* A best constant that is known to this relative width is not worth a long search. */
+static const double NEAR_ENOUGH = 0.01;
+
 const Proof *job_domain(const Job *job, Setting *setting)
 {
     setting->scope.deadline = job->search->budget->deadline;
@@ -120,6 +125,15 @@ static bool is_sharp(const Conclusion *conclusion, double tolerance)
     return hi - lo <= tolerance * fmax(fabs(lo), fabs(hi));
 }
 
+/* An exact inf F replaces F_star, so it is worth more than a sharp enclosure. */
+static bool may_be_exact(Ledger *ledger, const Statement *statement)
+{
+    if (statement->kind != STATEMENT_A1 || ledger_conclusion(ledger, statement)->best_exact)
+        return false;
+    const Quantity *objective = derived_objective(ledger_derived(ledger));
+    return !objective->obstacle && !expr_has(objective->values.items[0], HAS_EXPECT);
+}
+
 static void find_by_goals(const Job *job)
 {
     size_t count = 0;
@@ -131,20 +145,18 @@ static void find_by_goals(const Job *job)
         job_constant(job, goals);
     else if (goals->terms.count == 0 && job->stage != STAGE_POLISH)
         find_claim(job, goals, count);
-    if (job->stage == STAGE_THOROUGH && count == 1 && !goals->region.radius &&
+    if (job->stage == STAGE_THOROUGH && !job->is_at_length && count == 1 && !goals->region.radius &&
         ledger_conclusion(job->ledger, job->statement)->verdict == VERDICT_UNKNOWN &&
         ledger_model(job->ledger)->parameters.count <= NOTE_DIMENSION_LIMIT)
         note_what_holds(job, goals);
 }
 
-void find_inequality(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)
+static void take_job(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort, bool is_at_length)
 {
     static const int64_t work[] = {WORK_QUICK, WORK_THOROUGH, WORK_POLISH};
-    if (stage == STAGE_POLISH && is_sharp(ledger_conclusion(ledger, statement), effort->tolerance))
-        return;
-    Budget budget = {work[stage], effort->deadline};
+    Budget budget = {is_at_length ? WORK_AT_LENGTH : work[stage], effort->deadline};
     g_auto(Search) search = search_new(ledger_dag(ledger), &budget);
-    Job job = {ledger, statement, stage, CLAMP(effort->tolerance, 1e-12, 0.1), &search, search.dag};
+    Job job = {ledger, statement, stage, CLAMP(effort->tolerance, 1e-12, 0.1), &search, search.dag, is_at_length};
     switch (statement->kind) {
     case STATEMENT_A1:
         job_lower_bound(&job);
@@ -163,4 +175,23 @@ void find_inequality(Ledger *ledger, const Statement *statement, Stage stage, co
     default:
         break;
     }
+}
+
+void find_inequality(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)
+{
+    if (stage != STAGE_POLISH ||
+        !is_sharp(ledger_conclusion(ledger, statement), effort->tolerance) ||
+        may_be_exact(ledger, statement))
+        take_job(ledger, statement, stage, effort, false);
+}
+
+void find_inequality_at_length(Ledger *ledger, const Statement *statement, Stage stage,
+                               const Effort *effort)
+{
+    const Conclusion *held = ledger_conclusion(ledger, statement);
+    bool is_due = stage == STAGE_THOROUGH
+                      ? statement->kind >= STATEMENT_CONDITION && held->verdict == VERDICT_UNKNOWN
+                      : stage == STAGE_POLISH && statement->least && !is_sharp(held, NEAR_ENOUGH);
+    if (is_due)
+        take_job(ledger, statement, stage, effort, true);
 }

@@ -13,6 +13,7 @@ typedef struct {
     double tolerance;
     Search *search;
     Dag *dag;
+    bool is_at_length; /* it is the second turn in this stage */
 } Job;
 
 /* The proof of the setting's domain, or NULL. It gives the setting the deadline of the turn. */

@@ -8,10 +8,6 @@
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
 
-#include <math.h>
-
-enum { ZERO_BITS = 24 };
-
 Line line_of(Search *search, const Task *task)
 {
     Line line = {search, task, variables_of(search->dag, task->e).items[0], .ends = {{0}}};
@@ -61,12 +57,11 @@ static Expr inner_zero(const Line *line)
 static Expr zero_at_minimum(const Line *line)
 {
     Minimum minimum = search_minimum(line->search, &line->task->scope, line->task->e);
-    if (!(fabs(minimum.value) <= 1e-12 * minimum.typical))
-        return NULL;
-    Expr point = minimum_point(line->search->dag, &minimum, 1e-5).items[0];
-    return expr_is_rational(point) && fmpq_height_bits(point->value) <= ZERO_BITS &&
-                   line_has_inside(line, point) && line_is_delicate(line, point)
-               ? point
+    ExprList point =
+        minimum_is_zero(&minimum) ? minimum_exact_point(line->search->dag, &minimum) : NO_HINTS;
+    return point.count && line_has_inside(line, point.items[0]) &&
+                   line_is_delicate(line, point.items[0])
+               ? point.items[0]
                : NULL;
 }
 
@@ -136,9 +131,10 @@ static const Proof *by_pieces(const Line *line)
 const Proof *on_line(Search *search, const Task *task)
 {
     ExprList variables = variables_of(search->dag, task->e);
-    if (variables.count != 1 || !is_movable(variables.items[0]) ||
-        has_quadrature(&task->scope, task->e))
+    if (variables.count != 1 || !is_movable(variables.items[0]))
         return NULL;
+    if (has_quadrature(&task->scope, task->e))
+        return by_descent(search, task);
     Line line = line_of(search, task);
     const Proof *proof = on_share(search, task, by_cases, 90);
     if (!proof && is_polynomial(task->e))

@@ -19,5 +19,8 @@ const Proof *line_cut(const Line *line, Expr cut, Signs first, Signs second, Tac
 bool line_is_delicate(const Line *line, Expr point);
 bool line_has_inside(const Line *line, Expr point);
 
+/* For an e that is monotone throughout. */
+Tactic by_descent;
+
 bool line_end_is_hard(const Line *line, Side side);
 const Proof *by_hard_end(const Line *line, Side side);

@@ -2,7 +2,7 @@
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 
-enum { MINORS_ORDER_LIMIT = 3, RAYLEIGH_ORDER_LIMIT = 12 };
+enum { MINORS_ORDER_LIMIT = 3, ENTRYWISE_ORDER_LIMIT = 12 };
 
 /* The tactics that suit a quadratic form with variable coefficients. */
 static const Proof *by_form(Search *search, const Task *task)
@@ -33,7 +33,7 @@ static const Proof *by_diagonal_entry(Search *search, const Task *task)
     Expr node = eigenvalue_in(task->e);
     size_t order = node->index;
     const Proof *proof = NULL;
-    for (size_t k = 0; k <= order && order <= RAYLEIGH_ORDER_LIMIT && !proof; k++) {
+    for (size_t k = 0; k <= order && order <= ENTRYWISE_ORDER_LIMIT && !proof; k++) {
         Expr *hints = DAG_NEW(dag, Expr, order + 1);
         hints[0] = node;
         for (size_t i = 0; i < order; i++)
@@ -60,15 +60,23 @@ static const Proof *by_minors(Search *search, const Task *task)
     return node->index <= MINORS_ORDER_LIMIT ? ATTEMPT(search, task, "minors", node) : NULL;
 }
 
+static const Proof *by_discs(Search *search, const Task *task)
+{
+    Expr node = eigenvalue_in(task->e);
+    return node->index <= ENTRYWISE_ORDER_LIMIT ? ATTEMPT(search, task, "discs", node) : NULL;
+}
+
 const Proof *by_eigenvalues(Search *search, const Task *task)
 {
     if (!eigenvalue_in(task->e))
         return NULL;
-    const Proof *proof = on_share(search, task, by_diagonal_entry, 50);
-    proof = proof ? proof : take_turn(search, task, by_quadratic_form, 80);
-    proof = proof ? proof : take_turn(search, task, by_maximum, 100);
-    proof = proof ? proof : take_turn(search, task, by_formula, 50);
-    proof = proof ? proof : take_turn(search, task, by_minors, 70);
+    static const Turn turns[] = {
+        {by_diagonal_entry, 50}, {by_probabilities, 80}, {by_maximum, 70}, {by_discs, 15},
+        {by_quadratic_form, 80}, {by_formula, 50},       {by_minors, 70},
+    };
+    const Proof *proof = NULL;
+    for (size_t i = 0; !proof && i < G_N_ELEMENTS(turns); i++)
+        proof = take_turn(search, task, turns[i].tactic, turns[i].percent);
     return proof || search->no_covers ? proof
                                       : ATTEMPT(search, task, "order two", eigenvalue_in(task->e));
 }

@@ -10,7 +10,7 @@
 #include <math.h>
 
 /* A check may take this many times the budget: it happens once, and only after a success. */
-enum { REPLAY_ALLOWANCE = 4 };
+enum { REPLAY_ALLOWANCE = 12 };
 
 /* A box of the search costs this much less than one of the check. */
 enum { SEARCH_SPEEDUP = 30 };
@@ -90,7 +90,7 @@ const Proof *by_maximum(Search *search, const Task *task)
     int64_t cost = evaluation_cost(&task->scope, task->e) * (int64_t)(2 + variables.count);
     Maximand maximand;
     LOCAL_ARF(ceiling);
-    if (!maximand_of_task(&maximand, ceiling, task, hints) || search->budget->work < 10 * cost)
+    if (!maximand_of_task(&maximand, ceiling, task, hints) || search->budget->work < 4 * cost)
         return NULL;
     Aim aim = {.threshold = ceiling,
                .box_limit = (uint64_t)(REPLAY_ALLOWANCE * search->budget->work / cost)};

@@ -13,6 +13,8 @@ enum {
     VALLEYS_REFINED = 3,
     ZOOMS = 16,
     FAR = 1000,
+    SIMPLE_HEIGHT_BITS = 6,
+    SHORT_HEIGHT_BITS = 24,
     RUNS_NEEDED = 6,
     STARTS = 5,
     SAMPLES = 240,
@@ -167,5 +169,36 @@ ExprList minimum_point(Dag *dag, const Minimum *minimum, double closeness)
     for (size_t i = 0; i < minimum->variables.count; i++)
         point[i] =
             simplest_near(dag, minimum->point[i], closeness * fmax(1, fabs(minimum->point[i])));
+    return (ExprList){point, minimum->variables.count};
+}
+
+static bool has_height(Expr e, flint_bitcnt_t bits)
+{
+    return expr_is_rational(e) && fmpq_height_bits(e->value) <= bits;
+}
+
+/* A minimiser is found to about half the digits of a double, and less where it is flat. */
+static Expr exact_coordinate(Dag *dag, double x)
+{
+    Expr plain = simplest_near(dag, x, 1e-5 * fmax(1, fabs(x)));
+    Expr power = simplest_near(dag, exp(x), 1e-6 * exp(x)),
+         square = simplest_near(dag, x * x, 1e-6 * x * x);
+    if (has_height(plain, SIMPLE_HEIGHT_BITS))
+        return plain;
+    if (has_height(power, SIMPLE_HEIGHT_BITS) && !expr_is_zero(power))
+        return expr_log(dag, power);
+    if (has_height(square, SIMPLE_HEIGHT_BITS))
+        return expr_mul(dag, expr_integer(dag, x < 0 ? -1 : 1), expr_sqrt(dag, square));
+    return has_height(plain, SHORT_HEIGHT_BITS) ? plain : NULL;
+}
+
+ExprList minimum_exact_point(Dag *dag, const Minimum *minimum)
+{
+    Expr *point = DAG_NEW(dag, Expr, minimum->variables.count);
+    for (size_t i = 0; i < minimum->variables.count; i++) {
+        point[i] = isfinite(minimum->value) ? exact_coordinate(dag, minimum->point[i]) : NULL;
+        if (!point[i])
+            return (ExprList){0};
+    }
     return (ExprList){point, minimum->variables.count};
 }

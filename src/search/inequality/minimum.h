@@ -1,6 +1,8 @@
-/* Numerical guesses at an infimum, and short numbers near them. */
+/* Numerical guesses at an infimum, and exact points near them. */
 #pragma once
 #include "proof/inequality/scope.h"
+
+#include <math.h>
 
 typedef struct {
     double value;        /* INFINITY if no point was found */
@@ -14,3 +16,13 @@ Minimum guess_minimum(const Scope *scope, Expr e, Budget *budget);
 
 /* The point, with each coordinate the simplest within `closeness` times its size, or 1. */
 ExprList minimum_point(Dag *dag, const Minimum *minimum, double closeness);
+
+/* Whether the value is 0, as far as doubles tell. */
+static inline bool minimum_is_zero(const Minimum *minimum)
+{
+    return fabs(minimum->value) <= 1e-12 * minimum->typical;
+}
+
+/* The point, if each coordinate seems to be a short fraction, or the logarithm or the root of a
+ * simple one; else empty. */
+ExprList minimum_exact_point(Dag *dag, const Minimum *minimum);

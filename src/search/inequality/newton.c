@@ -96,8 +96,7 @@ Bound bound_by_newton(Search *search, const Scope *scope, Expr e, double toleran
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, e);
     size_t n = variables.count;
-    if (n != scope->model->parameters.count || n > DIMENSION_LIMIT ||
-        !probe_is_affordable(scope, e, search->budget) ||
+    if (n == 0 || n > DIMENSION_LIMIT || !probe_is_affordable(scope, e, search->budget) ||
         !search_spend(search, (int64_t)(n * size_of(e))))
         return (Bound){0};
     ExprList hessian = second_derivatives(dag, e, variables);
@@ -115,6 +114,11 @@ Bound bound_by_newton(Search *search, const Scope *scope, Expr e, double toleran
     Newton newton = {
         search, n,     approximator, 1 + (int64_t)fast_tape_cost(tape) / INSTRUCTIONS_PER_WORK,
         x,      x + n, x + 2 * n,    x + n * (n + 2)};
+    for (size_t i = 0; i < n; i++) {
+        End ends[2];
+        scope_ends(ends, scope, variables.items[i]);
+        x[i] = ends[SIDE_LOWER].value ? approximate(scope, ends[SIDE_LOWER].value) + 1 : 0;
+    }
     double resolution = has_quadrature(scope, e) ? 1e-7 : 1e-12;
     if (!descend(&newton, resolution))
         return (Bound){0};
@@ -123,5 +127,6 @@ Bound bound_by_newton(Search *search, const Scope *scope, Expr e, double toleran
     Expr value = shortest_near(dag, *newton.value - 0.75 * slack, 0.25 * slack);
     Task task = task_sign(scope, expr_sub(dag, e, value), SIGNS_NONNEGATIVE);
     *point = (ExprList){hints.items + 2, n};
-    return (Bound){value, attempt(search, &task, "curvature", hints)};
+    const Proof *proof = remember(search, &task, attempt(search, &task, "curvature", hints));
+    return (Bound){proof ? value : NULL, proof};
 }

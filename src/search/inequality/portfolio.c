@@ -1,9 +1,17 @@
 /* The order in which tactics are tried. */
 #include "proof/inequality/cases.h"
 #include "search/inequality/bound.h"
+#include "search/inequality/cover.h"
 #include "search/inequality/shape.h"
 
 static const double MARGIN_TOLERANCE = 0.9; /* any positive bound will do */
+
+static const Proof *around_zero_if_bounded(Search *search, const Task *task)
+{
+    return task->scope.facts && is_bounded_in(&task->scope, variables_of(search->dag, task->e))
+               ? around_zero(search, task)
+               : NULL;
+}
 
 /* From those that lose nothing and fail fast, to those that guess. */
 static const Turn turns[] = {
@@ -22,6 +30,8 @@ static const Turn turns[] = {
     {by_squaring, 40},
     {by_means, 40},
     {by_maximum, 60},
+    {around_zero_if_bounded, 60},
+    {by_probabilities, 60},
     {by_mixtures, 50},
     {by_logarithm, 20},
     {by_ridges, 60},
@@ -98,6 +108,7 @@ const Proof *portfolio(Search *search, const Task *task)
     if ((task->scope.facts || expr_has(e, HAS_SWITCH)) && scope_resolve(&task->scope, e) != e)
         return attempt(search, task, "resolve", NO_HINTS);
     proof = on_share(search, task, by_outcomes, 70);
+    proof = proof ? proof : take_turn(search, task, by_gap, 60);
     if (proof || !is_plausible(search, task))
         return proof;
     if (!task_is_one_sided(task))

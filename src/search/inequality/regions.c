@@ -1,4 +1,5 @@
-/* What boxes alone cannot reach: infinity, and a point of equality. */
+#include "search/inequality/regions.h"
+
 #include "algebra/normal.h"
 #include "expr/transform.h"
 #include "search/inequality/bound.h"
@@ -7,6 +8,8 @@
 #include "search/short_numbers.h"
 
 #include <math.h>
+
+enum { SMALLNESS_LIMIT = 1024, FLATNESS_LIMIT = 1024 };
 
 static Expr squared_distance(Dag *dag, ExprList variables, ExprList centre)
 {
@@ -39,7 +42,7 @@ static bool find_coercion(Coercion *coercion, Search *search, const Task *task)
     if (minimum.value < 0 || !isfinite(minimum.value))
         return false;
     Expr distance = squared_distance(dag, variables, minimum_point(dag, &minimum, 0.3));
-    for (ulong flatness = 4; flatness <= 1024; flatness *= 16) {
+    for (ulong flatness = 4; flatness <= FLATNESS_LIMIT; flatness *= 16) {
         Expr flattened =
             expr_sub(dag, task->e, expr_mul(dag, expr_fraction(dag, 1, flatness), distance));
         search->no_covers = true;
@@ -92,6 +95,85 @@ Bound bound_by_ball_and_outside(Search *search, const Scope *scope, Expr e, Expr
                    remember(search, &task, with_coercion(search, &task, coercion, prove))};
 }
 
+Ball ball_new(Dag *dag, ExprList variables, ExprList centre, Expr radius)
+{
+    return (Ball){squared_distance(dag, variables, centre), expr_power_si(dag, radius, 2)};
+}
+
+static Expr room_in(Dag *dag, Ball ball) { return expr_sub(dag, ball.radius, ball.distance); }
+
+Task task_in_ball(const Task *task, Ball ball)
+{
+    Task near = *task;
+    near.scope = scope_assume(&task->scope, room_in(task->scope.dag, ball), SIGNS_NONNEGATIVE);
+    return near;
+}
+
+/* Forgets the newest fact, and those of F_star that come before it. */
+static const Proof *on_whole_region(Search *search, const Task *task)
+{
+    slong count = 1;
+    for (const Fact *fact = task->scope.facts->next;
+         fact && expr_depends_on(fact->value, task->scope.model->f_star); fact = fact->next)
+        count++;
+    return ATTEMPT(search, task, "forget", expr_integer(search->dag, count));
+}
+
+/* The multiple of F_star in e, less its least value; 0 if there is none. */
+static Expr doubt_of_infimum(const Task *task)
+{
+    Dag *dag = task->scope.dag;
+    Expr f_star = task->scope.model->f_star, slope = expr_derivative(dag, task->e, f_star);
+    End ends[2];
+    scope_ends(ends, &task->scope, f_star);
+    Expr end = ends[slope->signs == SIGNS_NEGATIVE ? SIDE_UPPER : SIDE_LOWER].value;
+    return end ? expr_mul(dag, slope, expr_sub(dag, f_star, end)) : expr_integer(dag, 0);
+}
+
+/* Outside the ball, e is at least e + h (r^2 - d^2) / (r^2 + d^2). For a height h below the values
+ * of e there, that is positive on the whole region, where boxes have better bounds. */
+static const Proof *by_lifting(Search *search, const Task *outside, Ball ball)
+{
+    Dag *dag = search->dag;
+    Expr doubt = doubt_of_infimum(outside);
+    Scope scope = scope_with_ends(&outside->scope, outside->scope.model->f_star, (End[2]){0});
+    double least = search_minimum(search, &scope, expr_sub(dag, outside->e, doubt)).value;
+    if (!(least > 0))
+        return NULL;
+    Expr height = decimal_of_double(dag, least / 4, 1, ROUND_DOWN);
+    Expr bump = expr_div(dag, expr_mul(dag, expr_integer(dag, 2), ball.radius),
+                         expr_add(dag, ball.radius, ball.distance));
+    Expr dent = expr_mul(dag, height, expr_sub(dag, expr_integer(dag, 1), bump));
+    Task lemma = task_sign(&outside->scope, dent, SIGNS_NONNEGATIVE);
+    remember(search, &lemma, by_range(search, &lemma));
+    return attempt_then(search, outside, "sum", EXPR_LIST(dag, doubt, dent), on_whole_region);
+}
+
+const Proof *beyond_ball(Search *search, const Task *task, Ball ball)
+{
+    Expr room = room_in(search->dag, ball);
+    Task outside = *task;
+    outside.scope = scope_assume(&task->scope, room, SIGNS_NEGATIVE);
+    const Proof *proof = NULL;
+    {
+        RESERVE(search, search_share(search, 70));
+        proof = by_lifting(search, &outside, ball);
+    }
+    return remember(search, &outside, proof ? proof : on_share(search, &outside, by_cover, 90))
+               ? attempt_cases(search, task, room, SIGNS_NONNEGATIVE, SIGNS_NEGATIVE, prove)
+               : NULL;
+}
+
+/* The least eigenvalue of its Hessian tells, on samples, whether e is convex. */
+static bool seems_convex(Search *search, const Task *task, ExprList variables)
+{
+    ExprList hessian = second_derivatives(search->dag, task->e, variables);
+    Scope box = scope_box(&task->scope, variables);
+    Task curved = task_sign(&box, least_eigenvalue(search->dag, hessian.items, variables.count),
+                            SIGNS_NONNEGATIVE);
+    return is_plausible(search, &curved);
+}
+
 /* Where e touches 0, it is convex on a small ball, and boxes cover the rest. */
 const Proof *around_zero(Search *search, const Task *task)
 {
@@ -101,18 +183,16 @@ const Proof *around_zero(Search *search, const Task *task)
         !has_tame_tails(search, task, variables))
         return NULL;
     Minimum minimum = search_minimum(search, &task->scope, task->e);
-    ExprList zero = minimum_point(dag, &minimum, 1e-5);
-    if (!(fabs(minimum.value) <= 1e-12 * minimum.typical) ||
-        !algebra_is_zero(dag, expr_substitute(dag, task->e, variables, zero)))
+    ExprList zero = minimum_is_zero(&minimum) ? minimum_exact_point(dag, &minimum) : NO_HINTS;
+    if (zero.count == 0 || !algebra_is_zero(dag, expr_substitute(dag, task->e, variables, zero)))
         return NULL;
-    Expr distance = squared_distance(dag, variables, zero);
-    for (ulong smallness = 4; smallness <= 4096; smallness *= 8) {
-        Expr beyond = expr_sub(dag, distance, expr_fraction(dag, 1, smallness));
-        Task near = *task;
-        near.scope = scope_assume(&task->scope, beyond, SIGNS_NEGATIVE);
-        if (remember(search, &near, attempt_on_share(search, &near, "tangent", zero, 16)))
-            return attempt_cases(search, task, beyond, SIGNS_NEGATIVE, SIGNS_NONNEGATIVE,
-                                 on_bounded_scope);
+    for (ulong smallness = 2; smallness <= SMALLNESS_LIMIT && !search_is_spent(search);
+         smallness *= 2) {
+        Ball ball = ball_new(dag, variables, zero, expr_fraction(dag, 1, smallness));
+        Task near = task_in_ball(task, ball);
+        if (seems_convex(search, &near, variables) &&
+            remember(search, &near, attempt_on_share(search, &near, "tangent", zero, 40)))
+            return beyond_ball(search, task, ball);
     }
     return NULL;
 }

@@ -113,11 +113,11 @@ const Proof *prove(Search *search, const Task *task)
         !expr_is_valid(task->e) || search_is_spent(search))
         return memo->proof;
     memo->failed_with = INT64_MAX; /* a task that leads back to itself fails there */
-    search->depth++;
+                                       search->depth++;
     const Proof *proof = portfolio(search, task);
     search->is_final = false;
     search->depth--;
-    memo->failed_with = work;
+        memo->failed_with = work;
     return remember(search, task, proof);
 }
 

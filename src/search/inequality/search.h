@@ -142,5 +142,5 @@ Tactic by_relaxing, by_relaxing_greedily, by_random_minorant, by_samples;
 /* analysis.c and means.c */
 Tactic by_ends, by_monotonicity, by_remainder, by_tangent, by_means, by_circuit;
 
-/* matrix.c and convex.c */
-Tactic by_eigenvalues, by_convexity_rules;
+/* matrix.c, gap.c, softmax.c and convex.c */
+Tactic by_eigenvalues, by_gap, by_probabilities, by_convexity_rules;

@@ -169,17 +169,6 @@ ExprList one_sided_ties(const Scope *scope, ExprList variables)
     return expr_list_of(scope->dag, found);
 }
 
-Expr eigenvalue_in(Expr e)
-{
-    g_autoptr(GPtrArray) nodes = expr_has(e, HAS_SWITCH) ? outer_nodes(e) : g_ptr_array_new();
-    for (guint i = nodes->len; i-- > 0;) {
-        Expr node = nodes->pdata[i];
-        if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
-            return node;
-    }
-    return NULL;
-}
-
 Groups groups_new(void)
 {
     return (Groups){g_ptr_array_new(),

@@ -1,6 +1,7 @@
 /* Ways of taking an expression apart. */
 #pragma once
 #include "calculus/calculus.h"
+#include "proof/inequality/matrix.h"
 #include "proof/inequality/step.h"
 
 /* Its nodes outside expectations, operands first. */
@@ -25,9 +26,6 @@ Expr sole_argument(const Scope *scope, Expr e);
 /* The `scope_ties` that say that something is not negative, or not positive, turned to the first.
  */
 ExprList one_sided_ties(const Scope *scope, ExprList variables);
-
-/* Its outermost top eigenvalue or spectral norm, or NULL. */
-Expr eigenvalue_in(Expr e);
 
 /* Sums of expressions by key, in order of first appearance. */
 typedef struct {

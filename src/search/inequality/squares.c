@@ -14,8 +14,11 @@
 
 enum { FREE_ENTRY_LIMIT = 500, SEARCHED_ORDER_LIMIT = 64, CONSTRAINT_LIMIT = 6 };
 
+/* A zero is sought only with so much work left, and in so few variables. */
+enum { ZERO_WORK = 4000, ZERO_DIMENSION_LIMIT = 6 };
+
 typedef struct {
-    Expr multiplier; /* g_k */
+    Expr constraint, multiplier; /* g_k, in the variables and in the offsets */
     ExprList basis;
     size_t offset;
 } Block;
@@ -28,6 +31,7 @@ typedef struct {
 typedef struct {
     Search *search;
     Dag *dag;
+    ExprList variables, offsets; /* the blocks are in the offsets from a point, under these names */
     Block blocks[CONSTRAINT_LIMIT + 1];
     size_t block_count, order;
     GHashTable *places;    /* monomial -> its Entry of the first block */
@@ -84,7 +88,7 @@ static void add_entries(Gram *gram, const Block *block)
     }
 }
 
-static void add_block(Gram *gram, Expr multiplier, ExprList candidates)
+static void add_block(Gram *gram, Expr constraint, Expr multiplier, ExprList candidates)
 {
     Dag *dag = gram->dag;
     g_autoptr(GPtrArray) basis = g_ptr_array_new();
@@ -96,7 +100,7 @@ static void add_block(Gram *gram, Expr multiplier, ExprList candidates)
     if (basis->len == 0)
         return;
     Block *block = &gram->blocks[gram->block_count++];
-    *block = (Block){multiplier, expr_list_of(dag, basis), gram->order};
+    *block = (Block){constraint, multiplier, expr_list_of(dag, basis), gram->order};
     gram->order += basis->len;
     add_entries(gram, block);
 }
@@ -173,13 +177,14 @@ static bool solve(fmpq_mat_t matrix, const Gram *gram)
 }
 
 /* The hints of "gram" for a block. */
-static ExprList block_hints(Dag *dag, const Block *block, const fmpq_mat_t matrix)
+static ExprList block_hints(const Gram *gram, const Block *block, const fmpq_mat_t matrix)
 {
+    Dag *dag = gram->dag;
     size_t n = block->basis.count;
     Expr *hints = DAG_NEW(dag, Expr, 1 + n + n * n);
     hints[0] = expr_integer(dag, (slong)n);
     for (size_t i = 0; i < n; i++) {
-        hints[1 + i] = block->basis.items[i];
+        hints[1 + i] = expr_substitute(dag, block->basis.items[i], gram->variables, gram->offsets);
         for (size_t j = 0; j < n; j++)
             hints[1 + n + i * n + j] =
                 expr_rational(dag, fmpq_mat_entry(matrix, (slong)(block->offset + i),
@@ -194,11 +199,12 @@ static const Proof *assemble(const Gram *gram, const Task *task, const fmpq_mat_
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (size_t k = 1; k < gram->block_count; k++) {
         const Block *block = &gram->blocks[k];
-        ExprList hints = block_hints(dag, block, matrix);
-        Expr squares = quadratic_form(dag, hints.items + 1 + block->basis.count, block->basis);
+        ExprList hints = block_hints(gram, block, matrix);
+        Expr squares = quadratic_form(dag, hints.items + 1 + block->basis.count,
+                                      (ExprList){hints.items + 1, block->basis.count});
         Task lemma = task_sign(&task->scope, squares, SIGNS_NONNEGATIVE);
         remember(gram->search, &lemma, attempt(gram->search, &lemma, "gram", hints));
-        Expr part = proved_product(gram->search, &task->scope, squares, block->multiplier);
+        Expr part = proved_product(gram->search, &task->scope, squares, block->constraint);
         if (!part)
             return NULL;
         array_push(parts, part);
@@ -206,7 +212,7 @@ static const Proof *assemble(const Gram *gram, const Task *task, const fmpq_mat_
     Task rest = *task;
     rest.e = expr_sub(dag, task->e, sum_of_array(dag, parts));
     const Proof *proof =
-        attempt(gram->search, &rest, "gram", block_hints(dag, gram->blocks, matrix));
+        attempt(gram->search, &rest, "gram", block_hints(gram, gram->blocks, matrix));
     return parts->len && remember(gram->search, &rest, proof)
                ? attempt(gram->search, task, "sum", expr_list_of(dag, parts))
                : proof;
@@ -234,23 +240,53 @@ static ExprList constraints_of(const Scope *scope, ExprList variables)
     return expr_list_of(dag, found);
 }
 
-static const Proof *with_constraints(Search *search, const Task *task, Expr polynomial,
-                                     ExprList constraints)
+/* The variables of the constraints, and then the others of the polynomial. */
+static ExprList all_variables(Dag *dag, Expr polynomial, ExprList tied)
 {
-    Dag *dag = search->dag;
-    ExprList own = variables_of(dag, polynomial), tied = expr_free_variables(dag, constraints);
+    ExprList own = variables_of(dag, polynomial);
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     for (size_t i = 0; i < tied.count + own.count; i++)
         array_push_new(variables, i < tied.count ? tied.items[i] : own.items[i - tied.count]);
-    ExprList basis = half_monomials(dag, polynomial, expr_list_of(dag, variables), tied.count);
+    return expr_list_of(dag, variables);
+}
+
+static ExprList shifted(Dag *dag, ExprList variables, ExprList point, slong direction)
+{
+    Expr *items = DAG_NEW(dag, Expr, point.count);
+    for (size_t i = 0; i < point.count; i++)
+        items[i] = expr_add(dag, variables.items[i],
+                            expr_mul(dag, expr_integer(dag, direction), point.items[i]));
+    return (ExprList){items, point.count};
+}
+
+/* `zero` is empty, or a point inside the scope at which the polynomial vanishes. Each square must
+ * vanish there too, and without the monomial 1 the Gram matrix can be definite. */
+static const Proof *with_constraints(Search *search, const Task *task, Expr polynomial,
+                                     ExprList constraints, ExprList zero)
+{
+    Dag *dag = search->dag;
+    ExprList moved = zero.count ? variables_of(dag, task->e) : NO_HINTS,
+             places = shifted(dag, moved, zero, 1);
+    polynomial = algebra_expand(dag, expr_substitute(dag, polynomial, moved, places));
+    ExprList tied = expr_free_variables(dag, constraints);
+    ExprList basis =
+        half_monomials(dag, polynomial, all_variables(dag, polynomial, tied), tied.count);
+    if (zero.count && basis.count && expr_is_one(basis.items[0]))
+        basis = (ExprList){basis.items + 1, basis.count - 1};
     if (basis.count == 0 || !search_spend(search, (int64_t)(basis.count * basis.count)))
         return NULL;
     g_auto(Gram)
-        gram = {search, dag, .places = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        gram = {search,
+                dag,
+                moved,
+                shifted(dag, moved, zero, -1),
+                .places = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                 .base = entries_new(),
                 .directions = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
-    for (size_t k = 0; k <= constraints.count; k++)
-        add_block(&gram, k ? constraints.items[k - 1] : expr_integer(dag, 1), basis);
+    for (size_t k = 0; k <= constraints.count; k++) {
+        Expr constraint = k ? constraints.items[k - 1] : expr_integer(dag, 1);
+        add_block(&gram, constraint, expr_substitute(dag, constraint, moved, places), basis);
+    }
     if (!place(&gram, gram.base, polynomial))
         return NULL;
     fmpq_mat_t matrix;
@@ -258,6 +294,18 @@ static const Proof *with_constraints(Search *search, const Task *task, Expr poly
     const Proof *proof = solve(matrix, &gram) ? assemble(&gram, task, matrix) : NULL;
     fmpq_mat_clear(matrix);
     return proof;
+}
+
+/* A rational point at which e seems to touch 0, or none. */
+static ExprList rational_zero(Search *search, const Task *task)
+{
+    if (search->budget->work < ZERO_WORK ||
+        variables_of(search->dag, task->e).count > ZERO_DIMENSION_LIMIT)
+        return NO_HINTS;
+    Minimum minimum = search_minimum(search, &task->scope, task->e);
+    ExprList point =
+        minimum_is_zero(&minimum) ? minimum_exact_point(search->dag, &minimum) : NO_HINTS;
+    return expr_list_is_rational(point) ? point : NO_HINTS;
 }
 
 const Proof *by_squares(Search *search, const Task *task)
@@ -271,9 +319,14 @@ const Proof *by_squares(Search *search, const Task *task)
         return NULL;
     if (!expr_has(polynomial, HAS_VARIABLE))
         return attempt(search, task, "expand", NO_HINTS);
-    const Proof *proof = with_constraints(search, task, polynomial, NO_HINTS);
+    const Proof *proof = with_constraints(search, task, polynomial, NO_HINTS, NO_HINTS);
+    if (proof)
+        return proof;
     ExprList constraints = constraints_of(&task->scope, variables_of(search->dag, polynomial));
-    return proof || constraints.count == 0 || constraints.count > CONSTRAINT_LIMIT
+    constraints.count = constraints.count > CONSTRAINT_LIMIT ? 0 : constraints.count;
+    ExprList zero = rational_zero(search, task);
+    proof = zero.count ? with_constraints(search, task, polynomial, constraints, zero) : NULL;
+    return proof || constraints.count == 0
                ? proof
-               : with_constraints(search, task, polynomial, constraints);
+               : with_constraints(search, task, polynomial, constraints, NO_HINTS);
 }

@@ -2,6 +2,8 @@
 #include "search/inequality/search.h"
 #include "support/cases.h"
 #include "support/suite.h"
+#include "proof/inequality/cases.h"
+#include "proof/inequality/statement.h"
 
 /* The claim as a task, where `fact`, unless NULL, is positive. */
 static Task task_of(const char *claim, const char *fact)
@@ -103,6 +105,14 @@ static const struct {
      "norm([[-3, sin(x)], [sin(x), 1]]) <= 2", "norm([[-3, sin(x)], [sin(x), 1]])"},
     {"minors", "lambda_max([[-1, x], [x, -x^2]]) <= 0", "lambda_max([[-1, x], [x, -x^2]])",
      "lambda_max([[0, 0], [0, x^2]]) <= 0", "lambda_max([[0, 0], [0, x^2]])"},
+    {"discs", "lambda_max([[1, sin(x)], [sin(x), 1]]) <= 2", "lambda_max([[1, sin(x)], [sin(x), 1]])",
+     "lambda_max([[1, -2], [-2, x]]) <= 2 for x in [0, 1]", "lambda_max([[1, -2], [-2, x]])"},
+    {"reparametrise", "exp(x) > x", "x;@log(y);exp(x)", "x > 0", "x;@y;exp(x)"},
+    {"reparametrise", "E(exp(U*x^3)) > 0", "x^3;@y;x^3", "x^2 > 0", "x;@1/y;1/x"},
+    {"substitute", "norm([[x^4 - 1, 1], [1, x^2]]) >= x^2", "@norm([[(y - 1)*(y + 1), 1], [1, y]]) - y;x^2",
+     "norm([[x^4 - 1, 0], [0, x^2]]) >= 1", "@norm([[y^2 + 1, 0], [0, y]]) - 1;x^2"},
+    {"curvature", "x - log(x) >= 0.99 for x in [1/2, 2]", "1/2;1/10;1",
+     "x^2*(x - 3)^2 - x^3/100 + 0.01 >= 0 for x in [2.9, 3.1]", "1;1/10;0"},
     {"rayleigh", "lambda_max([[x, y], [y, 1]]) >= x", "lambda_max([[x, y], [y, 1]]);1;0",
      "lambda_max([[x, y], [y, 1]]) <= x", "lambda_max([[x, y], [y, 1]]);1;0"},
     {"order two", "norm([[x, 0], [0, -x]]) == abs(x)", "norm([[x, 0], [0, -x]])",
@@ -225,6 +235,69 @@ START_TEST(a_failed_expression_is_not_convex)
 }
 END_TEST
 
+START_TEST(an_equation_puts_no_switch_into_a_smooth_mean)
+{
+    Task task = task_of("E(exp(U*x)) >= 0", NULL);
+    const Model *model = task.scope.model;
+    Scope smooth = scope_assume(&task.scope, test_expr(model, "x - y^2"), SIGNS_ZERO);
+    Scope kinked = scope_assume(&task.scope, test_expr(model, "x - abs(y)"), SIGNS_ZERO);
+    ck_assert_ptr_ne(scope_resolve(&smooth, task.e), task.e);
+    ck_assert_ptr_eq(scope_resolve(&kinked, task.e), task.e);
+}
+END_TEST
+
+/* The claim `it` as a task, once all else is decided. */
+static Task task_of_case(const char *loss, const char *claim)
+{
+    g_autofree char *text = g_strdup_printf("param x, y\nloss %s\nclaim it: %s\n", loss, claim);
+    const Model *model = test_model(text);
+    Ledger *ledger = test_decide(model, "convex,A1,lipschitz")->ledger;
+    const Statement *statement = model_statement(model, "it");
+    size_t count;
+    const Goal *goal = goals_of(ledger, statement, &count);
+    Setting setting;
+    ck_assert(setting_of_goal(&setting, ledger, statement, goal));
+    return task_sign(&setting.scope, goal->lhs, goal->relation);
+}
+
+#define LOGISTIC "softplus(x) + x^2/2 + y^2/2" /* least near (-0.4, 0), with L = 5/4 */
+#define WELLS "(x^2 - 1)^2 + x/3 + y^2"        /* its higher valley is near (0.9554, 0) */
+#define LOJASIEWICZ(C) "F - F_star <= " #C "*norm(grad(F))^2"
+
+static const struct {
+    const char *rule, *loss, *claim, *hints;
+    bool holds;
+} gap_steps[] = {
+    {"descent", LOGISTIC, "norm(grad(F))^2 <= 5/2*(F - F_star)", "5/2;5/4", true},
+    {"descent", LOGISTIC, "norm(grad(F))^2 <= 2*(F - F_star)", "2;1", false},
+    {"descent", WELLS, "norm(grad(F))^2 <= 200*(F - F_star)", "200;100", false},
+    {"strong convexity", LOGISTIC, LOJASIEWICZ(1/2), "1;1;1;0;0", true},
+    {"strong convexity", LOGISTIC, LOJASIEWICZ(1/4), "1;2;1;0;0", false},
+    {"strong convexity", LOGISTIC, LOJASIEWICZ(1/2) " for params in ball(1)", "1;1;0.01;-0.4;0", true},
+    {"strong convexity", WELLS, LOJASIEWICZ(1) " for x in [0.9, 1]", "1;1/2;0.01;0.9554;0", false},
+    /* The minimiser is far outside the region. */
+    {"strong convexity", "x + exp(-x/8)/8 + relu(x - 1)^2*50 + y^2", LOJASIEWICZ(1/4) " for x in [1, 2]", "1;2;0.01;1.5;0", false},
+    {"strong convexity", WELLS, "F - at(F, [1, 0]) <= norm(grad(F))^2 for x in [0.9, 1]", "1;1/2;0;1;0", true},
+    {"strong convexity", WELLS, "F - at(F, [-1, 0]) <= norm(grad(F))^2 for x in [0.9, 1]", "1;1/2;0;-1;0", false},
+};
+
+START_TEST(gap_step_accepts_only_what_is_true)
+{
+    Task task = task_of_case(gap_steps[_i].loss, gap_steps[_i].claim);
+    ck_assert(is_accepted(&task, gap_steps[_i].rule, gap_steps[_i].hints) == gap_steps[_i].holds);
+}
+END_TEST
+
+START_TEST(infimum_is_forgotten_once_it_moves)
+{
+    Task task = task_of_case(LOGISTIC, LOJASIEWICZ(1/2));
+    Expr f_star = task.scope.model->f_star;
+    ck_assert_ptr_eq(scope_infimum(&task.scope), f_star);
+    Scope moved = scope_box(&task.scope, (ExprList){&f_star, 1});
+    ck_assert_ptr_null(scope_infimum(&moved));
+}
+END_TEST
+
 TEST_SUITE(inequality_steps)
 {
     tcase_add_loop_test(tests, step_proves_what_is_true, 0, G_N_ELEMENTS(steps));
@@ -234,6 +307,9 @@ TEST_SUITE(inequality_steps)
                         G_N_ELEMENTS(convexity_steps));
     tcase_add_test(tests, monotone_forgets_facts_that_tie_the_variable);
     tcase_add_test(tests, a_failed_expression_is_not_convex);
+    tcase_add_test(tests, an_equation_puts_no_switch_into_a_smooth_mean);
+    tcase_add_loop_test(tests, gap_step_accepts_only_what_is_true, 0, G_N_ELEMENTS(gap_steps));
+    tcase_add_test(tests, infimum_is_forgotten_once_it_moves);
     tcase_add_test(tests, maximum_must_cover_the_scope);
     tcase_add_test(tests, cover_must_be_whole_and_fine_enough);
 }

@@ -6,12 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-/* By this family of rules alone, after `convex` and A1. */
+/* By this family of rules alone, after `convex`, A1 and `lipschitz`. */
 static const Conclusion *concluded(const char *text, const char *name)
 {
     const Model *model = test_model(text);
     Ledger *ledger = test_ledger(model);
-    const char *names[] = {"convex", "A1", name};
+    const char *names[] = {"convex", "A1", "lipschitz", name};
     Effort effort = {.tolerance = 1e-6, .threads = 1};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const Statement *statement = model_statement(model, names[i]);
@@ -98,6 +98,9 @@ static const char *const true_claims[] = {
     "E(softplus(U*x)) >= softplus(x)",
     "E(sigmoid(U*x)^2) >= E(sigmoid(U*x))^2",
     "F - F_star == x^2",
+    "E(tanh(x - U)) >= 0 for x in [1.5, inf]",
+    "(x - 1)^2 + (y - 1)^2 <= 8*((1 - x)^2 + 100*(y - x^2)^2) for x in [0, 2], y in [0, 2]",
+    "(x - log(2))^2 <= 2*(exp(x) - 2*x - 2 + 2*log(2)) for x in [0, inf]",
 };
 
 START_TEST(true_claim_is_proved)
@@ -142,7 +145,11 @@ static const struct {
     const char *exact; /* or NULL */
 } constants[] = {
     {"param x\nloss exp(x)", "A1", 0, "0"},
-    {"param x\nloss exp(x) - 2*x", "A1", 0.6137056388801094, NULL},
+    {"param x\nloss exp(x) - 2*x", "A1", 0.6137056388801094, "2 - 2*log(2)"},
+    {"param x\nloss exp(exp(x) - 1) - x", "A1", 1, "1"},
+    {"param m, s\nrandom X ~ rademacher\nlet z = (X - m)*exp(-s)\nloss s + log(cosh(z))", "A1", 0.4113673631732275, NULL},
+    {"param w[3]\nloss logsumexp(w)", "lipschitz", 0.5, NULL},
+    {"param w[2]\nloss softmax(w)[1]", "lipschitz", 0.19245008972987526, NULL},
     {"param x, y\nloss x^2 + x*y + y^2 - x", "A1", -1.0 / 3, "-1/3"},
     {"param x, y\nloss softplus(-x^3*y) + (x^2 + y^2)/2", "A1", 0.6931471805599453, "log(2)"},
     {"param x, y\nloss (4 - 2.1*x^2 + x^4/3)*x^2 + x*y + (4*y^2 - 4)*y^2", "A1",
@@ -181,6 +188,9 @@ START_TEST(best_constant_is_enclosed)
 }
 END_TEST
 
+#define LOGISTIC "param w[2]\n" POINTS "loss softplus(1 - y*dot(w, x)) + w[1]/4 + norm(w)^2/20\nclaim it: "
+#define GAP_BELOW(C) "F - F_star <= " #C "*norm(grad(F))^2"
+
 static const struct {
     const char *text, *name;
     bool holds;
@@ -200,6 +210,16 @@ static const struct {
     {"param x\nloss if(x < 0, 0, 1)", "lipschitz", false},
     {"param m\nrandom X ~ normal(0, 2)\nloss m^2/2 - log(cosh(m*X))", "A1", true},
     {"param m\nrandom X ~ normal(0, 2)\nloss m^2/2 - log(cosh(m*X))", "lipschitz", true},
+    {"param a, b\nrandom T ~ finite {0.5, 1, 3}\nlet z = exp(a)*(log(T) - b)\nloss exp(z) - z - a", "A1", true},
+    {"param a, b\nlet z = exp(a)*(1 - b)\nloss exp(z) - z - a", "A1", false},
+    {"param m, s\nrandom X ~ normal(0, 1)\nlet z = (X - m)/softplus(s)\nloss log(softplus(s)) + z + exp(-z)", "A1", true},
+    {LOGISTIC GAP_BELOW(5), "it", true},
+    {LOGISTIC GAP_BELOW(1), "it", false},
+    {LOGISTIC "norm(grad(F))^2 <= 2*(F - F_star)", "it", true},
+    {LOGISTIC "norm(grad(F))^2 <= (F - F_star)/2", "it", false},
+    {"param w\nloss softplus(w) + softplus(-2*w)\nclaim it: " GAP_BELOW(4) " for w in [-3, 3]", "it", true},
+    {"param a, w\nloss (a*tanh(w) - tanh(1))^2 + (w - 1)^2\ncenter [1, 1]\n"
+     "claim it: norm(params - [1, 1])^2 <= 5*F for params in ball(1/2)", "it", true},
     {"param x\nloss x^2 + 1/x^2", "A1", false},
     {"param x\nloss -log(1 + x^2)", "A1", false},
 };
