@@ -38,6 +38,14 @@ static void set(Machine *machine, Register target, double lo, double hi)
     interval_set_doubles(arb_machine_register(machine, target), lo, hi);
 }
 
+static void load(Machine *machine, Register target, const GaussNumber *number)
+{
+    Interval *x = arb_machine_register(machine, target);
+    slong prec = registers_of(machine)->workspace.prec;
+    arf_set_round(x->lo, number->precise.lo, prec, ARF_RND_FLOOR);
+    arf_set_round(x->hi, number->precise.hi, prec, ARF_RND_CEIL);
+}
+
 static void load_row(Machine *machine, const Enumeration *enumeration, size_t row)
 {
     LOCAL_FMPZ(top);
@@ -81,10 +89,11 @@ static void resize(Machine *machine, size_t capacity)
 static const MachineType arb_type = {.lanes = 1,
                                      .floor = -INFINITY,
                                      .negligible = 8,
-                                     .kept_width = 0.05,
+                                     .tolerated = 5,
                                      .work_limit = 8000000,
                                      .run = interpret,
                                      .set = set,
+                                     .load = load,
                                      .load_row = load_row,
                                      .measure = measure,
                                      .resize = resize};

@@ -7,16 +7,15 @@ enum { OVERHEAD = 30 }; /* of a cell, in instructions */
 CellRule cell_rule(Machine *machine, const Loop *loop)
 {
     CellRule rule = {machine, loop, .temporary = (Register)machine->tape->register_count};
-    rule.corners = rule.temporary + 1;
-    rule.weights = rule.corners + AXES_LIMIT;
-    rule.sums = rule.weights + AXES_LIMIT + 1;
-    rule.errors = rule.sums + (Register)loop->count;
-    rule.end = rule.errors + (Register)loop->count;
+    rule.weights = rule.temporary + CELL_TEMPORARIES;
+    rule.errors = rule.weights + AXES_LIMIT + 1;
+    rule.deviations = rule.errors + (Register)loop->count;
+    rule.end = rule.deviations + (Register)(loop->axis_count * loop->count);
     machine_reserve(machine, rule.end);
     return rule;
 }
 
-static void run(CellRule *rule, const Block *block)
+void cell_run(CellRule *rule, const Block *block)
 {
     machine_run(rule->machine, block);
     rule->work += (int64_t)(block->length + block->count);
@@ -27,8 +26,7 @@ static bool is_range_of_counts(const Loop *loop, const Cell *cell, size_t axis)
     return loop->axes[axis].discrete && cell->lo[axis] < cell->hi[axis];
 }
 
-/* Sets the variables to their ranges, and the first weight to the volume, without any end. */
-static void set_ranges(CellRule *rule, const Cell *cell)
+void cell_set_ranges(CellRule *rule, const Cell *cell)
 {
     Machine *machine = rule->machine;
     machine_set(machine, rule->weights, 1, 1);
@@ -38,54 +36,10 @@ static void set_ranges(CellRule *rule, const Cell *cell)
         if ((cell->end && i >= cell->split) || cell->lo[i] == cell->hi[i])
             continue;
         double past = axis->discrete ? cell->hi[i] + 1 : cell->hi[i];
-        machine_set(machine, rule->corners + i, cell->lo[i], cell->lo[i]);
+        machine_set(machine, axis->corner, cell->lo[i], cell->lo[i]);
         machine_set(machine, axis->width, past, past);
-        machine_do(machine, OP_SUB, axis->width, axis->width, rule->corners + i, 0);
+        machine_do(machine, OP_SUB, axis->width, axis->width, axis->corner, 0);
         machine_do(machine, OP_MUL, rule->weights, rule->weights, axis->width, 0);
-    }
-}
-
-/* Adds the integrands at all nodes of the axes from `first` on, times `weight`, to the sums. */
-static void add_nodes(CellRule *rule, Register first, Register weight)
-{
-    Machine *machine = rule->machine;
-    const Loop *loop = rule->loop;
-    while (first < loop->axis_count && loop->axes[first].discrete)
-        first++;
-    if (first == loop->axis_count) {
-        run(rule, &loop->integrands);
-        for (Register k = 0; k < loop->count; k++)
-            machine_do(machine, OP_MUL_ADD, rule->sums + k, weight, loop->integrands.outputs[k],
-                       rule->sums + k);
-        return;
-    }
-    const Axis *axis = &loop->axes[first];
-    for (size_t j = 0; j < GAUSS_NODES; j++) {
-        machine_do(machine, OP_SCALE_ADD, axis->value, loop->nodes[j], axis->width,
-                   rule->corners + first);
-        machine_do(machine, OP_SCALE, weight + 1, loop->weights[j], weight, 0);
-        add_nodes(rule, first + 1, weight + 1);
-    }
-}
-
-void cell_sharpen(CellRule *rule, Register values)
-{
-    Machine *machine = rule->machine;
-    const Loop *loop = rule->loop;
-    Register volume = rule->weights;
-    run(rule, &loop->errors);
-    for (Register k = 0; k < loop->count; k++) {
-        const Register *outputs = loop->errors.outputs + k * loop->continuous_count;
-
-        for (size_t i = 0; i < loop->continuous_count; i++)
-            machine_do(machine, OP_MUL_ADD, rule->errors + k, volume, outputs[i],
-                       i == 0 ? 0 : rule->errors + k);
-        machine_set(machine, rule->sums + k, 0, 0);
-    }
-    add_nodes(rule, 0, volume);
-    for (Register k = 0; k < loop->count; k++) {
-        machine_do(machine, OP_ADD, rule->temporary, rule->sums + k, rule->errors + k, 0);
-        machine_do(machine, OP_INTERSECT, values + k, values + k, rule->temporary, 0);
     }
 }
 
@@ -107,14 +61,14 @@ CellWidth cell_enclose(CellRule *rule, const Cell *cell, Register values)
 {
     const Loop *loop = rule->loop;
     rule->work += OVERHEAD;
-    set_ranges(rule, cell);
+    cell_set_ranges(rule, cell);
     const Block *block = &loop->integrands;
     if (cell->end) {
         double cut = cell->side ? cell->lo[cell->split] : cell->hi[cell->split];
         machine_set(rule->machine, loop->cut, cut, cut);
         block = &loop->axes[cell->split].ends[cell->side];
     }
-    run(rule, block);
+    cell_run(rule, block);
     for (Register k = 0; k < loop->count; k++)
         machine_do(rule->machine, OP_MUL, values + k, rule->weights, block->outputs[k], 0);
     if (cell->end || widest_counts(loop, cell) < loop->axis_count)
@@ -122,11 +76,11 @@ CellWidth cell_enclose(CellRule *rule, const Cell *cell, Register values)
     return loop->continuous_count > 0 ? WIDTH_OF_RANGE : WIDTH_CAUSED;
 }
 
-static double width_of(const CellRule *rule, Register source, size_t lane)
+Sizes cell_sizes(const CellRule *rule, Register source)
 {
     Sizes sizes;
     rule->machine->type->measure(rule->machine, &sizes, source);
-    return sizes.width[lane];
+    return sizes;
 }
 
 /* Counts must be split sooner or later; but first comes a continuous axis that inflates the range,
@@ -136,41 +90,22 @@ static size_t worst_axis_of_counts(CellRule *rule, const Cell *cell, size_t tota
     enum { INFLATION_BITS = 6 };
     const Loop *loop = rule->loop;
     Register integrand = loop->integrands.outputs[total];
-    double width = loop->continuous_count ? width_of(rule, integrand, lane) : 0;
+    double width = loop->continuous_count ? cell_sizes(rule, integrand).width[lane] : 0;
     for (size_t i = 0; i < loop->axis_count; i++) {
         if (loop->axes[i].discrete)
             continue;
         double middle = cell->lo[i] / 2 + cell->hi[i] / 2;
         machine_set(rule->machine, loop->axes[i].value, middle, middle);
-        run(rule, &loop->integrands);
-        if (width_of(rule, integrand, lane) < width - INFLATION_BITS)
+        cell_run(rule, &loop->integrands);
+        if (cell_sizes(rule, integrand).width[lane] < width - INFLATION_BITS)
             return i;
     }
     return widest_counts(loop, cell);
 }
 
-/* Errors that are about equal may each be all of the integrand's width; then the widest side. */
 size_t cell_worst_axis(CellRule *rule, const Cell *cell, size_t total, size_t lane)
 {
-    const Loop *loop = rule->loop;
-    if (cell->end)
-        return cell->split;
-    if (widest_counts(loop, cell) < loop->axis_count)
-        return worst_axis_of_counts(rule, cell, total, lane);
-    size_t worst = 0;
-    const Register *errors = loop->errors.outputs + total * loop->continuous_count;
-    double largest = -INFINITY;
-    for (size_t i = 0; i < loop->axis_count; i++) {
-        if (loop->axes[i].discrete)
-            continue;
-        double width = width_of(rule, *errors++, lane);
-        double error = CLAMP(width, -1e6, 1e6) + 0.01 * ilogb(cell->hi[i] - cell->lo[i]);
-        if (error > largest) {
-            largest = error;
-            worst = i;
-        }
-    }
-    return worst;
+    return cell->end ? cell->split : worst_axis_of_counts(rule, cell, total, lane);
 }
 
 /* Parts `cell` at `cut`, which goes to the upper part on a discrete axis. */

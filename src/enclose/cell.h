@@ -10,33 +10,41 @@ typedef struct {
     int side;
 } Cell;
 
-/* The scratch registers of the rule, which follow the tape's. */
+/* The scratch registers for enclosing cells, which follow the tape's. */
 typedef struct {
     Machine *machine;
     const Loop *loop;
-    Register temporary, corners, weights; /* the last two for each axis, and the weights one more */
-    Register sums, errors;                /* for each total */
-    Register end;                         /* the first that is free */
-    int64_t work;                         /* instructions run so far */
+    Register temporary;  /* CELL_TEMPORARIES of them */
+    Register weights;    /* the cell's volume, and one more for each axis */
+    Register errors;     /* for each total */
+    Register deviations; /* for each axis and total */
+    Register end;        /* the first that is free */
+    int64_t work;        /* instructions run so far */
 } CellRule;
 
+enum { CELL_TEMPORARIES = 4 };
+
 CellRule cell_rule(Machine *machine, const Loop *loop);
+
+void cell_run(CellRule *rule, const Block *block);
+Sizes cell_sizes(const CellRule *rule, Register source);
+
+/* Sets each axis to the cell, and the first weight to the volume, without any end. */
+void cell_set_ranges(CellRule *rule, const Cell *cell);
 
 /* How much of an enclosure's width the box causes, so that no splitting can remove it. */
 typedef enum {
     WIDTH_OF_CELL,
-    WIDTH_OF_RANGE,      /* none, and `cell_sharpen` applies */
-    WIDTH_PARTLY_CAUSED, /* about as much as `CellRule.sums` have */
+    WIDTH_OF_RANGE,      /* none, and enclose/quadrature.h applies */
+    WIDTH_PARTLY_CAUSED, /* after that */
     WIDTH_CAUSED,
 } CellWidth;
 
 /* Sets registers values, values + 1, ... to the cell's part of each total. */
 CellWidth cell_enclose(CellRule *rule, const Cell *cell, Register values);
 
-/* Right after that, by Gauss's rule. The width is then WIDTH_PARTLY_CAUSED. */
-void cell_sharpen(CellRule *rule, Register values);
-
-/* Right after both: the axis that most needs splitting, for one total and lane. */
+/* Right after that, for WIDTH_OF_CELL: the axis that most needs splitting, for one total and lane.
+ */
 size_t cell_worst_axis(CellRule *rule, const Cell *cell, size_t total, size_t lane);
 
 /* Removes an end from `cell`, which reaches it, and returns that as a cell. */

@@ -10,7 +10,8 @@ enum {
     FOLDING_BITS = 35,
     QUADRATURE_BITS = 33,
     SUM_BITS = 44,
-    TYPICAL_CELLS = 40, /* along one axis */
+    TYPICAL_COUNTS = 40, /* along one axis */
+    TYPICAL_NODES = 200, /* likewise, with the bounds on their errors counted in */
 };
 
 static void keep_constant(FastTape *fast, Machine *arb, Register target)
@@ -83,7 +84,7 @@ static double approximate_fraction(const fmpz_t top, const fmpz_t bottom)
 static FastRows convert_rows(const Enumeration *enumeration)
 {
     LOCAL_FMPZ(top);
-    FastRows rows = {g_new(double, enumeration->rows * enumeration->count),
+    FastRows rows = {g_new(double, MAX(enumeration->rows * enumeration->count, 1)),
                      g_new0(double, enumeration->count)};
     for (size_t row = 0; row < enumeration->rows; row++) {
         for (size_t i = 0; i < enumeration->count; i++) {
@@ -128,12 +129,12 @@ void fast_tape_free(FastTape *tape)
 
 static double loop_cost(const Loop *loop)
 {
-    double nodes = pow(GAUSS_NODES, (double)loop->continuous_count);
-    double cost =
-        (double)loop->errors.length + nodes * (double)(loop->integrands.length + loop->count);
+    double cost = (double)(loop->integrands.length + loop->count);
     for (size_t i = 0; i < loop->enumeration_count; i++)
         cost *= (double)loop->enumerations[i].rows;
-    return cost * pow(TYPICAL_CELLS, (double)loop->axis_count);
+    for (size_t i = 0; i < loop->axis_count; i++)
+        cost *= loop->axes[i].discrete ? TYPICAL_COUNTS : TYPICAL_NODES;
+    return cost;
 }
 
 uint64_t fast_tape_cost(const FastTape *tape)
@@ -164,7 +165,7 @@ FastEncloser *fast_encloser_new(const FastTape *tape, Isa isa)
     encloser->rounds_outward = isa_rounds_outward(isa);
     encloser->type = (MachineType){.lanes = LANES,
                                    .floor = -960,
-                                   .kept_width = 0.2,
+                                   .tolerated = 3,
                                    .negligible = 5,
                                    .work_limit = 40000000,
                                    .resize = resize};

@@ -24,6 +24,11 @@ SPAN_INLINE void set(Machine *machine, Register target, double lo, double hi)
     EACH_PART register_store(registers, target, part, span_splat(lo, hi));
 }
 
+static void load(Machine *machine, Register target, const GaussNumber *number)
+{
+    set(machine, target, number->lo, number->hi);
+}
+
 static void load_row(Machine *machine, const Enumeration *enumeration, size_t row)
 {
     const FastRows *rows = &((FastEncloser *)machine)->tape->rows[enumeration->index];
@@ -60,6 +65,7 @@ void KERNEL(fast_machine_functions)(MachineType *type)
 {
     type->run = interpret;
     type->set = set;
+    type->load = load;
     type->load_row = load_row;
     type->measure = measure;
 }

@@ -1,13 +1,36 @@
-/* The error of Gauss's rule with four nodes, for the mean of f over [0, 1].
- *
- * Let c_m be the range of the Taylor coefficient f^(m)/m! there. The error is the integral of that
- * coefficient against Peano's kernel (1 - t)^m - m sum of w_j max(x_j - t, 0)^(m - 1). For m = 8
- * the kernel is positive, so the error lies in c_8/44100. For m < 8 it has mean 0, so the error is
- * at most the width of c_m times half the integral of its size; that is below 1/divisor. */
+/* Gauss's rules for the mean of a function over [0, 1], and bounds on their errors. */
 #pragma once
+#include "interval/interval.h"
 
-enum { GAUSS_REMAINDER_DIVISOR = 44100 };
+enum { GAUSS_RULES = 12, GAUSS_NODES_LIMIT = 24, ELLIPSES = 3 };
 
-static const struct {
-    int order, divisor;
-} gauss_kernels[] = {{1, 28}, {2, 360}, {4, 9800}, {6, 67000}};
+/* A positive number, enclosed for each back end. */
+typedef struct {
+    Interval precise;
+    double lo, hi;
+} GaussNumber;
+
+typedef struct {
+    size_t count;
+    GaussNumber nodes[GAUSS_NODES_LIMIT], weights[GAUSS_NODES_LIMIT];
+    /* If f is Lipschitz, the error is at most this times the width of the range of f'. */
+    double slope_factor;
+} GaussRule;
+
+/* GAUSS_RULES of them, with more and more nodes, from 2 on. The first call computes them on Arb,
+ * so it must not come while rounding is upward. Threads may share them. */
+const GaussRule *gauss_rules(void);
+
+/* The ellipse with foci 0 and 1 whose two axes have the sum rho, where rho^2 = 2^bits. It lies
+ * within `reach` of [0, 1] in the real direction, and within `height` in the imaginary one. */
+typedef struct {
+    int bits; /* that each further node gains */
+    double reach, height;
+    double constant; /* at least 32/15 / (1 - rho^-2) */
+} Ellipse;
+
+extern const Ellipse ellipses[ELLIPSES]; /* smaller and smaller */
+
+/* If f is analytic in the ellipse and within M of some constant there, the error is at most M times
+ * this. */
+double gauss_ellipse_factor(const GaussRule *rule, const Ellipse *ellipse);

@@ -31,6 +31,13 @@ SPAN_INLINE Defects unless_steady(Defects own, Span argument)
     return own & ~(steady & DEFECTS_OF_INTEGRAND);
 }
 
+/* abs, relu and max are smooth on a cell of integration that only touches the kink. */
+SPAN_INLINE Defects unless_one_sided(Defects own, Span argument)
+{
+    Mask crosses = end_negative(argument.lo) & end_positive(argument.hi);
+    return own & ~(defects_where(~crosses, REGULARITY_NOWHERE) & DEFECTS_OF_INTEGRAND);
+}
+
 /* These return the defects of the operation itself. */
 
 SPAN_INLINE Defects run_function(Registers registers, Instruction instruction, Elementary function)
@@ -41,7 +48,7 @@ SPAN_INLINE Defects run_function(Registers registers, Instruction instruction, E
         Defects own = 0;
         Span x = OPERAND(0), value = span_apply(function, x, OPERAND(1), &own);
         if (function == ELEMENTARY_ABS || function == ELEMENTARY_RELU)
-            own = unless_steady(own, x);
+            own = unless_one_sided(own, x);
         STORE(value);
         defects |= defects_of_part(own, part);
     }
@@ -111,7 +118,8 @@ SPAN_INLINE Defects run_max(Registers registers, Instruction instruction)
     EACH_PART
     {
         Span a = OPERAND(0), b = OPERAND(1), gap = span_sub(a, b);
-        Defects own = unless_steady(defects_where(span_has_zero(gap), REGULARITY_LIPSCHITZ), gap);
+        Defects own =
+            unless_one_sided(defects_where(span_has_zero(gap), REGULARITY_LIPSCHITZ), gap);
         STORE(span_max(a, b));
         defects |= defects_of_part(own, part);
     }

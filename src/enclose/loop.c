@@ -1,24 +1,7 @@
-#include "enclose/loop.h"
-#include "enclose/gauss.h"
-#include "enclose/tails.h"
-#include "enclose/taylor.h"
+#include "enclose/loop_compiler.h"
 #include "expr/transform.h"
 
-#include <math.h>
-
-typedef struct {
-    Values *values;
-    Frame *frame;
-    const Integral *integral;
-    Loop *loop;
-    Value weight;         /* of the current outcomes of the listed laws, */
-    fmpq_t common_weight; /* without the factor that all outcomes share */
-    Value steps[AXES_LIMIT];
-    Value *integrands;
-    Dependence dependence; /* of all that the loop computes */
-} Compiler;
-
-static Block schedule(Compiler *compiler, const Value *roots, size_t count)
+Block loop_schedule(LoopCompiler *compiler, const Value *roots, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         compiler->dependence |= value_info(compiler->values, roots[i])->dependence & ON_INPUT;
@@ -44,7 +27,7 @@ static GHashTable *random_nodes(const Integral *integral)
     return set;
 }
 
-static const Instruction *copies_of_outcomes(Compiler *compiler, const Law *law,
+static const Instruction *copies_of_outcomes(LoopCompiler *compiler, const Law *law,
                                              const Enumeration *enumeration)
 {
     size_t count = enumeration->count, stride = law->variables.count;
@@ -62,7 +45,7 @@ static const Instruction *copies_of_outcomes(Compiler *compiler, const Law *law,
     return copies;
 }
 
-static Enumeration enumerate(Compiler *compiler, const Law *law, GHashTable *used)
+static Enumeration enumerate(LoopCompiler *compiler, const Law *law, GHashTable *used)
 {
     Values *values = compiler->values;
     size_t width = law->variables.count, count = 0;
@@ -94,7 +77,7 @@ static Enumeration enumerate(Compiler *compiler, const Law *law, GHashTable *use
     return enumeration;
 }
 
-static void bind_variables(Compiler *compiler)
+static void bind_variables(LoopCompiler *compiler)
 {
     Values *values = compiler->values;
     const Integral *integral = compiler->integral;
@@ -115,17 +98,22 @@ static void bind_variables(Compiler *compiler)
                                                           : ON_LATER_AXIS;
         Value variable = value_leaf(values, ON_LOOP | axis);
         frame_bind(compiler->frame, dimension->variable, variable);
-        compiler->steps[i] = value_leaf(values, ON_LOOP);
+        compiler->corners[i] = value_leaf(values, ON_LOOP);
+        compiler->widths[i] = value_leaf(values, ON_LOOP);
         loop->axes[i] = (Axis){.discrete = dimension->discrete,
                                .lo = dimension->lo,
                                .hi = dimension->hi,
                                .value = value_pin(values, variable),
-                               .width = value_pin(values, compiler->steps[i])};
+                               .corner = value_pin(values, compiler->corners[i]),
+                               .width = value_pin(values, compiler->widths[i]),
+                               .kink = axis == ON_FIRST_AXIS ? DEFECT_INTEGRAND_KINK_FIRST
+                                                             : DEFECT_INTEGRAND_KINK_LATER};
+        if (!dimension->discrete)
+            loop->last_continuous = i;
     }
 }
 
-/* The weight, times the densities of the first `count` dimensions. */
-static Value density_of(Compiler *compiler, size_t count)
+Value loop_density(LoopCompiler *compiler, size_t count)
 {
     Values *values = compiler->values;
     Value product = compiler->weight;
@@ -141,155 +129,7 @@ static Value density_of(Compiler *compiler, size_t count)
     return product;
 }
 
-static Value unless(Values *values, Value integrand, Defect defect, Value then, Value otherwise)
-{
-    Instruction instruction = {.operation = OP_UNLESS,
-                               .detail = (uint16_t)defect,
-                               .operands = {integrand, then, otherwise}};
-    return value_emit(values, instruction, 0);
-}
-
-static Value kernel_error(Values *values, const Jet *jet, size_t kernel)
-{
-    Value coefficient = jet->coefficients[gauss_kernels[kernel].order];
-    return value_scale(values, (fmpq[]){{1, gauss_kernels[kernel].divisor}},
-                       value_sub(values, coefficient, coefficient));
-}
-
-/* The mean of f over a cell, less what Gauss's rule gives. Low orders serve on large cells, where
- * high coefficients are overestimated, and the first needs only a Lipschitz f. The error is never
- * more than the width of f. As the weights are positive, the errors along several axes add. */
-static Value rule_error(Values *values, Value f, const Jet *jet, bool is_first_axis)
-{
-    Value spread = value_sub(values, f, f);
-    Value rough = unless(values, f, DEFECT_INTEGRAND_STEEP, kernel_error(values, jet, 0), spread);
-    Value smooth = value_scale(values, (fmpq[]){{1, GAUSS_REMAINDER_DIVISOR}},
-                               jet->coefficients[TAYLOR_ORDER]);
-    for (size_t kernel = 0; kernel < G_N_ELEMENTS(gauss_kernels); kernel++)
-        smooth = value_of(values, OP_INTERSECT, smooth, kernel_error(values, jet, kernel));
-    Defect kink = is_first_axis ? DEFECT_INTEGRAND_KINK_FIRST : DEFECT_INTEGRAND_KINK_LATER;
-    return value_of(values, OP_INTERSECT, unless(values, f, kink, smooth, rough), spread);
-}
-
-/* Sets every `stride`-th of `errors`. */
-static void errors_along(Compiler *compiler, Value *errors, size_t stride, size_t axis,
-                         bool is_first)
-{
-    Values *values = compiler->values;
-    const Integral *integral = compiler->integral;
-    g_auto(Taylor) taylor =
-        taylor_along(compiler->frame, integral->dimensions[axis].variable, compiler->steps[axis]);
-    Jet density = {{compiler->weight}};
-    for (size_t i = 0; i < integral->dimension_count; i++) {
-        Jet factor = taylor_jet(&taylor, integral->dimensions[i].density);
-        density = jet_mul(values, &density, &factor);
-    }
-    for (size_t k = 0; k < integral->bodies.count; k++) {
-        Jet body = taylor_jet(&taylor, integral->bodies.items[k]);
-        Jet integrand = jet_mul(values, &body, &density);
-        errors[k * stride] = rule_error(values, compiler->integrands[k], &integrand, is_first);
-    }
-}
-
-/* On [-1, 1] the nodes are +-sqrt(3/7 -+ (2/7) sqrt(6/5)), with weights (18 +- sqrt 30)/36. */
-static void pin_gauss_rule(Compiler *compiler)
-{
-    Values *values = compiler->values;
-    Value root =
-        value_power(values, value_fraction(values, 30, 1), (fmpq[]){{1, 2}}, SIGNS_POSITIVE);
-    for (size_t j = 0; j < GAUSS_NODES; j++) {
-        slong outer = j / 2 ? 1 : -1;
-        Value square =
-            value_add_scaled(values, value_fraction(values, 3, 7), (fmpq[]){{2 * outer, 35}}, root);
-        Value node =
-            value_add_scaled(values, value_fraction(values, 1, 2), (fmpq[]){{j % 2 ? 1 : -1, 2}},
-                             value_power(values, square, (fmpq[]){{1, 2}}, SIGNS_POSITIVE));
-        Value weight =
-            value_add_scaled(values, value_fraction(values, 1, 4), (fmpq[]){{-outer, 72}}, root);
-        compiler->loop->nodes[j] = value_pin(values, node);
-        compiler->loop->weights[j] = value_pin(values, weight);
-    }
-}
-
-static void compile_errors(Compiler *compiler)
-{
-    Loop *loop = compiler->loop;
-    size_t stride = loop->continuous_count, place = 0;
-    g_autofree Value *roots = g_new(Value, loop->count * stride);
-
-    for (size_t axis = 0; axis < loop->axis_count; axis++) {
-        if (!loop->axes[axis].discrete) {
-            errors_along(compiler, roots + place, stride, axis, place == 0);
-            place++;
-        }
-    }
-    loop->errors = schedule(compiler, roots, loop->count * stride);
-    pin_gauss_rule(compiler);
-}
-
-static bool needs_bound(const Compiler *compiler, size_t axis, Side side)
-{
-    const Dimension *dimension = &compiler->integral->dimensions[axis];
-    bool needed = isinf(side == SIDE_HIGH ? dimension->hi : dimension->lo);
-    for (size_t k = 0; !needed && k < compiler->loop->count; k++)
-        needed = is_singular_end(compiler->values->dag, dimension, side,
-                                 compiler->integral->bodies.items[k]);
-    return needed;
-}
-
-/* One end of one axis. */
-typedef struct {
-    Unknowns unknowns;
-    size_t axis;
-    Side side;
-    Value cut;
-    bool is_last; /* among the unbounded axes */
-} LoopEnd;
-
-/* The part beyond the cut has the signs and the defects that the body has there. */
-static Value enclose_end(Compiler *compiler, LoopEnd *end, Expr body, Expr size)
-{
-    Values *values = compiler->values;
-    const Dimension *dimension = &compiler->integral->dimensions[end->axis];
-    Expr bound = bound_on_end(&end->unknowns, dimension, end->side, end->cut, size, end->is_last);
-    Value either = value_of(values, OP_HULL, value_fraction(values, -1, 1), values->one);
-    Value part = value_mul(values, either, lower(compiler->frame, bound));
-    Expr sharper = end->axis + 1 == compiler->loop->axis_count
-                       ? value_on_end(&end->unknowns, dimension, end->side, end->cut, body)
-                       : NULL;
-    if (sharper)
-        part = value_of(values, OP_INTERSECT, part, lower(compiler->frame, sharper));
-    Value cone = value_mul(values, lower(compiler->frame, body), value_half_line(values));
-    return value_of(values, OP_INTERSECT, cone,
-                    value_mul(values, density_of(compiler, end->axis), part));
-}
-
-/* From the last axis to the first, `sizes` bound the bodies' means over all later ones. */
-static void compile_ends(Compiler *compiler)
-{
-    Loop *loop = compiler->loop;
-    const Integral *integral = compiler->integral;
-    LoopEnd end = {
-        {.frame = compiler->frame}, .cut = value_leaf(compiler->values, ON_LOOP), .is_last = true};
-    loop->cut = value_pin(compiler->values, end.cut);
-    g_autofree Expr *sizes = g_memdup2(integral->bodies.items, loop->count * sizeof(Expr));
-    g_autofree Value *roots = g_new(Value, loop->count);
-    for (end.axis = loop->axis_count; end.axis-- > 0;) {
-        const Dimension *dimension = &integral->dimensions[end.axis];
-        for (end.side = SIDE_LOW; end.side <= SIDE_HIGH; end.side++) {
-            if (!needs_bound(compiler, end.axis, end.side))
-                continue;
-            for (size_t k = 0; k < loop->count; k++)
-                roots[k] = enclose_end(compiler, &end, integral->bodies.items[k], sizes[k]);
-            loop->axes[end.axis].ends[end.side] = schedule(compiler, roots, loop->count);
-        }
-        for (size_t k = 0; end.axis > 0 && k < loop->count; k++)
-            sizes[k] = bound_on_whole(&end.unknowns, dimension, sizes[k]);
-        end.is_last &= isfinite(dimension->hi) != 0;
-    }
-}
-
-static void compile_column_ranges(Compiler *compiler)
+static void compile_column_ranges(LoopCompiler *compiler)
 {
     enum { LONG_PASS = 1000000 }; /* instructions */
     Values *values = compiler->values;
@@ -308,7 +148,7 @@ static void compile_column_ranges(Compiler *compiler)
     loop->column_ranges = copies;
 }
 
-static void compile_totals(Compiler *compiler, Value *means)
+static void compile_totals(LoopCompiler *compiler, Value *means)
 {
     Values *values = compiler->values;
     Loop *loop = compiler->loop;
@@ -335,17 +175,17 @@ void lower_integral(Value *means, Frame *outside, const Integral *integral)
     loop->count = integral->bodies.count;
     loop->may_diverge = integral->has_ranging || integral->dimension_count > 0;
     g_autofree Value *integrands = g_new(Value, loop->count);
-    Compiler compiler = {
+    LoopCompiler compiler = {
         values, &frame, integral, loop, values->one, {{1, 1}}, .integrands = integrands};
 
     bind_variables(&compiler);
-    Value density = density_of(&compiler, loop->axis_count);
+    Value density = loop_density(&compiler, loop->axis_count);
     for (size_t k = 0; k < loop->count; k++)
         integrands[k] = value_mul(values, density, lower(&frame, integral->bodies.items[k]));
-    loop->integrands = schedule(&compiler, integrands, loop->count);
+    loop->integrands = loop_schedule(&compiler, integrands, loop->count);
     if (loop->continuous_count > 0)
-        compile_errors(&compiler);
-    compile_ends(&compiler);
+        loop_compile_quadrature(&compiler);
+    loop_compile_ends(&compiler);
     compile_column_ranges(&compiler);
     compile_totals(&compiler, means);
     fmpq_clear(compiler.common_weight);

@@ -130,14 +130,6 @@ static Value lower_sum(Frame *frame, Expr e)
     return sum;
 }
 
-static Value apply(Values *values, Elementary function, Value argument, Value exponential,
-                   Defects exempt)
-{
-    Instruction instruction = {
-        .operation = OP_APPLY, .detail = (uint16_t)function, .operands = {argument, exponential}};
-    return value_emit(values, instruction, exempt);
-}
-
 static Defects exempt_if_within(Expr argument, Signs domain)
 {
     return signs_within(argument->signs, domain) ? DEFECTS_FROM(DEFECT_NOWHERE) : 0;
@@ -163,8 +155,9 @@ static bool has_own_logarithm(Expr e)
 static Value lower_gamma_quotient(Frame *frame, Expr e, Value coefficient)
 {
     Values *values = frame->values;
-    Value logarithm =
-        coefficient == values->one ? VALUE_ZERO : apply(values, ELEMENTARY_LOG, coefficient, 0, 0);
+    Value logarithm = coefficient == values->one
+                          ? VALUE_ZERO
+                          : value_apply(values, ELEMENTARY_LOG, coefficient, 0, 0);
     for (size_t i = 0; i < e->count; i++) {
         Expr factor = e->operands[i];
         if (!has_own_logarithm(factor))
@@ -175,7 +168,7 @@ static Value lower_gamma_quotient(Frame *frame, Expr e, Value coefficient)
                               exempt_if_within(factor->operands[0], SIGNS_POSITIVE));
         logarithm = value_add_scaled(values, logarithm, e->weights + i, term);
     }
-    return apply(values, ELEMENTARY_EXP, logarithm, 0, 0);
+    return value_apply(values, ELEMENTARY_EXP, logarithm, 0, 0);
 }
 
 /* Older factors come first: they are the likeliest to be shared with other products. */
@@ -222,7 +215,7 @@ static Value lower_exponential(Frame *frame, Expr u)
         if (known)
             return value_power(values, known, (fmpq[]){{-1, 1}}, SIGNS_POSITIVE);
     }
-    return apply(values, ELEMENTARY_EXP, lower(frame, u), 0, 0);
+    return value_apply(values, ELEMENTARY_EXP, lower(frame, u), 0, 0);
 }
 
 static Value lower_application(Frame *frame, Expr e)
@@ -237,7 +230,7 @@ static Value lower_application(Frame *frame, Expr e)
     if (multiple)
         exponential = lower_exponential(frame, multiple == 2 ? expr_add(dag, u, u) : u);
     Defects exempt = e->primitive->pieces ? 0 : exempt_if_within(u, e->primitive->domain);
-    return apply(frame->values, function, argument, exponential, exempt);
+    return value_apply(frame->values, function, argument, exponential, exempt);
 }
 
 /* Writes a branch that is taken where `test` >= 0 in terms of max(test, 0), with the signs that it
@@ -281,7 +274,7 @@ static Value lower_select(Frame *frame, Expr e)
     branches[1] = e->operands[2] == e->operands[1]   ? branches[0]
                   : e->operands[2] == e->operands[3] ? branches[2]
                                                      : lower_branch(frame, e, 1);
-    return value_select(frame->values, test, branches);
+    return value_select(frame->values, test, branches, 0);
 }
 
 static Value lower_norm(Frame *frame, Expr e)

@@ -14,12 +14,14 @@ typedef struct Machine Machine;
 
 typedef struct {
     size_t lanes;
-    double floor;      /* the binary logarithm of the least error that is worth reducing */
-    double kept_width; /* quadrature may add this binary logarithm to a width that the box causes */
-    double negligible; /* an error this far below the width of another cell does not matter */
+    /* These three are binary logarithms. */
+    double floor;   /* the least error that is worth reducing */
+    int tolerated;  /* quadrature may add an error this far below the width that the box causes */
+    int negligible; /* an error this far below the width of another cell does not matter */
     int64_t work_limit; /* of one expectation, in instructions */
     void (*run)(Machine *machine, const Instruction *instructions, size_t length);
     void (*set)(Machine *machine, Register target, double lo, double hi); /* in every lane */
+    void (*load)(Machine *machine, Register target, const GaussNumber *number);
     void (*load_row)(Machine *machine, const Enumeration *enumeration, size_t row); /* of a table */
     void (*measure)(const Machine *machine, Sizes *sizes, Register source);
     void (*resize)(Machine *machine, size_t capacity); /* before `Machine.capacity` changes */

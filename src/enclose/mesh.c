@@ -3,19 +3,25 @@
  * Each total in each lane is a separate account. A cell settles an account by adding its enclosure,
  * and its parts then leave that account alone: splitting for one cannot spoil another. */
 #include "enclose/mesh.h"
-#include "enclose/cell.h"
+#include "enclose/quadrature.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
     DEPTH_LIMIT_IF_UNBOUNDED = 48,
+    VAGUE_FACTOR = 5,
     STORED_VALUES_LIMIT = 200000,
     WORK_BETWEEN_POLLS = 20000,
 };
 
+#define ESTIMATE_MARGIN                                                                            \
+    0.5 /* by how much an estimate may be too large, without causing a split                       \
+         */
+
 typedef struct {
     Cell cell;
+    CellWidth kind;
     int depth;
     size_t serial;
     double priority;
@@ -31,6 +37,7 @@ typedef struct {
     size_t lanes;
     int accuracy;
     double *tolerances; /* for each account: the error that a cell may keep; it only rises */
+    double *goals;      /* for each account: scratch space */
     uint8_t *pending;   /* what new cells inherit */
     GTree *open;
     GPtrArray *spare;
@@ -123,11 +130,12 @@ static void finish(Mesh *mesh, OpenCell *open)
     g_ptr_array_add(mesh->spare, open);
 }
 
-/* Where the box leaves not even the sign, a much wider enclosure is as good. */
+/* The width that a cell may keep, if the box causes `caused`; log2(1 + x) is about x/log 2. Where
+ * the box leaves not even the sign, a much wider enclosure is as good. */
 static double kept_width(const MachineType *type, const Sizes *caused, size_t lane)
 {
     bool is_vague = caused->width[lane] > caused->distance[lane];
-    return caused->width[lane] + (is_vague ? 5 : 1) * type->kept_width;
+    return caused->width[lane] + (is_vague ? VAGUE_FACTOR : 1) * ldexp(1 / G_LN2, -type->tolerated);
 }
 
 static void measure_errors(Mesh *mesh, OpenCell *open, Register total, CellWidth kind)
@@ -138,7 +146,7 @@ static void measure_errors(Mesh *mesh, OpenCell *open, Register total, CellWidth
     Sizes whole, caused;
     type->measure(mesh->machine, &whole, open->values + total);
     if (kind == WIDTH_PARTLY_CAUSED)
-        type->measure(mesh->machine, &caused, mesh->rule.sums + total);
+        type->measure(mesh->machine, &caused, mesh->loop->add_node.outputs[total]);
     for (size_t lane = 0; lane < mesh->lanes; lane++) {
         bool is_pending = open->pending[total] >> lane & 1;
         bool is_caused = kind == WIDTH_PARTLY_CAUSED
@@ -159,17 +167,11 @@ static size_t assess(Mesh *mesh, OpenCell *open, CellWidth kind)
     return worst;
 }
 
-static void add_cell(Mesh *mesh, Cell cell, int depth)
+/* Finishes the cell, or queues it. */
+static void review(Mesh *mesh, OpenCell *open)
 {
-    OpenCell *open = open_cell_new(mesh);
-    memcpy(open->pending, mesh->pending, mesh->loop->count);
-    CellWidth kind = cell_enclose(&mesh->rule, &cell, open->values);
-    size_t worst = assess(mesh, open, kind);
-    if (kind == WIDTH_OF_RANGE && open->priority > 0) {
-        cell_sharpen(&mesh->rule, open->values);
-        worst = assess(mesh, open, WIDTH_PARTLY_CAUSED);
-    }
-    if (depth >= DEPTH_LIMIT_IF_UNBOUNDED && isinf(open->priority)) {
+    size_t worst = assess(mesh, open, open->kind);
+    if (open->depth >= DEPTH_LIMIT_IF_UNBOUNDED && isinf(open->priority)) {
         settle(mesh, open, INFINITY);
         open->priority = excess_of(mesh, open, &worst);
     }
@@ -177,11 +179,42 @@ static void add_cell(Mesh *mesh, Cell cell, int depth)
         finish(mesh, open);
         return;
     }
-    cell.split = cell_worst_axis(&mesh->rule, &cell, worst / mesh->lanes, worst % mesh->lanes);
-    open->cell = cell;
-    open->depth = depth;
+    if (open->kind == WIDTH_OF_CELL)
+        open->cell.split =
+            cell_worst_axis(&mesh->rule, &open->cell, worst / mesh->lanes, worst % mesh->lanes);
     open->serial = mesh->serial++;
     g_tree_insert(mesh->open, open, open);
+}
+
+static void add_cell(Mesh *mesh, Cell cell, int depth)
+{
+    OpenCell *open = open_cell_new(mesh);
+    memcpy(open->pending, mesh->pending, mesh->loop->count);
+    open->cell = cell;
+    open->depth = depth;
+    open->kind = cell_enclose(&mesh->rule, &cell, open->values);
+    review(mesh, open);
+}
+
+/* The goals are the tolerances, as they will be if the estimate is right. */
+static void sharpen(Mesh *mesh, OpenCell *open)
+{
+    const MachineType *type = mesh->machine->type;
+    quadrature_estimate(&mesh->rule, &open->cell);
+    for (size_t total = 0; total < mesh->loop->count; total++) {
+        Sizes estimate = cell_sizes(&mesh->rule, mesh->loop->add_node.outputs[total]);
+        for (size_t lane = 0; lane < mesh->lanes; lane++) {
+            size_t account = total * mesh->lanes + lane;
+            double goal = MAX(estimate.distance[lane] - mesh->accuracy,
+                              estimate.width[lane] - type->tolerated) -
+                          ESTIMATE_MARGIN;
+            bool is_open = open->errors[account] > mesh->tolerances[account];
+            mesh->goals[account] = is_open ? MAX(goal, mesh->tolerances[account]) : INFINITY;
+        }
+    }
+    open->cell.split = quadrature_sharpen(&mesh->rule, &open->cell, open->values, mesh->goals);
+    open->kind = WIDTH_PARTLY_CAUSED;
+    review(mesh, open);
 }
 
 /* Adds cells that cover the whole of the axes from `first` on. */
@@ -242,6 +275,8 @@ static void refine(Mesh *mesh, int64_t work_limit)
         } else if (excess < open->priority - 1) {
             open->priority = excess;
             g_tree_insert(mesh->open, open, open);
+        } else if (open->kind == WIDTH_OF_RANGE) {
+            sharpen(mesh, open);
         } else {
             split(mesh, open);
         }
@@ -251,7 +286,7 @@ static void refine(Mesh *mesh, int64_t work_limit)
 int64_t mesh_integrate(Machine *machine, const Loop *loop, int64_t work_limit)
 {
     size_t lanes = machine->type->lanes;
-    g_autofree double *tolerances = g_new(double, loop->count *lanes);
+    g_autofree double *tolerances = g_new(double, 2 * loop->count * lanes);
     for (size_t i = 0; i < loop->count * lanes; i++)
         tolerances[i] = machine->type->floor;
     g_autofree uint8_t *pending = g_malloc(loop->count);
@@ -264,6 +299,7 @@ int64_t mesh_integrate(Machine *machine, const Loop *loop, int64_t work_limit)
                  .lanes = lanes,
                  .accuracy = loop->continuous_count ? machine->accuracy : machine->sum_accuracy,
                  .tolerances = tolerances,
+                 .goals = tolerances + loop->count * lanes,
                  .pending = pending,
                  .open = open,
                  .spare = spare};

@@ -16,7 +16,7 @@ const fmpz *enumeration_cell(fmpz_t numerator, const Enumeration *enumeration, s
 
 void *tape_alloc(Tape *tape, size_t bytes)
 {
-    void *memory = g_malloc0(bytes);
+    void *memory = g_malloc0(MAX(bytes, 1));
     g_ptr_array_add(tape->memory, memory);
     return memory;
 }

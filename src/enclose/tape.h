@@ -1,5 +1,6 @@
 /* Expressions compiled to instructions on registers, which every back end runs. */
 #pragma once
+#include "enclose/gauss.h"
 #include "interval/defects.h"
 #include "interval/exponent.h"
 #include "law/law.h"
@@ -81,19 +82,23 @@ typedef struct {
 const fmpz *enumeration_cell(fmpz_t numerator, const Enumeration *enumeration, size_t row,
                              size_t target);
 
-enum {
-    AXES_LIMIT = 6,
-    GAUSS_NODES = 4,
-};
+enum { AXES_LIMIT = 6 };
 
 /* A variable that is summed or integrated over [lo, hi]. */
 typedef struct {
     bool discrete;
     double lo, hi;
-    Register value, width;
+    Register value, corner, width; /* the last two of the current cell */
     /* For an end that is infinite or singular: for each total, an enclosure of its part from
      * `Loop.cut` on, later axes included, as a density in the earlier ones. Otherwise empty. */
     Block ends[2];
+
+    /* The rest is for a continuous axis. */
+    Defect kink;                        /* what stands for a kink along it */
+    Register real_part, imaginary_part; /* a rectangle, on the scale in which the cell is [0, 1] */
+    /* For each total [-M, M], where the integrand is analytic on the rectangle and within M of a
+     * constant there; or the whole line. */
+    Block deviations;
 } Axis;
 
 /* Expectations over the same laws: sums over enumerations, of integrals over axes. */
@@ -108,12 +113,18 @@ struct Loop {
     /* If the loop is a long pass over one table and depends on inputs: sets the targets to the
      * ranges of their columns. That replaces the pass on an unbounded box. Otherwise NULL. */
     const Instruction *column_ranges;
-    Register cut, nodes[GAUSS_NODES], weights[GAUSS_NODES]; /* Gauss's rule on [0, 1] */
-    Block integrands;                                       /* weights and densities included */
-    /* For each total and continuous axis, an enclosure of the mean error
-     * that Gauss's rule makes along it. */
-    Block errors;
+    Register cut;
+    Block integrands; /* weights and densities included */
     Block accumulate; /* adds the integrands to the totals, which are its outputs */
+
+    /* The rest is for a loop with a continuous axis. */
+    const GaussRule *rules;
+    size_t last_continuous;
+    Register node_weight;
+    Block add_node; /* adds the integrands times that weight to the sums, which are its outputs */
+    /* For each axis and total [-w, w], with the integrand's defects. Its slopes along the axis, on
+     * the scale in which the cell is [0, 1], differ by at most w. */
+    Block slopes;
 };
 
 typedef struct {
@@ -131,5 +142,5 @@ typedef struct {
 Tape *tape_new(Dag *dag, Laws laws, ExprList inputs, ExprList outputs);
 void tape_free(Tape *tape);
 
-void *tape_alloc(Tape *tape, size_t bytes); /* zeroed */
+void *tape_alloc(Tape *tape, size_t bytes); /* zeroed; never NULL */
 #define TAPE_NEW(tape, Type, count) ((Type *)tape_alloc(tape, sizeof(Type) * (count)))

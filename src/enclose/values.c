@@ -238,9 +238,22 @@ Value value_power(Values *values, Value base, const fmpq_t exponent, Signs base_
     return value_emit(values, power, exempt_by_signs(power.exponent, base_signs));
 }
 
-Value value_select(Values *values, Value test, const Value branches[3])
+Value value_plus_or_minus(Values *values, Value a)
+{
+    return value_of(values, OP_HULL, a, value_sub(values, VALUE_ZERO, a));
+}
+
+Value value_select(Values *values, Value test, const Value branches[3], Defects exempt)
 {
     Instruction select = {.operation = OP_SELECT,
                           .operands = {test, branches[0], branches[1], branches[2]}};
-    return value_emit(values, select, 0);
+    return value_emit(values, select, exempt);
+}
+
+Value value_apply(Values *values, Elementary function, Value argument, Value exponential,
+                  Defects exempt)
+{
+    Instruction instruction = {
+        .operation = OP_APPLY, .detail = (uint16_t)function, .operands = {argument, exponential}};
+    return value_emit(values, instruction, exempt);
 }

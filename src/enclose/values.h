@@ -65,7 +65,12 @@ Value value_mul(Values *values, Value a, Value b);
 Value value_scale(Values *values, const fmpq_t factor, Value a);
 Value value_add_scaled(Values *values, Value sum, const fmpq_t factor, Value a);
 Value value_power(Values *values, Value base, const fmpq_t exponent, Signs base_signs);
-Value value_select(Values *values, Value test, const Value branches[3]);
+
+Value value_plus_or_minus(Values *values, Value a); /* the hull of a and -a */
+Value value_select(Values *values, Value test, const Value branches[3], Defects exempt);
+/* `exponential` is that of `elementary_exponential`, or VALUE_ZERO if there is none. */
+Value value_apply(Values *values, Elementary function, Value argument, Value exponential,
+                  Defects exempt);
 
 /* The instructions at `level` that compute `roots`, with registers reused. What they read from
  * outer levels is pinned, so schedule from the inside out. */

@@ -1,6 +1,5 @@
 #include "enclose/approx.h"
 #include "enclose/formulas.h"
-#include "enclose/gauss.h"
 #include "interval/back_ends.h"
 #include "interval/samples.h"
 #include "support/cases.h"
@@ -184,35 +183,6 @@ START_TEST(regularity_of_means)
 }
 END_TEST
 
-static double peano_kernel(int order, double t)
-{
-    double kernel = pow(1 - t, order);
-    for (int j = 0; j < 4; j++) {
-        double outer = j / 2 ? 1 : -1, offset = sqrt(3.0 / 7 + outer * 2 / 35 * sqrt(30)) / 2;
-        double node = j % 2 ? 0.5 + offset : 0.5 - offset, weight = 0.25 - outer * sqrt(30) / 72;
-        kernel -= node > t ? order * weight * pow(node - t, order - 1) : 0;
-    }
-    return kernel;
-}
-
-static double kernel_size(int order)
-{
-    enum { STEPS = 20000 };
-    double size = 0;
-    for (int i = 0; i < STEPS; i++)
-        size += fabs(peano_kernel(order, (i + 0.5) / STEPS)) / STEPS;
-    return size;
-}
-
-START_TEST(constants_of_the_gauss_rule)
-{
-    ck_assert_double_eq_tol(kernel_size(8) * GAUSS_REMAINDER_DIVISOR, 1, 1e-6);
-    for (size_t i = 0; i < G_N_ELEMENTS(gauss_kernels); i++)
-        ck_assert_double_eq_tol(kernel_size(gauss_kernels[i].order) / 2 * gauss_kernels[i].divisor,
-                                0.975, 0.02);
-}
-END_TEST
-
 /* The cells that the divergent mean asks for reach where the other overflows in doubles. */
 START_TEST(a_divergent_mean_spoils_no_other)
 {
@@ -291,7 +261,6 @@ TEST_SUITE(expectations)
     tcase_add_loop_test(tests, coarse_meshes_and_wide_boxes_hold_the_mean, 0, G_N_ELEMENTS(means));
     tcase_add_loop_test(tests, random_means_agree_between_meshes, 0, G_N_ELEMENTS(random_laws));
     tcase_add_loop_test(tests, regularity_of_means, 0, G_N_ELEMENTS(regularities));
-    tcase_add_test(tests, constants_of_the_gauss_rule);
     tcase_add_test(tests, a_divergent_mean_spoils_no_other);
     tcase_add_test(tests, tables_are_loops);
     tcase_add_test(tests, a_long_table_is_not_read_on_an_unbounded_box);

@@ -1,1 +1,1 @@
-test_sources += files('enclose.c', 'expectations.c', 'formulas.c')
+test_sources += files('enclose.c', 'expectations.c', 'formulas.c', 'quadrature.c')
