@@ -40,6 +40,9 @@ typedef struct {
     Evaluator **at_points, **on_ranges; /* for each function */
     Evaluator *on_box, *at_center;      /* for the opaque steps, with their results */
     Range *jets, *center_jets;
+    bool are_points;     /* whether all the current boxes are */
+    Evaluator *at_point; /* for those: the opaque steps' values alone */
+    Range *point_values;
 
     Range *box;
     Real *middle, *radius; /* the box lies within middle +- radius */

@@ -2,12 +2,31 @@
 #pragma once
 #include "proof/table/kernel/models.h"
 
+/* At points no derivative is needed. Sets only each opaque step's value among the jets. */
+static void enclose_values(Models *m)
+{
+    evaluate(m->at_point, m->point_values, m->box);
+    const Range *value = m->point_values;
+    for (size_t i = 0; i < m->plan->step_count; i++) {
+        if (m->plan->steps[i].kind == STEP_OPAQUE)
+            m->jets[m->plan->steps[i].index] = *value++;
+    }
+}
+
 static void enclose_jets(Models *m, Range *center)
 {
-    if (m->plan->jets.count > 0)
-        evaluate(m->on_box, m->jets, m->box);
-    for (size_t i = 0; i < m->plan->shape.dimension; i++)
+    if (m->plan->jets.count == 0)
+        return;
+    m->are_points = true;
+    for (size_t i = 0; i < m->plan->shape.dimension; i++) {
         center[i] = (Range){m->middle[i], m->middle[i]};
+        m->are_points &= !any(less(m->box[i].lo, m->box[i].hi));
+    }
+    if (m->are_points) {
+        enclose_values(m);
+        return;
+    }
+    evaluate(m->on_box, m->jets, m->box);
     if (m->plan->center_jets.count > 0)
         evaluate(m->at_center, m->center_jets, center);
 }
@@ -66,7 +85,7 @@ static void run_opaque(const Models *m, Model *z, const Step *step)
     const Arith *k = m->arith;
     z->range = m->jets[step->index];
     z->error = k->infinity;
-    if (step->degree == 0) {
+    if (step->degree == 0 || m->are_points) {
         for (size_t t = 1; t <= step->linear_count; t++)
             z->blame[t] = m->radius[step->terms[t] - 1];
         return;

@@ -64,6 +64,16 @@ static void kernel_center_constants(Kernel *kernel)
     }
 }
 
+static ExprList opaque_values(Dag *dag, const Plan *plan)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    for (size_t i = 0; i < plan->step_count; i++) {
+        if (plan->steps[i].kind == STEP_OPAQUE)
+            g_ptr_array_add(values, (gpointer)plan->jets.items[plan->steps[i].index]);
+    }
+    return expr_list(dag, (const Expr *)values->pdata, values->len);
+}
+
 static void prepare_models(Kernel *kernel, Dag *dag)
 {
     Models *m = &kernel->models;
@@ -98,6 +108,9 @@ static void prepare_models(Kernel *kernel, Dag *dag)
     }
     m->on_box = add_evaluator(kernel, dag, variables, plan->jets);
     m->at_center = add_evaluator(kernel, dag, variables, plan->center_jets);
+    ExprList values = opaque_values(dag, plan);
+    m->at_point = add_evaluator(kernel, dag, variables, values);
+    m->point_values = KERNEL_NEW(kernel, Range, values.count);
     m->jets = KERNEL_NEW(kernel, Range, plan->jets.count);
     m->center_jets = KERNEL_NEW(kernel, Range, plan->center_jets.count);
     kernel->center = KERNEL_NEW(kernel, Range, n);
