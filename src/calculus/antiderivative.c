@@ -14,7 +14,7 @@ typedef struct {
 static Signs slope_signs(Integrator *integrator, Expr slope)
 {
     Signs signs = signs_given(integrator->calculus, integrator->known, slope);
-    if (signs & (signs - 1))
+    if (!signs_are_single(signs))
         integrator->undecided = slope;
     return signs;
 }

@@ -5,11 +5,11 @@
 #include "expr/transform.h"
 
 enum {
-    PARTS_DEPTH = 3,
-    DEDUCTION_DEPTH = 4,
-    WIDE_SUM = 8,
-    RECENT_LIMIT = 64,
-    ALGEBRA_NODES_LIMIT = 60
+    PARTS_DEPTH = 3,         /* levels of operands whose signs are asked for */
+    DEDUCTION_DEPTH = 4,     /* levels of parts that a fact is passed down to */
+    WIDE_SUM = 8,            /* terms: a longer sum rarely has one sign */
+    RECENT_LIMIT = 64,       /* older facts count only for their own value */
+    ALGEBRA_NODES_LIMIT = 60 /* for shifting, completing squares and factoring */
 };
 
 /* A list of facts being extended, and how many more levels of parts may be looked into. */
@@ -163,7 +163,7 @@ static Signs signs_to_depth(Calculus *calculus, const Assumption *known, Expr e,
         if (fact->value == e || seen++ < RECENT_LIMIT)
             signs &= signs_by_fact(calculus, fact, e, terms);
     }
-    if (depth > 0 && (signs & (signs - 1)))
+    if (depth > 0 && !signs_are_single(signs))
         signs &= signs_by_parts(calculus, known, e, depth - 1);
     return signs;
 }
@@ -177,7 +177,7 @@ static Expr shifted(Calculus *calculus, const Assumption *known, Expr e)
         ExprParts terms = expr_terms(dag, fact->value);
         Expr variable = terms.count == 1 ? terms.items[0] : NULL;
         if (!variable || variable->kind != EXPR_VARIABLE || variable->signs != SIGNS_ANY ||
-            (fact->signs & SIGNS_NONZERO) == SIGNS_NONZERO || fact->signs == SIGNS_NONE)
+            !signs_keep_a_side(fact->signs) || fact->signs == SIGNS_NONE)
             continue;
         Expr gap = fact->signs == SIGNS_ZERO
                        ? expr_integer(dag, 0)
@@ -195,7 +195,7 @@ static Signs signs_by_squares(Calculus *calculus, Expr e)
     Dag *dag = calculus->dag;
     Signs squares = SIGNS_ZERO;
     ExprList variables = expr_free_variables(dag, (ExprList){&e, 1});
-    for (size_t i = 0; i < variables.count && (squares & SIGNS_NONZERO) != SIGNS_NONZERO; i++) {
+    for (size_t i = 0; i < variables.count && signs_keep_a_side(squares); i++) {
         Expr c[3];
         if (!terms_polynomial(c, dag, e, variables.items[i], 2) || !expr_is_rational(c[2]) ||
             expr_is_zero(c[2]))
@@ -208,23 +208,21 @@ static Signs signs_by_squares(Calculus *calculus, Expr e)
     return squares == SIGNS_ZERO ? SIGNS_ANY : signs_add(squares, calculus_signs(calculus, e));
 }
 
-static bool is_open(Signs signs) { return signs & (signs - 1); }
-
 Signs signs_given(Calculus *calculus, const Assumption *known, Expr e)
 {
     Signs signs = signs_to_depth(calculus, known, e, PARTS_DEPTH);
-    if (is_open(signs))
+    if (!signs_are_single(signs))
         signs &= calculus_signs(calculus, e);
-    if (!is_open(signs) || !expr_has(e, HAS_VARIABLE) || !is_small(e, ALGEBRA_NODES_LIMIT))
+    if (signs_are_single(signs) || !expr_has(e, HAS_VARIABLE) || !is_small(e, ALGEBRA_NODES_LIMIT))
         return signs;
     if (known)
         signs &= calculus_signs(calculus, shifted(calculus, known, e));
     if (e->kind != EXPR_SUM || e->depth < 2 ||
         expr_has(e, HAS_SWITCH | HAS_SINGULARITY | HAS_EXPECT | HAS_PENDING))
         return signs;
-    if (is_open(signs))
+    if (!signs_are_single(signs))
         signs &= signs_by_squares(calculus, e);
-    if (known && is_open(signs))
+    if (known && !signs_are_single(signs))
         signs &= signs_to_depth(calculus, known, algebra_factor(calculus->dag, e), PARTS_DEPTH);
     return signs;
 }

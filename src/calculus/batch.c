@@ -27,14 +27,9 @@ static bool is_quadratic(Dag *dag, Expr h, ExprList symbols)
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];
         for (size_t j = 0; j < node->count; j++) {
-            ulong count;
-            bool is_polynomial =
-                node->kind == EXPR_SUM ||
-                (node->kind == EXPR_PRODUCT && is_natural(&count, node->weights + j, 2));
-            for (size_t k = 0; !is_polynomial && k < symbols.count; k++) {
-                if (expr_depends_on(node->operands[j], symbols.items[k]))
-                    return false;
-            }
+            if (node->kind != EXPR_SUM && !is_whole_power(node, j) &&
+                expr_depends_on_any(node->operands[j], symbols))
+                return false;
         }
     }
     return terms_polynomial(

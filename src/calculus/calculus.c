@@ -1,6 +1,5 @@
 #include "calculus/calculus.h"
 #include "enclose/enclose.h"
-#include "expr/primitive.h"
 #include "law/distribution.h"
 
 #include <string.h>
@@ -100,6 +99,11 @@ bool calculus_uses_descendant(Calculus *calculus, Expr e, const Law *law)
     return flags_of(calculus, e, law) & ANCESTOR;
 }
 
+bool calculus_is_innermost(Calculus *calculus, Expr e, const Law *law)
+{
+    return flags_of(calculus, e, law) == USED;
+}
+
 bool calculus_involves(Calculus *calculus, Expr e, const Law *law)
 {
     return flags_of(calculus, e, law) != 0;
@@ -136,25 +140,13 @@ bool calculus_is_finitely_valued(Calculus *calculus, Expr e)
     return true;
 }
 
-Expr normal_tail_argument(Expr e)
-{
-    if (e->kind != EXPR_SUM || e->count != 1 ||
-        !expr_is_application(e->operands[0], PRIMITIVE(ERF)))
-        return NULL;
-    LOCAL_FMPQ(ratio);
-    fmpq_div(ratio, e->value, e->weights);
-    return fmpq_is_pm1(ratio) ? e->operands[0]->operands[0] : NULL;
-}
-
-static bool has_one_sign(Signs signs) { return (signs & (signs - 1)) == 0; }
-
 Signs calculus_signs(Calculus *calculus, Expr e)
 {
     if (!expr_is_valid(e) || expr_has(e, HAS_PENDING))
         return SIGNS_ANY;
     if (normal_tail_argument(e))
         return signs_of(fmpq_sgn(e->value));
-    if (has_one_sign(e->signs) || (expr_has(e, HAS_EXPECT) && expr_has(e, HAS_PARAMETER)))
+    if (signs_are_single(e->signs) || (expr_has(e, HAS_EXPECT) && expr_has(e, HAS_PARAMETER)))
         return e->signs;
     Signs signs = GPOINTER_TO_UINT(g_hash_table_lookup(calculus->signs, e));
     if (!signs) {
@@ -171,48 +163,6 @@ Expr calculus_symbol(Calculus *calculus, const char *name, size_t index, Signs s
     return expr_variable(calculus->dag, ROLE_SYMBOL, index, name, signs);
 }
 
-static bool fits(GHashTable *seen, Expr e, size_t limit)
-{
-    if (!g_hash_table_add(seen, (gpointer)e))
-        return true;
-    for (size_t i = 0; i < e->count; i++) {
-        if (!fits(seen, e->operands[i], limit))
-            return false;
-    }
-    return g_hash_table_size(seen) <= limit;
-}
-
-bool is_small(Expr e, size_t limit)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    return fits(seen, e, limit);
-}
-
-static size_t count_operands(GHashTable *seen, Expr e)
-{
-    size_t count = 0;
-    if (g_hash_table_add(seen, (gpointer)e)) {
-        for (size_t i = 0; i < e->count; i++)
-            count += 1 + count_operands(seen, e->operands[i]);
-    }
-    return count;
-}
-
-size_t size_of(Expr e)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    return count_operands(seen, e);
-}
-
-bool is_natural(ulong *n, const fmpq_t q, ulong limit)
-{
-    const fmpz *top = fmpq_numref(q);
-    if (!rational_is_integer(q) || fmpz_sgn(top) < 0 || fmpz_cmp_ui(top, limit) > 0)
-        return false;
-    *n = fmpz_get_ui(top);
-    return true;
-}
-
 bool are_constants(Calculus *calculus, ExprList items, size_t count)
 {
     LOCAL_INTERVAL(range);
@@ -225,43 +175,4 @@ bool are_constants(Calculus *calculus, ExprList items, size_t count)
             return false;
     }
     return items.count == count;
-}
-
-ExprList probe_point(Dag *dag, ExprList variables, size_t number)
-{
-    Expr *values = DAG_NEW(dag, Expr, variables.count);
-    for (size_t i = 0; i < variables.count; i++) {
-        Signs signs = variables.items[i]->signs;
-        bool is_negative =
-            signs & SIGNS_NEGATIVE && (!(signs & SIGNS_POSITIVE) || (i * number + i / 3) % 3 == 1);
-        slong size =
-            number > 0 || !(signs & SIGNS_ZERO) ? (slong)(11 + (37 * i + 17 * number) % 53) : 0;
-        values[i] = expr_fraction(dag, is_negative ? -size : size, 32);
-    }
-    return (ExprList){values, variables.count};
-}
-
-Expr rational_min(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) <= 0 ? a : b; }
-Expr rational_max(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) >= 0 ? a : b; }
-
-ExprList list_of_array(Dag *dag, const GPtrArray *items) { return expr_list_of(dag, items); }
-
-Expr sum_of_array(Dag *dag, const GPtrArray *terms)
-{
-    return expr_sum(dag, (const Expr *)terms->pdata, NULL, terms->len);
-}
-
-void array_push_new(GPtrArray *array, Expr e)
-{
-    if (!g_ptr_array_find(array, e, NULL))
-        array_push(array, e);
-}
-
-bool list_contains(ExprList list, Expr e)
-{
-    for (size_t i = 0; i < list.count; i++) {
-        if (list.items[i] == e)
-            return true;
-    }
-    return false;
 }

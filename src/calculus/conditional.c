@@ -1,15 +1,21 @@
 #include "calculus/conditional.h"
 #include "algebra/normal.h"
 #include "calculus/pieces.h"
-#include "calculus/requirement.h"
 #include "calculus/terms.h"
+#include "calculus/zeros.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
 
-enum { CENTRED_DEGREE_LIMIT = 16, JOINT_OUTCOMES_LIMIT = 1024, SHORT_SUM = 8, BRANCHES_LIMIT = 4 };
+enum {
+    CENTRED_DEGREE_LIMIT = 16,   /* of a polynomial that is expanded about the mean */
+    JOINT_OUTCOMES_LIMIT = 1024, /* that are written out */
+    SHORT_SUM = 8,               /* so few outcomes are shorter than an expansion above degree 2 */
+    BRANCHES_LIMIT = 4,          /* selects whose branches are averaged apart */
+};
 
-Expr weighted_outcome(Calculus *calculus, Expr probability, Expr value)
+/* Their product, and 0 where the probability is: a null outcome may have a pole that cancels it. */
+static Expr weighted_outcome(Calculus *calculus, Expr probability, Expr value)
 {
     Dag *dag = calculus->dag;
     Expr product = expr_mul(dag, probability, value);
@@ -101,16 +107,17 @@ static Expr centred_mean(Calculus *calculus, const Assumption *known, Expr e, co
     return expr_dot(dag, c, moments, degree + 1);
 }
 
-static bool uses_only(Calculus *calculus, Expr e, const Law *law,
-                      bool (*counts)(Calculus *, const Law *))
+/* Whether `e` uses a law besides `law`; with `unless_few`, one that is not written out. */
+static bool uses_another(Calculus *calculus, Expr e, const Law *law, bool unless_few)
 {
     for (size_t i = 0; i < calculus->laws.count; i++) {
         const Law *other = calculus->laws.items + i;
-        if (other != law && calculus_uses(calculus, e, other) &&
-            (!counts || counts(calculus, other)))
-            return false;
+        bool is_excused = unless_few && other->kind == LAW_FINITE &&
+                          calculus_is_finitely_valued(calculus, other->variables.items[0]);
+        if (other != law && !is_excused && calculus_uses(calculus, e, other))
+            return true;
     }
-    return true;
+    return false;
 }
 
 static Expr kernel_mean(Calculus *calculus, const Assumption *known, Expr kernel, const Law *law)
@@ -121,7 +128,8 @@ static Expr kernel_mean(Calculus *calculus, const Assumption *known, Expr kernel
     if (law->kind == LAW_NAMED)
         return generated_mean(calculus, known, kernel, law);
     if (law->kind == LAW_FINITE)
-        return uses_only(calculus, kernel, law, NULL) ? over_outcomes(calculus, kernel, law) : NULL;
+        return uses_another(calculus, kernel, law, false) ? NULL
+                                                          : over_outcomes(calculus, kernel, law);
     KernelParts parts = kernel_parts(dag, kernel, law->variables.items[0]);
     ulong order;
     bool is_power =
@@ -157,7 +165,7 @@ static bool has_few_outcomes(Calculus *calculus, Expr e, const Law *law, size_t 
         if (other->kind == LAW_FINITE && calculus_uses(calculus, e, other))
             count *= other->probabilities.count;
     }
-    return count <= limit || uses_only(calculus, e, law, NULL);
+    return count <= limit || !uses_another(calculus, e, law, false);
 }
 
 static Expr finite_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law)
@@ -169,12 +177,6 @@ static Expr finite_mean(Calculus *calculus, const Assumption *known, Expr e, con
     if (mean || is_few)
         return mean ? mean : over_outcomes(calculus, e, law);
     return law->variables.count == 1 ? termwise_mean(calculus, known, e, law) : NULL;
-}
-
-static bool has_many_outcomes(Calculus *calculus, const Law *law)
-{
-    return law->kind != LAW_FINITE ||
-           !calculus_is_finitely_valued(calculus, law->variables.items[0]);
 }
 
 /* Of a test that is free of the law, and on which `e` switches between functions of it. */
@@ -238,7 +240,7 @@ Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const
         mean = termwise_mean(calculus, known, e, law);
     if (!mean && law_has_density(law)) {
         bool split_slopes =
-            uses_only(calculus, e, law, has_many_outcomes) && (eager || expr_has(e, HAS_SWITCH));
+            !uses_another(calculus, e, law, true) && (eager || expr_has(e, HAS_SWITCH));
         mean = piecewise_mean(calculus, known, e, law, split_slopes);
     }
     if (!mean && expr_has(e, HAS_SWITCH))

@@ -8,12 +8,6 @@
 Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
                       bool eager);
 
-/* Their product, and 0 where the probability is: a null outcome may have a pole that cancels it. */
-Expr weighted_outcome(Calculus *calculus, Expr probability, Expr value);
-
-/* Whether a factor of `e` is a function of the law that no closed form here allows. */
-bool has_opaque_factor(Calculus *calculus, Expr e, const Law *law);
-
 /* The same, by integrating each piece of `e` against the law's density. With `split_slopes`, a
  * slope of unknown sign in a test or an exponent gives a select. */
 Expr piecewise_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
@@ -21,6 +15,9 @@ Expr piecewise_mean(Calculus *calculus, const Assumption *known, Expr e, const L
 
 /* The same, of one kernel: powers, exponentials, sines and cosines of the law's variable. */
 Expr generated_mean(Calculus *calculus, const Assumption *known, Expr kernel, const Law *law);
+
+/* Whether a factor of `e` is a function of the law that no closed form here allows. */
+bool has_opaque_factor(Calculus *calculus, Expr e, const Law *law);
 
 /* For a normal Z, E exp(t Z + s Z^2) is exp(exponent) / sqrt(margin) if margin > 0, else +inf. */
 typedef struct {

@@ -66,12 +66,10 @@ static void integrate_size(Integration *integration, Expr symbol, Expr power)
     const Law *law = size_law(integration->calculus, symbol);
     Expr variable = law->variables.items[0], size = expr_abs(dag, variable);
     if (kind == SIZE_NEAR_ZERO) {
-        Expr shape = law->distribution == DISTRIBUTION(GAMMA) ? law->arguments.items[0]
-                                                              : expr_integer(dag, 1);
-        require_margin(integration, expr_sub(dag, shape, power),
+        require_margin(integration, expr_sub(dag, law_shape_at_zero(dag, law), power),
                        expr_pow(dag, size, expr_neg(dag, power)));
     } else if (law->kind == LAW_NAMED) {
-        Expr index = law->distribution->tail_index(dag, law->arguments.items);
+        Expr index = law_tail_index(dag, law);
         require_margin(integration, expr_sub(dag, index, power), expr_pow(dag, size, power));
     } else if (fmpq_cmp_ui(power->value, law->moments.count - 1) > 0 &&
                !integration->result.obstacle) {
@@ -145,7 +143,7 @@ static bool integrate_quadratic(Integration *integration, const Law *law, const 
     if (!expr_is_zero(c[2]))
         return false;
     if (tail == TAIL_BOUNDED) {
-        Support support = law->distribution->support(dag, arguments);
+        Support support = law_support(dag, law);
         integrate_exp(integration, expr_add(dag, c[0], expr_mul(dag, c[1], support.lo)));
         integrate_exp(integration, expr_add(dag, c[0], expr_mul(dag, c[1], support.hi)));
     } else if (tail == TAIL_FACTORIAL) {
@@ -220,18 +218,21 @@ static void integrate(Integration *integration, Envelope envelope)
     }
 }
 
-Convergence convergence_of(Calculus *calculus, Gauge *gauge, Envelope envelope)
+Convergence convergence_of(Gauge *gauge, Envelope envelope)
 {
-    Integration integration = {calculus, gauge, {0}, STEPS_LIMIT};
+    Integration integration = {gauge->calculus, gauge, {0}, STEPS_LIMIT};
     integrate(&integration, envelope);
     return integration.result;
 }
 
-bool converges_given(Calculus *calculus, const Assumption *known, Gauge *gauge, Envelope envelope)
+bool converges(Gauge *gauge, Envelope envelope)
 {
-    Convergence convergence = convergence_of(calculus, gauge, envelope);
-    return !convergence.obstacle && domain_follows(calculus, known, convergence.domain);
+    Convergence convergence = convergence_of(gauge, envelope);
+    return !convergence.obstacle &&
+           domain_follows(gauge->calculus, gauge->known, convergence.domain);
 }
+
+bool is_integrable(Gauge *gauge, Expr e) { return converges(gauge, envelope_of(gauge, e)); }
 
 bool has_every_moment(Dag *dag, Envelope envelope)
 {

@@ -3,7 +3,8 @@
 #include "calculus/derived_parts.h"
 #include "calculus/eigenvalue.h"
 #include "calculus/pieces.h"
-#include "calculus/requirement.h"
+#include "calculus/poles.h"
+#include "calculus/seam_lemmas.h"
 #include "expr/transform.h"
 
 typedef struct {

@@ -4,9 +4,9 @@
 #include "calculus/quantity.h"
 #include "calculus/requirement.h"
 #include "calculus/simplify.h"
-#include "calculus/smoothness.h"
 #include "calculus/tidy.h"
 #include "calculus/transport.h"
+#include "calculus/zeros.h"
 #include "expr/primitive.h"
 #include "expr/print.h"
 #include "expr/transform.h"
@@ -36,7 +36,7 @@ static Domain interior_of(Calculus *calculus, Domain domain, Domain *edges)
         analyst->known = assume_domain(calculus, NULL, (Domain){domain.items, i});
         Smoothness own = smoothness_of(analyst, requirement.value);
         if (!calculus_is_finitely_valued(calculus, requirement.value))
-            own = smoothness_with_seam(dag, own, expr_integer(dag, 0), false);
+            own = smoothness_unknown(dag, own, false);
         *edges = domain_join(dag, *edges, switches_of(dag, own));
     }
     return interior;
@@ -100,8 +100,8 @@ static Expr slope_of(Calculus *calculus, const Transported *transported, Expr e,
     Dag *dag = calculus->dag;
     if (transported->means->len == 0)
         return expr_derivative(dag, e, calculus->parameters.items[column]);
-    ExprList means = list_of_array(dag, transported->means),
-             symbols = list_of_array(dag, transported->symbols);
+    ExprList means = expr_list_of(dag, transported->means),
+             symbols = expr_list_of(dag, transported->symbols);
     e = expr_substitute(dag, e, means, symbols);
     Expr slope = expr_derivative(dag, e, calculus->parameters.items[column]);
     for (guint i = 0; i < means.count; i++)
@@ -112,15 +112,7 @@ static Expr slope_of(Calculus *calculus, const Transported *transported, Expr e,
     return expr_substitute(dag, slope, symbols, means);
 }
 
-static bool has_erf(ExprList values)
-{
-    g_autoptr(GPtrArray) nodes = expr_nodes(values, NULL);
-    for (guint i = 0; i < nodes->len; i++) {
-        if (expr_is_application(nodes->pdata[i], PRIMITIVE(ERF)))
-            return true;
-    }
-    return false;
-}
+static bool is_erf(Expr e) { return expr_is_application(e, PRIMITIVE(ERF)); }
 
 /* The slopes of the ends of Gaussian pieces cancel, once tidied. */
 static ExprList formal_derivatives(Calculus *calculus, const Transported *transported,
@@ -129,7 +121,7 @@ static ExprList formal_derivatives(Calculus *calculus, const Transported *transp
     Dag *dag = calculus->dag;
     size_t columns = calculus->parameters.count;
     Expr *slopes = DAG_NEW(dag, Expr, values.count * columns);
-    bool tidies = has_erf(values);
+    bool tidies = has_node_where(values, is_erf);
     for (size_t i = 0; i < values.count; i++) {
         for (size_t j = 0; j < columns; j++) {
             Expr *slope = slopes + i * columns + j;
@@ -146,10 +138,10 @@ static const char *require_bounds(Calculus *calculus, ExprList values, Domain *d
 {
     const Assumption *known = assume_domain(calculus, NULL, *domain);
     g_autoptr(GPtrArray) means = expectations_in(values);
-    g_autoptr(Gauge) gauge = gauge_new(calculus, known, false);
+    g_autoptr(Gauge) gauge = gauge_new(calculus, known, GAUGE_PLAIN);
     for (guint i = 0; i < means->len; i++) {
-        Convergence convergence = convergence_of(
-            calculus, gauge, envelope_of(gauge, ((Expr)means->pdata[i])->operands[0]));
+        Convergence convergence =
+            convergence_of(gauge, envelope_of(gauge, ((Expr)means->pdata[i])->operands[0]));
         if (convergence.obstacle)
             return convergence.obstacle;
         *domain =

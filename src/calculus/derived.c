@@ -1,6 +1,5 @@
 #include "calculus/derived_parts.h"
 #include "calculus/requirement.h"
-#include "calculus/smoothness.h"
 #include "expr/transform.h"
 
 struct Derived {
@@ -125,6 +124,7 @@ static Quantity *with_integrand_consulted(Derived *derived, Quantity *gradient)
     return gradient;
 }
 
+/* Whether the Hessian exists off sets that vary with the parameters, and is locally bounded. */
 static bool bounds_slopes(const Quantity *hessian, const Quantity *gradient)
 {
     for (size_t i = 0; i < hessian->switches.count; i++) {

@@ -1,9 +1,7 @@
-/* Necessary conditions for E |items|^power to be finite.
- *
- * Each looks at one variable with the others held fixed: if that inner mean is infinite with
+/* Each looks at one variable with the others held fixed: if that inner mean is infinite with
  * positive probability, so is the whole. */
+#include "calculus/divergence.h"
 #include "calculus/conditional.h"
-#include "calculus/convergence.h"
 #include "calculus/leading.h"
 #include "calculus/requirement.h"
 #include "calculus/terms.h"
@@ -49,14 +47,12 @@ static bool lacks_moment(const Necessity *necessity, const Law *law, Expr degree
 {
     Dag *dag = necessity->calculus->dag;
     const Distribution *distribution = law->distribution;
-    const Expr *arguments = law->arguments.items;
-    Expr order = expr_mul(dag, degree, necessity->power),
-         lo = distribution->support(dag, arguments).lo, room = NULL;
+    Expr order = expr_mul(dag, degree, necessity->power), lo = law_support(dag, law).lo,
+         room = NULL;
     if (distribution->tail == TAIL_POWER)
-        room = expr_sub(dag, distribution->tail_index(dag, arguments), order);
+        room = expr_sub(dag, law_tail_index(dag, law), order);
     else if (!distribution->discrete && (!lo || expr_is_zero(lo)))
-        room = expr_add(
-            dag, distribution == DISTRIBUTION(GAMMA) ? arguments[0] : expr_integer(dag, 1), order);
+        room = expr_add(dag, law_shape_at_zero(dag, law), order);
     return room && holds_given(necessity->calculus, necessity->known, room, SIGNS_NONPOSITIVE);
 }
 
@@ -85,8 +81,13 @@ static Expr require_no_high_power(Necessity *necessity, Expr item, Terms terms, 
 
 static bool is_open_side(Dag *dag, const Law *law, int side)
 {
-    Support support = law->distribution->support(dag, law->arguments.items);
+    Support support = law_support(dag, law);
     return !(side < 0 ? support.lo : support.hi);
+}
+
+static Leading leading_at(const Necessity *necessity, Expr e, const Law *law, int side)
+{
+    return leading_power(necessity->calculus, necessity->known, e, law->variables.items[0], side);
 }
 
 static void require_slow_growth(Necessity *necessity, Expr item, const Law *law)
@@ -95,8 +96,7 @@ static void require_slow_growth(Necessity *necessity, Expr item, const Law *law)
     for (int side = -1; side <= 1; side += 2) {
         if (!is_open_side(calculus->dag, law, side))
             continue;
-        Leading top =
-            leading_power(calculus, necessity->known, item, law->variables.items[0], side);
+        Leading top = leading_at(necessity, item, law, side);
         if (top.coefficient && lacks_moment(necessity, law, top.degree))
             require(necessity, expr_integer(calculus->dag, 1), top.coefficient, SIGNS_ZERO, law);
     }
@@ -162,20 +162,29 @@ static bool is_outgrown(const Necessity *necessity, Mode other, Mode mode, const
                           mode_margins(necessity, other, law));
 }
 
-/* Nonzero only where the mode's factor is at least a constant at each infinite end. With `bounded`,
- * 1 if the factor grows no faster than a power. NULL if that is not shown. */
-static Expr factor_guard(const Necessity *necessity, Mode mode, const Law *law, bool bounded)
+/* Whether the mode's factor grows no faster than a power at each infinite end. */
+static bool is_of_power_growth(const Necessity *necessity, Mode mode, const Law *law)
 {
-    Calculus *calculus = necessity->calculus;
-    Expr guard = expr_integer(calculus->dag, 1);
     for (int side = -1; side <= 1; side += 2) {
-        if (!is_open_side(calculus->dag, law, side))
+        if (is_open_side(necessity->calculus->dag, law, side) &&
+            !leading_at(necessity, mode.factor, law, side).degree)
+            return false;
+    }
+    return true;
+}
+
+/* Nonzero only where the mode's factor is at least a constant at each infinite end; or NULL. */
+static Expr factor_guard(const Necessity *necessity, Mode mode, const Law *law)
+{
+    Dag *dag = necessity->calculus->dag;
+    Expr guard = expr_integer(dag, 1);
+    for (int side = -1; side <= 1; side += 2) {
+        if (!is_open_side(dag, law, side))
             continue;
-        Leading top =
-            leading_power(calculus, necessity->known, mode.factor, law->variables.items[0], side);
-        if (!top.degree || (!bounded && (!top.coefficient || top.degree->signs == SIGNS_NEGATIVE)))
+        Leading top = leading_at(necessity, mode.factor, law, side);
+        if (!top.coefficient || top.degree->signs == SIGNS_NEGATIVE)
             return NULL;
-        guard = bounded ? guard : expr_mul(calculus->dag, guard, top.coefficient);
+        guard = expr_mul(dag, guard, top.coefficient);
     }
     return guard;
 }
@@ -186,10 +195,10 @@ static void require_margins(Necessity *necessity, Terms terms, const Law *law)
     for (guint i = 0; i < modes->len; i++) {
         Mode mode = g_array_index(modes, Mode, i);
         Domain margins = mode_margins(necessity, mode, law);
-        Expr guard = margins.count ? factor_guard(necessity, mode, law, false) : NULL;
+        Expr guard = margins.count ? factor_guard(necessity, mode, law) : NULL;
         for (guint j = 0; guard && j < modes->len; j++) {
             Mode other = g_array_index(modes, Mode, j);
-            if (j != i && !(factor_guard(necessity, other, law, true) &&
+            if (j != i && !(is_of_power_growth(necessity, other, law) &&
                             is_outgrown(necessity, other, mode, law)))
                 guard = NULL;
         }
@@ -206,8 +215,7 @@ static bool is_unbounded(const Necessity *necessity, const Law *law)
     return distribution->tail != TAIL_BOUNDED &&
            (!distribution->discrete ||
             holds_given(necessity->calculus, necessity->known,
-                        distribution->density(dag, law->arguments.items, expr_integer(dag, 1)),
-                        SIGNS_POSITIVE));
+                        law_density(dag, law, expr_integer(dag, 1)), SIGNS_POSITIVE));
 }
 
 static Expr require_of_item(Necessity *necessity, Expr item, const Law *law)
@@ -223,15 +231,10 @@ static Expr require_of_item(Necessity *necessity, Expr item, const Law *law)
         require_slow_growth(necessity, item, law);
     require_margins(necessity, terms, law);
     /* Terms of one sign cannot cancel. */
-    bool is_one_signed = item->kind == EXPR_SUM && (item->signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+    bool is_one_signed = item->kind == EXPR_SUM && signs_keep_a_side(item->signs);
     for (size_t i = 0; is_one_signed && item->count > 1 && i < item->count; i++)
         require_of_item(necessity, item->operands[i], law);
     return item;
-}
-
-static bool is_innermost(Calculus *calculus, Expr e, const Law *law)
-{
-    return calculus_uses(calculus, e, law) && !calculus_uses_descendant(calculus, e, law);
 }
 
 /* By Jensen's inequality, what a conditional mean of the item needs, the item needs. */
@@ -241,7 +244,7 @@ static Expr require_of_laws(Necessity *necessity, Expr item, unsigned eliminatio
     const Law *last = NULL;
     for (size_t i = 0; i < calculus->laws.count; i++) {
         const Law *law = calculus->laws.items + i;
-        if (law->kind == LAW_NAMED && is_innermost(calculus, item, law))
+        if (law->kind == LAW_NAMED && calculus_is_innermost(calculus, item, law))
             item = require_of_item(necessity, item, law);
         last = calculus_uses(calculus, item, law) ? law : last;
     }

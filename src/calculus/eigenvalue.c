@@ -57,15 +57,7 @@ static Expr write_out(ExprMap *map, Expr node, void *context)
     return e;
 }
 
-bool has_eigenvalue(ExprList values)
-{
-    g_autoptr(GPtrArray) nodes = expr_nodes(values, NULL);
-    for (guint i = 0; i < nodes->len; i++) {
-        if (is_eigenvalue(nodes->pdata[i]))
-            return true;
-    }
-    return false;
-}
+bool has_eigenvalue(ExprList values) { return has_node_where(values, is_eigenvalue); }
 
 Expr with_eigenvalues_written_out(Dag *dag, Expr e)
 {

@@ -29,13 +29,25 @@ typedef struct {
     Expr culprit; /* if set, there is no envelope, as this part could not be bounded */
 } Envelope;
 
-/* Remembers the envelopes of nodes, under fixed assumptions. With `across_roots`, a division by
- * something that may vanish as the parameters move counts as bounded. The derivative's envelope
- * then bounds the Hölder seminorm of roots, since that of u^q is at most that of u to the power q.
- */
-typedef struct Gauge Gauge;
-Gauge *gauge_new(Calculus *calculus, const Assumption *known, bool across_roots);
-void gauge_ignore_tests(Gauge *gauge); /* a branch is then bounded where it is not taken too */
+typedef enum {
+    GAUGE_PLAIN,
+    GAUGE_WITHOUT_TESTS, /* a branch is bounded where it is not taken too */
+    /* A division by something that may vanish as the parameters move counts as bounded. The
+     * derivative's envelope then bounds the Hölder seminorm of roots, since that of u^q is at most
+     * that of u to the power q. */
+    GAUGE_ACROSS_ROOTS,
+} GaugeMode;
+
+/* Remembers the envelopes of nodes, under fixed assumptions. */
+typedef struct {
+    Calculus *calculus;
+    const Assumption *known;
+    GaugeMode mode;
+    unsigned nesting; /* of selects, each of which adds an assumption */
+    GHashTable *envelopes, *reciprocals;
+} Gauge;
+
+Gauge *gauge_new(Calculus *calculus, const Assumption *known, GaugeMode mode);
 void gauge_free(Gauge *gauge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gauge, gauge_free)
 
@@ -49,6 +61,3 @@ Envelope envelope_add(Dag *dag, Envelope a, Envelope b);
 Envelope envelope_multiply(Dag *dag, Envelope a, Envelope b);
 Envelope envelope_power(Dag *dag, Envelope a, Expr power); /* a rational >= 0 */
 bool envelope_is_bounded(Envelope a);
-
-/* A rational k > 0 for which |u| <= C |base|^k, with C as above; or NULL. */
-Expr order_within(Calculus *calculus, Expr u, Expr base);

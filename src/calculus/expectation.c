@@ -1,19 +1,20 @@
 #include "calculus/expectation.h"
 #include "calculus/convergence.h"
+#include "calculus/divergence.h"
+#include "calculus/norm_power.h"
 #include "calculus/requirement.h"
 #include "calculus/terms.h"
-#include "calculus/tidy.h"
 #include "law/distribution.h"
 
 static Convergence norm_convergence(Calculus *calculus, const Assumption *known, ExprList items,
                                     Expr power)
 {
     Dag *dag = calculus->dag;
-    g_autoptr(Gauge) gauge = gauge_new(calculus, known, false);
+    g_autoptr(Gauge) gauge = gauge_new(calculus, known, GAUGE_PLAIN);
     Envelope sum = {0};
     for (size_t i = 0; i < items.count; i++)
         sum = envelope_add(dag, sum, envelope_of(gauge, items.items[i]));
-    Convergence convergence = convergence_of(calculus, gauge, envelope_power(dag, sum, power));
+    Convergence convergence = convergence_of(gauge, envelope_power(dag, sum, power));
     convergence.domain = domain_settle(calculus, known, convergence.domain);
     return convergence;
 }

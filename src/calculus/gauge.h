@@ -2,14 +2,6 @@
 #pragma once
 #include "calculus/envelope.h"
 
-struct Gauge {
-    Calculus *calculus;
-    const Assumption *known;
-    bool across_roots;
-    unsigned nesting;
-    GHashTable *envelopes, *reciprocals;
-};
-
 /* The envelope of `e` in `table`, computed on first use. One that is finitely valued is bounded. */
 Envelope gauge_recall(Gauge *gauge, GHashTable *table, Expr e, Envelope (*compute)(Gauge *, Expr));
 
@@ -17,6 +9,11 @@ Envelope gauge_recall(Gauge *gauge, GHashTable *table, Expr e, Envelope (*comput
 bool gauge_confines(const Gauge *gauge, Expr e, bool from_below);
 
 Envelope envelope_of_size(Calculus *calculus, SizeKind kind, const Law *law);
-Envelope envelope_of_cosh(Gauge *gauge, Expr u);
-Envelope envelope_of_power(Gauge *gauge, Expr base, Expr exponent);
 Envelope envelope_better(Envelope a, Envelope b); /* of two for the same expression */
+
+Envelope envelope_of_one_plus(Gauge *gauge, Expr e);       /* of 1 + |e| */
+Envelope envelope_of_side(Gauge *gauge, Expr e, int side); /* of max(side e, 0), for side 1 or -1 */
+Envelope envelope_of_cosh(Gauge *gauge, Expr u);
+Envelope envelope_of_log(Gauge *gauge, Expr u);
+Envelope envelope_of_power(Gauge *gauge, Expr base, Expr exponent);
+Envelope envelope_of_product(Gauge *gauge, Expr product);

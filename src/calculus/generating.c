@@ -2,11 +2,12 @@
 #include "calculus/conditional.h"
 #include "calculus/requirement.h"
 #include "calculus/terms.h"
+#include "calculus/waves.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
 
-enum { DERIVATIVES_LIMIT = 24, WAVES_LIMIT = 8 };
+enum { DERIVATIVES_LIMIT = 24 };
 
 NormalTilt normal_tilt(Dag *dag, const Expr *arguments, Expr t, Expr s)
 {
@@ -32,15 +33,11 @@ static bool is_positive(const Setting *setting, Expr margin)
 static bool has_moment(const Setting *setting, Expr order)
 {
     Dag *dag = setting->calculus->dag;
-    const Distribution *distribution = setting->law->distribution;
-    const Expr *arguments = setting->law->arguments.items;
-    if (order->signs == SIGNS_NEGATIVE && distribution != DISTRIBUTION(PARETO))
-        return is_positive(
-            setting,
-            expr_add(dag, order,
-                     distribution == DISTRIBUTION(GAMMA) ? arguments[0] : expr_integer(dag, 1)));
-    return distribution->tail != TAIL_POWER ||
-           is_positive(setting, expr_sub(dag, distribution->tail_index(dag, arguments), order));
+    const Law *law = setting->law;
+    if (order->signs == SIGNS_NEGATIVE && law->distribution != DISTRIBUTION(PARETO))
+        return is_positive(setting, expr_add(dag, order, law_shape_at_zero(dag, law)));
+    return law->distribution->tail != TAIL_POWER ||
+           is_positive(setting, expr_sub(dag, law_tail_index(dag, law), order));
 }
 
 static bool has_exponential_moment(const Setting *setting, Expr t)
@@ -74,100 +71,6 @@ static Expr tilted_moment(const Setting *setting, ulong order, Expr t, Expr s)
     return result;
 }
 
-typedef struct {
-    Expr real, imaginary;
-} Complex;
-
-static Complex complex_multiply(Dag *dag, Complex a, Complex b)
-{
-    return (Complex){
-        expr_sub(dag, expr_mul(dag, a.real, b.real), expr_mul(dag, a.imaginary, b.imaginary)),
-        expr_add(dag, expr_mul(dag, a.real, b.imaginary), expr_mul(dag, a.imaginary, b.real))};
-}
-
-static Complex complex_power(Dag *dag, Complex base, const fmpq_t exponent)
-{
-    LOCAL_FMPQ(size);
-    fmpq_abs(size, exponent);
-    ulong count;
-    if (!is_natural(&count, size, DERIVATIVES_LIMIT))
-        return (Complex){expr_failed(dag), expr_failed(dag)};
-    Complex result = {expr_integer(dag, 1), expr_integer(dag, 0)};
-    if (fmpq_sgn(exponent) < 0) {
-        Expr square =
-            expr_add(dag, expr_power_si(dag, base.real, 2), expr_power_si(dag, base.imaginary, 2));
-        result.real = expr_power_si(dag, square, -(slong)count);
-        base.imaginary = expr_neg(dag, base.imaginary);
-    }
-    while (count-- > 0)
-        result = complex_multiply(dag, result, base);
-    return result;
-}
-
-static Complex complex_exp(Dag *dag, Complex u)
-{
-    Expr size = expr_exp(dag, u.real);
-    return (Complex){expr_mul(dag, size, expr_apply(dag, PRIMITIVE(COS), u.imaginary)),
-                     expr_mul(dag, size, expr_apply(dag, PRIMITIVE(SIN), u.imaginary))};
-}
-
-/* A function of t, built of sums, integer powers and exp, at a complex `value`; else failed. */
-static Complex continued(Dag *dag, Expr e, Expr t, Complex value)
-{
-    if (e == t || !expr_depends_on(e, t))
-        return e == t ? value : (Complex){e, expr_integer(dag, 0)};
-    if (expr_is_application(e, PRIMITIVE(EXP)))
-        return complex_exp(dag, continued(dag, e->operands[0], t, value));
-    if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
-        return (Complex){expr_failed(dag), expr_failed(dag)};
-    Complex result = {e->kind == EXPR_SUM ? expr_rational(dag, e->value) : expr_integer(dag, 1),
-                      expr_integer(dag, 0)};
-    for (size_t i = 0; i < e->count; i++) {
-        Complex part = continued(dag, e->operands[i], t, value);
-        if (e->kind == EXPR_SUM)
-            result = (Complex){
-                expr_add(dag, result.real, expr_scale(dag, e->weights + i, part.real)),
-                expr_add(dag, result.imaginary, expr_scale(dag, e->weights + i, part.imaginary))};
-        else if (expr_is_zero(part.imaginary))
-            result = complex_multiply(
-                dag, result, (Complex){expr_power(dag, part.real, e->weights + i), part.imaginary});
-        else
-            result = complex_multiply(dag, result, complex_power(dag, part, e->weights + i));
-    }
-    return result;
-}
-
-/* weight cos(angle) */
-typedef struct {
-    Expr weight, angle;
-} Wave;
-
-/* A product of sines and cosines as a sum of waves, by 2 cos a cos b = cos(a + b) + cos(a - b). */
-static bool as_waves(GArray *waves, Dag *dag, Expr product)
-{
-    ExprParts factors = expr_factors(dag, product);
-    g_array_append_val(waves, ((Wave){expr_rational(dag, factors.constant), expr_integer(dag, 0)}));
-    Expr half = expr_fraction(dag, 1, 2);
-    for (size_t i = 0, total = 0; i < factors.count; i++) {
-        bool is_sine = expr_is_application(factors.items[i], PRIMITIVE(SIN));
-        ulong count;
-        if ((!is_sine && !expr_is_application(factors.items[i], PRIMITIVE(COS))) ||
-            !is_natural(&count, factors.weights + i, WAVES_LIMIT - total))
-            return false;
-        Expr angle = factors.items[i]->operands[0];
-        angle = is_sine ? expr_sub(dag, angle, expr_mul(dag, half, expr_pi(dag))) : angle;
-        for (; count > 0; count--, total++) {
-            for (guint j = 0, length = waves->len; j < length; j++) {
-                Wave *wave = &g_array_index(waves, Wave, j);
-                Wave other = {expr_mul(dag, half, wave->weight), expr_sub(dag, wave->angle, angle)};
-                *wave = (Wave){other.weight, expr_add(dag, wave->angle, angle)};
-                g_array_append_val(waves, other);
-            }
-        }
-    }
-    return true;
-}
-
 /* E Z^order exp(t Z + s Z^2) cos(w Z + phase) is the real part of the same at t + i w. */
 static Expr wave_mean(const Setting *setting, KernelParts parts, ulong order, Expr angle)
 {
@@ -188,9 +91,7 @@ static Expr wave_mean(const Setting *setting, KernelParts parts, ulong order, Ex
     Expr moment = tilted_moment(setting, order, t, parts.quadratic);
     if (!moment || expr_is_zero(c[1]))
         return moment ? expr_mul(dag, cosine, expr_replace(dag, moment, t, parts.linear)) : NULL;
-    Complex turn = complex_exp(dag, (Complex){expr_integer(dag, 0), c[0]});
-    return complex_multiply(dag, turn, continued(dag, moment, t, (Complex){parts.linear, c[1]}))
-        .real;
+    return real_part_at(dag, moment, t, parts.linear, c[1], c[0]);
 }
 
 static Expr oscillating_mean(const Setting *setting, KernelParts parts, ulong order)
@@ -242,7 +143,7 @@ static Expr absolute_mean(const Setting *setting, Expr kernel)
         !terms_polynomial(c, dag, factors.items[0]->operands[0], law->variables.items[0], 1))
         return NULL;
     Expr order = expr_rational(dag, factors.weights);
-    Expr location = law->distribution->standard(dag, law->arguments.items).location;
+    Expr location = law_standard(dag, law).location;
     if (!expr_is_zero(expr_add(dag, c[0], expr_mul(dag, c[1], location))) ||
         !has_moment(setting, order))
         return NULL;
@@ -256,9 +157,9 @@ Expr generated_mean(Calculus *calculus, const Assumption *known, Expr kernel, co
     Setting setting = {calculus, known, law};
     KernelParts parts = kernel_parts(dag, kernel, law->variables.items[0]);
     ulong order;
-    if (expr_has(parts.rest, HAS_SWITCH) && !expr_is_one(parts.rest) &&
-        absolute_mean(&setting, kernel))
-        return absolute_mean(&setting, kernel);
+    Expr absolute = absolute_mean(&setting, kernel);
+    if (absolute)
+        return absolute;
     if (!has_moment(&setting, parts.power))
         return NULL;
     if (!is_natural(&order, parts.power->value, DISTRIBUTION_ORDER_LIMIT))

@@ -97,16 +97,10 @@ static Kink kink_by_slopes(const Line *line, const Expr steps[2], Expr alpha)
                : KINK_NONE;
 }
 
-static bool oscillates(Expr e)
+static bool oscillates(Expr node)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, NULL);
-    for (guint i = 0; i < nodes->len; i++) {
-        Expr node = nodes->pdata[i];
-        if (node->kind == EXPR_APPLY && node->primitive->shape & SHAPE_PERIODIC &&
-            expr_has(node, HAS_SINGULARITY))
-            return true;
-    }
-    return false;
+    return node->kind == EXPR_APPLY && node->primitive->shape & SHAPE_PERIODIC &&
+           expr_has(node, HAS_SINGULARITY);
 }
 
 /* Along steps 1/(4 pi t + phase) for integers t, on which sin(1/h) and sin(1/(2h)) are constant. */
@@ -137,5 +131,7 @@ Kink check_kink(Derived *derived, ExprList point, ExprList direction, Expr alpha
     g_autoptr(Expander) expander = expander_new(dag, t, false);
     Line line = {calculus, t, part, objective->domain, point, direction, expander};
     Kink found = kink_by_differences(&line, expr_power_si(dag, t, -1), alpha);
-    return found || !oscillates(part) ? found : kink_on_sequences(line, alpha);
+    return found || !has_node_where((ExprList){&part, 1}, oscillates)
+               ? found
+               : kink_on_sequences(line, alpha);
 }

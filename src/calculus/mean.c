@@ -7,6 +7,7 @@
 #include "law/distribution.h"
 #include "law/gaussian.h"
 
+/* With fewer, a smooth integrand is as well served by one variable after another. */
 enum { MANY_NORMALS = 4 };
 
 typedef struct {
@@ -15,12 +16,6 @@ typedef struct {
     Gauge *gauge;
     bool eager;
 } Averager;
-
-static bool is_integrable(const Averager *averager, Expr e)
-{
-    return converges_given(averager->calculus, averager->known, averager->gauge,
-                           envelope_of(averager->gauge, e));
-}
 
 static bool uses_table(Calculus *calculus, Expr e)
 {
@@ -70,7 +65,7 @@ static Expr by_elimination(ExprMap *map, const Averager *averager, Expr e)
         return closed;
     for (size_t i = calculus->laws.count; i-- > 0;) {
         const Law *law = calculus->laws.items + i;
-        if (!calculus_uses(calculus, e, law) || calculus_uses_descendant(calculus, e, law))
+        if (!calculus_is_innermost(calculus, e, law))
             continue;
         Expr inner = conditional_mean(calculus, averager->known, e, law, averager->eager);
         if (inner)
@@ -84,7 +79,7 @@ static Expr of_sum(ExprMap *map, const Averager *averager, Expr sum)
 {
     Dag *dag = averager->calculus->dag;
     for (size_t i = 0; i < sum->count; i++) {
-        if (!is_integrable(averager, sum->operands[i]))
+        if (!is_integrable(averager->gauge, sum->operands[i]))
             return by_elimination(map, averager, sum);
     }
     g_autoptr(GPtrArray) closed = g_ptr_array_new(), open = g_ptr_array_new(),
@@ -92,14 +87,16 @@ static Expr of_sum(ExprMap *map, const Averager *averager, Expr sum)
     array_push(closed, expr_rational(dag, sum->value));
     for (size_t i = 0; i < sum->count; i++) {
         Expr term = sum->operands[i];
-        bool is_row = uses_table(averager->calculus, term);
-        Expr mean = is_row ? NULL : expr_map_apply(map, term);
-        bool stays = !mean || (mean->kind == EXPR_EXPECT && mean->operands[0] == term &&
-                               expr_has(term, HAS_PARAMETER));
-        array_push(is_row  ? rows
-                   : stays ? open
-                           : closed,
-                   expr_scale(dag, sum->weights + i, stays ? term : mean));
+        const fmpq *weight = sum->weights + i;
+        if (uses_table(averager->calculus, term)) {
+            array_push(rows, expr_scale(dag, weight, term));
+            continue;
+        }
+        Expr mean = expr_map_apply(map, term);
+        if (mean == expr_expect(dag, term) && expr_has(term, HAS_PARAMETER))
+            array_push(open, expr_scale(dag, weight, term));
+        else
+            array_push(closed, expr_scale(dag, weight, mean));
     }
     array_push(closed, expr_expect(dag, sum_of_array(dag, open)));
     array_push(closed, by_elimination(map, averager, sum_of_array(dag, rows)));
@@ -115,7 +112,7 @@ static Expr of_product(ExprMap *map, const Averager *averager, Expr product)
         *part = expr_mul(dag, *part, expr_power(dag, product->operands[i], product->weights + i));
     }
     if (expr_is_one(parts[0]) || uses_table(averager->calculus, product) ||
-        !is_integrable(averager, parts[1]))
+        !is_integrable(averager->gauge, parts[1]))
         return by_elimination(map, averager, product);
     return expr_mul(dag, parts[0], expr_map_apply(map, parts[1]));
 }
@@ -133,7 +130,7 @@ static Expr mean_of_node(ExprMap *map, Expr node, void *context)
 ExprList closed_means(Calculus *calculus, const Assumption *known, ExprList integrands, bool eager)
 {
     Dag *dag = calculus->dag;
-    g_autoptr(Gauge) gauge = gauge_new(calculus, known, false);
+    g_autoptr(Gauge) gauge = gauge_new(calculus, known, GAUGE_PLAIN);
     Averager averager = {calculus, known, gauge, eager};
     g_autoptr(ExprMap) map = expr_map_new(dag, mean_of_node, &averager);
     Expr *means = DAG_NEW(dag, Expr, integrands.count);

@@ -1,12 +1,14 @@
 /* The moments of g, for one draw and for the mean of a batch. */
 #include "algebra/normal.h"
 #include "calculus/derived_parts.h"
+#include "calculus/norm_power.h"
 #include "calculus/terms.h"
 #include "calculus/tidy.h"
 #include "expr/print.h"
 #include "expr/transform.h"
 
-enum { CANCEL_NODES_LIMIT = 300, CENTRED_LIMIT = 8 };
+/* The nodes of what is tested for zero; the components and the depth of a g that is centred. */
+enum { CANCEL_NODES_LIMIT = 300, CENTRED_LIMIT = 8, CENTRED_DEPTH_LIMIT = 16 };
 
 static Means norm_means(Derived *derived, Expr power)
 {
@@ -62,17 +64,15 @@ static Expr variance_of_two(Dag *dag, ExprList noise, const Law *law)
 
 static bool is_polynomial_in_random(Expr e)
 {
-    ulong count;
-    if (!expr_has(e, HAS_RANDOM) || e->kind == EXPR_VARIABLE)
+    if (!expr_has(e, HAS_RANDOM))
         return true;
-    for (size_t i = 0; (e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT) && i < e->count; i++) {
-        if (expr_has(e->operands[i], HAS_RANDOM) && e->kind == EXPR_PRODUCT &&
-            !is_natural(&count, e->weights + i, UINT32_MAX))
-            return false;
-        if (!is_polynomial_in_random(e->operands[i]))
+    for (size_t i = 0; i < e->count; i++) {
+        if (expr_has(e->operands[i], HAS_RANDOM) &&
+            ((e->kind != EXPR_SUM && !is_whole_power(e, i)) ||
+             !is_polynomial_in_random(e->operands[i])))
             return false;
     }
-    return e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT;
+    return true;
 }
 
 /* Whether squares of deviations from the mean come out as a sum of squares. */
@@ -86,7 +86,7 @@ static bool centres_well(Calculus *calculus, Expr square, ExprList means)
             (means.count <= CENTRED_LIMIT ||
              calculus_sole_law(calculus, (ExprList){&square, 1}))) ||
            (means.count <= CENTRED_LIMIT && is_small(square, CANCEL_NODES_LIMIT) &&
-            square->depth < 16 && is_polynomial_in_random(square));
+            square->depth < CENTRED_DEPTH_LIMIT && is_polynomial_in_random(square));
 }
 
 /* Of one draw. What is not random is dropped first, so that it cancels exactly. */

@@ -1,5 +1,5 @@
 /* Arithmetic on envelopes. */
-#include "calculus/envelope.h"
+#include "calculus/gauge.h"
 
 enum { MONOMIALS_LIMIT = 48 };
 
@@ -21,6 +21,27 @@ bool envelope_is_bounded(Envelope a)
 {
     return !a.culprit && a.count == 1 && expr_is_one(a.items->sizes) &&
            expr_is_zero(a.items->exponent);
+}
+
+enum { SIZE_KINDS = SIZE_NEAR_ZERO + 1 };
+SizeKind size_kind(Expr symbol) { return (SizeKind)(symbol->index % SIZE_KINDS); }
+
+const Law *size_law(const Calculus *calculus, Expr symbol)
+{
+    return calculus->laws.items + symbol->index / SIZE_KINDS;
+}
+
+Envelope envelope_of_size(Calculus *calculus, SizeKind kind, const Law *law)
+{
+    size_t index = kind + (law ? (size_t)(law - calculus->laws.items) * SIZE_KINDS : 0);
+    return envelope_monomial(calculus->dag,
+                             calculus_symbol(calculus, "size", index, SIGNS_POSITIVE),
+                             expr_integer(calculus->dag, 0));
+}
+
+Envelope envelope_better(Envelope a, Envelope b)
+{
+    return a.culprit || envelope_is_bounded(b) ? b : a;
 }
 
 /* The greater power of each symbol. Nothing is lost, as each is integrated on its own. */

@@ -1,14 +1,5 @@
-/* When the size of one expression bounds that of another. */
-#include "calculus/envelope.h"
+#include "calculus/order.h"
 #include "expr/primitive.h"
-
-/* `e` without a rational factor or an absolute value. */
-static Expr magnitude(Dag *dag, Expr e)
-{
-    LOCAL_FMPQ(content);
-    e = expr_primitive_part(dag, content, e, false);
-    return expr_is_application(e, PRIMITIVE(ABS)) ? magnitude(dag, e->operands[0]) : e;
-}
 
 static bool is_harmless_factor(Calculus *calculus, Expr factor)
 {
@@ -37,8 +28,7 @@ static bool exceeds_operand(Expr e, Expr operand)
 {
     if (e->kind == EXPR_MAX)
         return signs_within(operand->signs, SIGNS_NONNEGATIVE);
-    return e->kind == EXPR_NORM ||
-           (e->kind == EXPR_SUM && (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO);
+    return e->kind == EXPR_NORM || (e->kind == EXPR_SUM && signs_keep_a_side(e->signs));
 }
 
 /* Whether `e` is a Lipschitz function of its operand that is 0 at 0. */
@@ -59,8 +49,8 @@ static Expr order_of_norm(Calculus *calculus, Expr norm, Expr base)
 Expr order_within(Calculus *calculus, Expr u, Expr base)
 {
     Dag *dag = calculus->dag;
-    u = magnitude(dag, u);
-    base = magnitude(dag, base);
+    u = without_abs(dag, u);
+    base = without_abs(dag, base);
     if (!expr_is_valid(u) || !(u->variables & base->variables))
         return NULL;
     if (u == base)

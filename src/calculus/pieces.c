@@ -19,15 +19,14 @@ Expr switch_test(Dag *dag, Expr node)
 static bool has_no_switch(Expr e) { return !expr_has(e, HAS_SWITCH); }
 static bool ends_free_part(Expr e) { return has_no_switch(e) || e->kind == EXPR_EXPECT; }
 
+static bool is_moving_select(Expr e)
+{
+    return e->kind == EXPR_SELECT && expr_has(e->operands[0], HAS_PARAMETER);
+}
+
 bool may_jump(Expr e)
 {
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, has_no_switch);
-    for (guint i = 0; i < nodes->len; i++) {
-        Expr node = nodes->pdata[i];
-        if (node->kind == EXPR_SELECT && expr_has(node->operands[0], HAS_PARAMETER))
-            return true;
-    }
-    return false;
+    return expr_has(e, HAS_SWITCH) && has_node_where((ExprList){&e, 1}, is_moving_select);
 }
 
 /* Adds the nodes with a switch that are evaluated whichever branches are taken. */
@@ -59,7 +58,7 @@ ExprList pieces_tests(Dag *dag, Expr e)
                 array_push(tests, test);
         }
     }
-    return list_of_array(dag, tests);
+    return expr_list_of(dag, tests);
 }
 
 static Expr branch_of(Expr select, Signs sign)
@@ -131,7 +130,7 @@ static Expr simplify_node(ExprMap *map, Expr node, void *context)
         return NULL;
     if (node->kind == EXPR_SELECT)
         return simplify_select(simplifier, select, test, possible);
-    if ((possible & SIGNS_NONZERO) == SIGNS_NONZERO)
+    if (!signs_keep_a_side(possible))
         return NULL;
     /* abs, relu and max are continuous: a side's branch is right at 0 too. */
     return expr_map_apply(

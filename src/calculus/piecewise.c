@@ -31,7 +31,7 @@ static int order_of(Cutter *cutter, Expr a, Expr b)
     Expr gap = expr_sub(calculus->dag, a, b);
     Signs signs = signs_given(calculus, cutter->integrator.known, gap);
     bool is_tie_open = cutter->split_ties && signs & SIGNS_ZERO && signs != SIGNS_ZERO;
-    if ((signs & SIGNS_NONZERO) != SIGNS_NONZERO && !is_tie_open)
+    if (signs_keep_a_side(signs) && !is_tie_open)
         return signs & SIGNS_NEGATIVE ? -1 : 1;
     cutter->gap = gap;
     return 0;
@@ -186,11 +186,10 @@ Expr piecewise_mean(Calculus *calculus, const Assumption *known, Expr e, const L
     Expr z = law->variables.items[0];
     if (law->distribution == DISTRIBUTION(STUDENT))
         return NULL;
-    Expr weighted = expr_mul(dag, e, law->distribution->density(dag, law->arguments.items, z));
+    Expr weighted = expr_mul(dag, e, law_density(dag, law, z));
     Cutter cutter = {.integrator = {calculus, known, z, NULL},
                      .split_slopes = split_slopes,
                      .split_ties = has_partial_branch(calculus, known, e, z),
                      .work = CUTS_LIMIT};
-    return integrate_given(&cutter, known, weighted,
-                           law->distribution->support(dag, law->arguments.items));
+    return integrate_given(&cutter, known, weighted, law_support(dag, law));
 }

@@ -1,5 +1,4 @@
-/* Domains that are read off the nodes of an expression. */
-#include "calculus/requirement.h"
+#include "calculus/poles.h"
 #include "expr/primitive.h"
 #include "expr/print.h"
 #include "expr/transform.h"

@@ -14,12 +14,12 @@ static Envelope reciprocal_of_variable(Gauge *gauge, Expr variable)
     const Law *law = laws_find(calculus->laws, variable, NULL);
     if (!law || law->kind != LAW_NAMED || law->distribution->discrete)
         return (Envelope){.culprit = variable};
-    Expr lo = law->distribution->support(dag, law->arguments.items).lo;
+    Expr lo = law_support(dag, law).lo;
     if (lo && holds_given(calculus, NULL, lo, SIGNS_POSITIVE))
         return envelope_of_reciprocal(gauge, lo);
     if (!lo || !expr_is_zero(lo))
         return (Envelope){.culprit = variable};
-    Expr scale = law->distribution->standard(dag, law->arguments.items).scale;
+    Expr scale = law_standard(dag, law).scale;
     return envelope_multiply(dag, envelope_of_reciprocal(gauge, scale),
                              envelope_of_size(calculus, SIZE_NEAR_ZERO, law));
 }
@@ -50,7 +50,7 @@ static Envelope reciprocal_by_operand(Gauge *gauge, Expr e)
 {
     Calculus *calculus = gauge->calculus;
     Envelope best = {.culprit = e};
-    if (e->kind == EXPR_SUM && (e->signs & SIGNS_NONZERO) == SIGNS_NONZERO &&
+    if (e->kind == EXPR_SUM && !signs_keep_a_side(e->signs) &&
         (e->count > 1 || !fmpq_is_zero(e->value)))
         return best;
     if (e->kind == EXPR_SUM && !fmpq_is_zero(e->value))
@@ -121,7 +121,7 @@ static bool range_avoids_zero(Calculus *calculus, Expr e)
 static Envelope reciprocal_of_normal_tail(Gauge *gauge, Expr u)
 {
     Dag *dag = gauge->calculus->dag;
-    return envelope_multiply(dag, envelope_add(dag, envelope_one(dag), envelope_of(gauge, u)),
+    return envelope_multiply(dag, envelope_of_one_plus(gauge, u),
                              envelope_of_exp(gauge, expr_mul(dag, u, u)));
 }
 

@@ -1,43 +1,10 @@
 #include "calculus/requirement.h"
 #include "calculus/terms.h"
-#include "expr/primitive.h"
+#include "calculus/zeros.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
 
 enum { INSTANCES_LIMIT = 4096, DEGREE_LIMIT = 16 };
-
-bool is_almost_surely_nonzero(Calculus *calculus, const Assumption *known, Expr e)
-{
-    Dag *dag = calculus->dag;
-    if (holds_given(calculus, known, e, SIGNS_NONZERO))
-        return true;
-    if (calculus_is_finitely_valued(calculus, e))
-        return false;
-    bool by_one_operand = e->kind == EXPR_NORM || expr_is_application(e, PRIMITIVE(ABS)) ||
-                          (e->kind == EXPR_SUM && (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO);
-    if (by_one_operand || e->kind == EXPR_PRODUCT) {
-        for (size_t i = 0; i < e->count; i++) {
-            if (is_almost_surely_nonzero(calculus, known, e->operands[i]) == by_one_operand)
-                return by_one_operand;
-        }
-        return !by_one_operand;
-    }
-    /* Given the other variables, a polynomial that is not zero has finitely many roots. */
-    for (size_t i = calculus->laws.count; i-- > 0;) {
-        const Law *law = calculus->laws.items + i;
-        Expr c[DEGREE_LIMIT + 1];
-        if (!law_has_density(law) || !calculus_uses(calculus, e, law) ||
-            calculus_uses_descendant(calculus, e, law) ||
-            !terms_polynomial(c, dag, e, law->variables.items[0], DEGREE_LIMIT))
-            continue;
-        for (size_t k = DEGREE_LIMIT + 1; k-- > 0;) {
-            if (!expr_is_zero(c[k]) && is_almost_surely_nonzero(calculus, known, c[k]))
-                return true;
-        }
-        return false;
-    }
-    return false;
-}
 
 typedef struct {
     Calculus *calculus;
@@ -93,16 +60,13 @@ static bool settle_ends(Settlement *settlement, Requirement requirement, const L
     Expr c[2];
     if (!terms_polynomial(c, dag, requirement.value, law->variables.items[0], 1))
         return false;
-    Support support = law->distribution->support(dag, law->arguments.items);
-    Expr ends[] = {support.lo, support.hi},
-         total = support.lo || support.hi ? expr_integer(dag, 0) : c[0];
-    for (size_t i = 0; i < 2; i++) {
-        ends[i] = ends[i] ? expr_add(dag, c[0], expr_mul(dag, c[1], ends[i]))
-                  : i     ? c[1]
-                          : expr_neg(dag, c[1]);
-        total = expr_add(dag, total, ends[i]);
+    Support support = law_support(dag, law);
+    Expr ends[] = {support.lo ? expr_add(dag, c[0], expr_mul(dag, c[1], support.lo))
+                              : expr_neg(dag, c[1]),
+                   support.hi ? expr_add(dag, c[0], expr_mul(dag, c[1], support.hi)) : c[1]};
+    for (size_t i = 0; i < 2; i++)
         settle_value(settlement, requirement, ends[i], requirement.signs | SIGNS_ZERO);
-    }
+    Expr total = support.lo || support.hi ? expr_add(dag, ends[0], ends[1]) : c[0];
     settle_value(settlement, requirement, total, requirement.signs);
     /* A bound on 1/value needs the ends too. */
     requirement.failure = FAILURE_UNKNOWN;
@@ -118,8 +82,7 @@ static bool settle_random(Settlement *settlement, Requirement requirement)
     Calculus *calculus = settlement->calculus;
     for (size_t i = calculus->laws.count; i-- > 0;) {
         const Law *law = calculus->laws.items + i;
-        if (!calculus_uses(calculus, requirement.value, law) ||
-            calculus_uses_descendant(calculus, requirement.value, law))
+        if (!calculus_is_innermost(calculus, requirement.value, law))
             continue;
         if (law->kind == LAW_FINITE && settle_outcomes(settlement, requirement, law))
             return true;

@@ -16,12 +16,3 @@ Domain domain_reread(Dag *dag, Domain domain, Failure from, Failure to);
 
 /* Where every division, root and logarithm that `e` evaluates is defined. */
 Domain domain_of(Dag *dag, Expr e);
-
-/* Where no root that the chain rule differentiates in `e` has an infinite slope. */
-Domain domain_of_roots(Dag *dag, Expr e);
-
-/* Likewise for the powers whose exponent is no rational. It may leave out more than it must. */
-Domain domain_of_powers(Dag *dag, Laws laws, Expr e);
-
-/* Whether `e` is shown to be zero only with probability 0, at each point where `known` holds. */
-bool is_almost_surely_nonzero(Calculus *calculus, const Assumption *known, Expr e);

@@ -1,6 +1,6 @@
 /* Continuity at a singular point of a function of one affine form, by its one-sided limits. */
 #include "algebra/normal.h"
-#include "calculus/smoothness.h"
+#include "calculus/seam_lemmas.h"
 #include "calculus/terms.h"
 #include "expr/transform.h"
 #include "series/series.h"
@@ -60,8 +60,7 @@ bool close_by_limits(Smoothness *result, Analyst *analyst, Expr e, Expr seam)
                      : expr_replace(dag, function, s, expr_integer(dag, 0));
     if (!limits[0] || !limits[1] || !expr_is_valid(value) ||
         !algebra_equal(dag, limits[0], limits[1]) || !algebra_equal(dag, limits[0], value)) {
-        *result = smoothness_join(dag, *result,
-                                  (Smoothness){e, result->holder, &(Seam){seam, false}, 1, false});
+        *result = smoothness_with_seam(dag, *result, (Seam){seam, false});
         return false;
     }
     Expr slope = expr_derivative(dag, function, s), inner = smoothness_of(analyst, seam).holder;

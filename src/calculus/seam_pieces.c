@@ -4,71 +4,14 @@
  * its value: such a term is homogeneous of degree k in Hölder functions, so Hölder with min(k, 1)
  * times their exponent. A continuous selection among Hölder pieces is Hölder. */
 #include "algebra/normal.h"
-#include "calculus/envelope.h"
+#include "calculus/order.h"
 #include "calculus/pieces.h"
-#include "calculus/smoothness.h"
+#include "calculus/seam_lemmas.h"
+#include "calculus/zeros.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-enum { ORDER_DEPTH = 6, THIN_DEPTH = 4, MERGE_NODES_LIMIT = 200 };
-
-static bool is_thin_to_depth(Calculus *calculus, Expr e, unsigned depth);
-
-/* An analytic function is zero on a null set unless it is zero everywhere. */
-static bool is_thin_analytic(Calculus *calculus, Expr e)
-{
-    Dag *dag = calculus->dag;
-    ExprList variables = moving_variables(dag, e);
-    for (size_t number = 0; number < 3; number++) {
-        if (holds_given(calculus, NULL,
-                        expr_substitute(dag, e, variables, probe_point(dag, variables, number)),
-                        SIGNS_NONZERO))
-            return true;
-    }
-    for (size_t i = 0; i < variables.count; i++) {
-        if (!(expr_derivative(dag, e, variables.items[i])->signs & SIGNS_ZERO))
-            return true;
-    }
-    return false;
-}
-
-static bool is_thin_by_pieces(Calculus *calculus, Expr e, unsigned depth)
-{
-    Dag *dag = calculus->dag;
-    ExprParts terms = expr_terms(dag, e);
-    if (terms.count == 1 && terms.items[0]->kind == EXPR_NORM) {
-        Expr level =
-            expr_div(dag, expr_rational(dag, terms.constant), expr_rational(dag, terms.weights));
-        return is_thin_to_depth(
-            calculus,
-            expr_sub(dag, expr_power_si(dag, terms.items[0], 2), expr_power_si(dag, level, 2)),
-            depth);
-    }
-    ExprList tests = pieces_tests(dag, e);
-    return tests.count > 0 && is_thin_to_depth(calculus, tests.items[0], depth) &&
-           is_thin_to_depth(calculus, pieces_take(dag, e, tests.items[0], SIGNS_NEGATIVE), depth) &&
-           is_thin_to_depth(calculus, pieces_take(dag, e, tests.items[0], SIGNS_POSITIVE), depth);
-}
-
-static bool is_thin_to_depth(Calculus *calculus, Expr e, unsigned depth)
-{
-    if (!expr_is_valid(e) || expr_has(e, HAS_EXPECT) || depth == 0)
-        return false;
-    if (!(e->signs & SIGNS_ZERO))
-        return true;
-    if (e->kind == EXPR_PRODUCT) {
-        for (size_t i = 0; i < e->count; i++) {
-            if (!is_thin_to_depth(calculus, e->operands[i], depth - 1))
-                return false;
-        }
-        return true;
-    }
-    if (expr_has(e, HAS_SWITCH))
-        return is_thin_by_pieces(calculus, e, depth - 1);
-    return !expr_has(e, HAS_SINGULARITY) && is_thin_analytic(calculus, e);
-}
-
-bool is_thin(Calculus *calculus, Expr e) { return is_thin_to_depth(calculus, e, THIN_DEPTH); }
+enum { ORDER_DEPTH = 6, MERGE_NODES_LIMIT = 200 };
 
 typedef struct {
     Analyst *analyst;
@@ -81,9 +24,7 @@ typedef struct {
 static Expr exact_order(Dag *dag, Expr e, Expr seam)
 {
     LOCAL_FMPQ(content);
-    e = expr_primitive_part(dag, content, e, false);
-    if (expr_is_application(e, PRIMITIVE(ABS)))
-        return exact_order(dag, e->operands[0], seam);
+    e = without_abs(dag, e);
     if (e == seam)
         return expr_integer(dag, 1);
     bool is_square = e == expr_primitive_part(dag, content, expr_power_si(dag, seam, 2), false);
@@ -240,23 +181,18 @@ bool close_by_pieces(Smoothness *result, Analyst *analyst, Expr e, Expr seam)
     bool is_right = has_limit && takes_edge(analyst, e, edge, seam);
     if (is_right || (has_limit && analyst->mode == ANALYSIS_MENDING && is_thin(calculus, seam))) {
         Expr one_formula = merged(dag, sides[0], sides[1]);
-        if (one_formula) {
-            *result = smoothness_of(analyst, one_formula);
-            return true;
-        }
-        *result = joint;
-        result->smooth = false;
-        result->value = is_right && is_unchanged ? e
-                                                 : expr_select(dag, seam, sides[0].smoothness.value,
-                                                               edge, sides[1].smoothness.value);
+        joint.smooth = false;
+        joint.value = is_right && is_unchanged ? e
+                                               : expr_select(dag, seam, sides[0].smoothness.value,
+                                                             edge, sides[1].smoothness.value);
+        *result = one_formula ? smoothness_of(analyst, one_formula) : joint;
         return true;
     }
     /* It is bounded near the seam, at the points where it is defined. */
-    if (!expr_has(pieces_take(dag, e, seam, SIGNS_ZERO), HAS_SINGULARITY) ||
-        pieces_take(dag, e, seam, SIGNS_ZERO) == e) {
+    Expr on_seam = pieces_take(dag, e, seam, SIGNS_ZERO);
+    if (on_seam == e || !expr_has(on_seam, HAS_SINGULARITY)) {
         joint = smoothness_join(dag, smoothness_without_seam(dag, *result, seam), joint);
-        *result = smoothness_join(dag, joint,
-                                  (Smoothness){e, joint.holder, &(Seam){seam, false}, 1, false});
+        *result = smoothness_with_seam(dag, joint, (Seam){seam, false});
     }
     return false;
 }

@@ -5,6 +5,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
+/* Trees of selects are tried for a few small values with few tests: their size is exponential. */
 enum { NODES_LIMIT = 300, TESTS_LIMIT = 3, VALUES_LIMIT = 16 };
 
 /* Whether the product has a positive power of primitive(test). */
@@ -18,6 +19,7 @@ static bool has_power_of(Dag *dag, ExprParts factors, const Primitive *primitive
     return false;
 }
 
+/* Whether the factor is sign(u), and another one is 0 where u is. */
 static bool is_idle_sign(Dag *dag, ExprParts factors, size_t index)
 {
     Expr factor = factors.items[index];
@@ -96,8 +98,8 @@ static Expr as_tree(Calculus *calculus, const Assumption *known, Expr e, Expr la
     ExprList tests = pieces_tests(dag, e);
     if (tests.count == 0 || tests.count > TESTS_LIMIT)
         return tidy(dag, e);
-    Expr test = tests.items[tests.items[0] == last && tests.count > 1 &&
-                            !expr_has(tests.items[1], HAS_SWITCH)];
+    bool waits = tests.items[0] == last && tests.count > 1 && !expr_has(tests.items[1], HAS_SWITCH);
+    Expr test = tests.items[waits ? 1 : 0];
     Signs possible = signs_given(calculus, known, test);
     Expr branches[3] = {NULL}, taken = NULL;
     for (unsigned i = 0; i < 3; i++) {
@@ -120,15 +122,7 @@ static Expr as_tree(Calculus *calculus, const Assumption *known, Expr e, Expr la
     return expr_select(dag, test, below, tie, above);
 }
 
-static bool has_select(Expr e)
-{
-    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, NULL);
-    for (guint i = 0; i < nodes->len; i++) {
-        if (((Expr)nodes->pdata[i])->kind == EXPR_SELECT)
-            return true;
-    }
-    return false;
-}
+static bool is_select(Expr e) { return e->kind == EXPR_SELECT; }
 
 /* abs, relu and max show convexity and signs, so they give way only to a formula without a switch.
  */
@@ -139,7 +133,7 @@ static Expr with_fewer_switches(Calculus *calculus, Expr e)
         return e;
     Expr best = e = pieces_simplify(calculus, NULL, e);
     ExprList tests = pieces_tests(calculus->dag, e);
-    bool may_stay_a_tree = has_select(e);
+    bool may_stay_a_tree = has_node_where((ExprList){&e, 1}, is_select);
     for (size_t i = 0; tests.count <= TESTS_LIMIT && i < tests.count && expr_has(best, HAS_SWITCH);
          i++) {
         Expr tree = as_tree(calculus, NULL, e, tests.items[i]);

@@ -21,20 +21,16 @@ ExprList singular_arguments(Dag *dag, Expr e)
         Expr node = nodes->pdata[i], test = node->kind == EXPR_NORM ? node : switch_test(dag, node);
         if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
             test = expr_integer(dag, 0);
-        if (node->kind == EXPR_APPLY && node->primitive->domain != SIGNS_ANY)
-            test = node->operands[0];
         if (test && varies(node) && (varies(test) || expr_is_zero(test)) &&
             test->signs != SIGNS_POSITIVE)
             array_push(found, test);
-        for (size_t j = 0; node->kind == EXPR_PRODUCT && j < node->count; j++) {
-            ulong count;
+        for (size_t j = 0; j < node->count; j++) {
             Expr base = node->operands[j];
-            if (!is_natural(&count, node->weights + j, UINT32_MAX) && varies(base) &&
-                base->signs != SIGNS_POSITIVE)
+            if (is_singular_operand(node, j) && varies(base) && base->signs != SIGNS_POSITIVE)
                 array_push(found, base);
         }
     }
-    return list_of_array(dag, found);
+    return expr_list_of(dag, found);
 }
 
 static bool none_is_zero(Calculus *calculus, ExprList constants)
@@ -129,20 +125,19 @@ static Expr singular_outcomes(Calculus *calculus, Expr integrand, const Law *law
     Expr z = law->variables.items[0];
     slong count = 0;
     Expr eventual = eventual_integrand(calculus, integrand, z, point, &count);
-    g_autoptr(Gauge) gauge = gauge_new(calculus, NULL, false);
-    if (!eventual || !converges_given(calculus, NULL, gauge, envelope_of(gauge, eventual)) ||
+    g_autoptr(Gauge) gauge = gauge_new(calculus, NULL, GAUGE_PLAIN);
+    if (!eventual || !is_integrable(gauge, eventual) ||
         !has_lipschitz_gradient(calculus, expr_expect(dag, eventual)))
         return NULL;
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
-    Expr last = law->distribution->support(dag, law->arguments.items).hi;
+    Expr last = law_support(dag, law).hi;
     for (slong k = 0;
          k < count && (!last || (expr_is_rational(last) && fmpq_cmp_si(last->value, k) >= 0));
          k++) {
         Expr outcome = expr_integer(dag, k);
-        array_push(
-            terms,
-            expr_mul(dag, law->distribution->density(dag, law->arguments.items, outcome),
-                     singular_part(calculus, expr_replace(dag, integrand, z, outcome), point)));
+        array_push(terms, expr_mul(dag, law_density(dag, law, outcome),
+                                   singular_part(calculus, expr_replace(dag, integrand, z, outcome),
+                                                 point)));
     }
     return !last || expr_is_rational(last) ? sum_of_array(dag, terms) : NULL;
 }

@@ -5,9 +5,9 @@
  * that sweeps over a bounded density changes the mean by O(distance) too. */
 #include "calculus/convergence.h"
 #include "calculus/pieces.h"
-#include "calculus/requirement.h"
-#include "calculus/smoothness.h"
+#include "calculus/seam_lemmas.h"
 #include "calculus/terms.h"
+#include "calculus/zeros.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
@@ -29,7 +29,7 @@ static bool has_bounded_density(Calculus *calculus, const Law *law)
     if (!law_has_density(law))
         return false;
     Dag *dag = calculus->dag;
-    StandardForm form = law->distribution->standard(dag, law->arguments.items);
+    StandardForm form = law_standard(dag, law);
     if (!calculus_is_finitely_valued(calculus, form.scale))
         return false;
     for (size_t i = 0; i < law->arguments.count; i++) {
@@ -60,14 +60,14 @@ static bool sweeps_density(Envelope *weight, Analyst *analyst, Gauge *gauge, Exp
     for (size_t i = calculus->laws.count; i-- > 0;) {
         const Law *law = calculus->laws.items + i;
         Expr z = law->variables.items[0], c[2];
-        if (!calculus_uses(calculus, test, law) || !has_bounded_density(calculus, law) ||
-            calculus_uses_descendant(calculus, test, law) || !terms_polynomial(c, dag, test, z, 1))
+        if (!calculus_is_innermost(calculus, test, law) || !has_bounded_density(calculus, law) ||
+            !terms_polynomial(c, dag, test, z, 1))
             continue;
         if (calculus_uses_descendant(calculus, integrand, law) && !has_every_moment(dag, *weight))
             continue;
         if (stays_away_from_zero(analyst, gauge, c[1]))
             return true;
-        Expr location = law->distribution->standard(dag, law->arguments.items).location;
+        Expr location = law_standard(dag, law).location;
         if (calculus_is_finitely_valued(calculus, location) &&
             terms_polynomial(c, dag, constant, z, 1)) {
             constant = c[0];
@@ -107,8 +107,7 @@ static bool is_smoothed(Analyst *analyst, Gauge *gauge, Expr test, Expr integran
     ExprList inner = pieces_tests(dag, test);
     if (inner.count == 0)
         return sweeps_density(&weight, analyst, gauge, test, integrand) &&
-               !has_pole_in(calculus, weight, test) &&
-               converges_given(calculus, analyst->known, gauge, weight);
+               !has_pole_in(calculus, weight, test) && converges(gauge, weight);
     /* A continuous test is zero only where one of its two sides is. */
     return --analyst->shared->work > 0 &&
            is_smoothed(analyst, gauge, pieces_take(dag, test, inner.items[0], SIGNS_NEGATIVE),
@@ -126,12 +125,7 @@ static bool nodes_have_every_moment(Dag *dag, Gauge *gauge, Expr integrand)
         if (!has_every_moment(dag, envelope_of(gauge, node)))
             return false;
         for (size_t j = 0; j < node->count; j++) {
-            ulong count;
-            bool divides = node->kind == EXPR_PRODUCT
-                               ? !is_natural(&count, node->weights + j, UINT32_MAX)
-
-                               : node->kind == EXPR_APPLY && node->primitive->domain != SIGNS_ANY;
-            if (divides && varies(node->operands[j]) &&
+            if (is_singular_operand(node, j) && varies(node->operands[j]) &&
                 !has_every_moment(dag, envelope_of_reciprocal(gauge, node->operands[j])))
                 return false;
         }
@@ -142,27 +136,11 @@ static bool nodes_have_every_moment(Dag *dag, Gauge *gauge, Expr integrand)
     return true;
 }
 
-bool is_locally_finite(Calculus *calculus, Expr seam)
-{
-    for (const Law *law = calculus->laws.items; law < calculus->laws.items + calculus->laws.count;
-         law++) {
-        Expr c[2];
-        if (law->kind == LAW_NAMED && law->distribution->discrete &&
-            calculus_uses(calculus, seam, law) && !expr_has(seam, HAS_SINGULARITY) &&
-            terms_polynomial(c, calculus->dag, seam, law->variables.items[0], 1) &&
-            expr_is_rational(c[1]) && !expr_is_zero(c[1]) &&
-            calculus_is_finitely_valued(calculus, c[0]))
-            return true;
-    }
-    return calculus_is_finitely_valued(calculus, seam);
-}
-
 /* A test may keep a branch from its pole at each point, but not uniformly near one. */
 static bool is_dominated_across_poles(Analyst *analyst, Expr integrand)
 {
-    g_autoptr(Gauge) gauge = gauge_new(analyst->calculus, analyst->known, false);
-    gauge_ignore_tests(gauge);
-    return converges_given(analyst->calculus, analyst->known, gauge, envelope_of(gauge, integrand));
+    g_autoptr(Gauge) gauge = gauge_new(analyst->calculus, analyst->known, GAUGE_WITHOUT_TESTS);
+    return is_integrable(gauge, integrand);
 }
 
 Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner)
@@ -174,15 +152,14 @@ Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner
     if (calculus_is_finitely_valued(calculus, integrand))
         return result;
     integrand = inner.value;
-    g_autoptr(Gauge) gauge = gauge_new(calculus, analyst->known, false);
+    g_autoptr(Gauge) gauge = gauge_new(calculus, analyst->known, GAUGE_PLAIN);
     result.smooth = inner.smooth && nodes_have_every_moment(dag, gauge, integrand);
     if (result.smooth)
         return result;
-    g_autoptr(Gauge) rooted = gauge_new(calculus, analyst->known, true);
+    g_autoptr(Gauge) rooted = gauge_new(calculus, analyst->known, GAUGE_ACROSS_ROOTS);
     /* On a seam, a pole of the slope need not come from a root. */
     Gauge *of_slopes = expr_is_one(inner.holder) || inner.seam_count > 0 ? gauge : rooted;
-    if (!converges_given(calculus, analyst->known, of_slopes,
-                         slopes_envelope(dag, of_slopes, integrand)))
+    if (!converges(of_slopes, slopes_envelope(dag, of_slopes, integrand)))
         result.holder = expr_integer(dag, 0);
     for (size_t i = 0; i < inner.seam_count; i++) {
         Expr seam = inner.seams[i].value;
@@ -194,7 +171,7 @@ Smoothness smoothness_of_mean(Analyst *analyst, Expr integrand, Smoothness inner
         result.holder = expr_integer(dag, 0);
         bool unbounded = inner.seams[i].unbounded && !is_dominated_across_poles(analyst, integrand);
         if (unbounded || !is_almost_surely_nonzero(calculus, analyst->known, seam))
-            result = smoothness_with_seam(dag, result, expr_integer(dag, 0), unbounded);
+            result = smoothness_unknown(dag, result, unbounded);
     }
     return result;
 }

@@ -1,9 +1,10 @@
-#include "calculus/smoothness.h"
 #include "calculus/envelope.h"
 #include "calculus/pieces.h"
+#include "calculus/seam_lemmas.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
+/* Operands that failed attempts to close seams may visit; selects that add an assumption. */
 enum { CLOSING_WORK = 40000, NESTING_LIMIT = 3 };
 
 /* A factor or a term with more seams than this is not expected to lose them. */
@@ -29,108 +30,6 @@ void analyst_free(Analyst *analyst)
     g_free(analyst);
 }
 
-ExprList moving_variables(Dag *dag, Expr e)
-{
-    ExprList variables = expr_free_variables(dag, (ExprList){&e, 1});
-    g_autoptr(GPtrArray) moving = g_ptr_array_new();
-    for (size_t i = 0; i < variables.count; i++) {
-        if (variables.items[i]->role != ROLE_RANDOM)
-            array_push(moving, variables.items[i]);
-    }
-    return list_of_array(dag, moving);
-}
-
-Smoothness smoothness_plain(Dag *dag, Expr value)
-{
-    return (Smoothness){.value = value, .holder = expr_integer(dag, 1), .smooth = true};
-}
-
-const Seam *smoothness_seam(Smoothness a, Expr value)
-{
-    for (size_t i = 0; i < a.seam_count; i++) {
-        if (a.seams[i].value == value)
-            return a.seams + i;
-    }
-    return NULL;
-}
-
-/* Of many at once, in time linear in their seams. */
-static Smoothness join_all(Dag *dag, const Smoothness *parts, size_t count)
-{
-    Smoothness result = parts[0];
-    size_t total = result.seam_count;
-    for (size_t i = 1; i < count; i++) {
-        result.holder = rational_min(result.holder, parts[i].holder);
-        result.smooth = result.smooth && parts[i].smooth;
-        total += parts[i].seam_count;
-    }
-    if (total == result.seam_count)
-        return result;
-    Seam *seams = DAG_NEW(dag, Seam, total);
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    result.seams = seams;
-    result.seam_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        for (const Seam *seam = parts[i].seams;
-             parts[i].seam_count && seam < parts[i].seams + parts[i].seam_count; seam++) {
-            Seam *place = g_hash_table_lookup(places, seam->value);
-            if (!place)
-                g_hash_table_insert(places, (gpointer)seam->value,
-                                    place = seams + result.seam_count++);
-            *place = (Seam){seam->value, place->unbounded || seam->unbounded};
-        }
-    }
-    return result;
-}
-
-Smoothness smoothness_join(Dag *dag, Smoothness a, Smoothness b)
-{
-    return join_all(dag, (Smoothness[]){a, b}, 2);
-}
-
-/* The form that a select gives its test, with a sum of squares as its norm. */
-static Expr seam_value(Dag *dag, Expr e)
-{
-    LOCAL_FMPQ(content);
-    e = expr_primitive_part(dag, content, e, false);
-    if (expr_is_application(e, PRIMITIVE(ABS)))
-        return seam_value(dag, e->operands[0]);
-    Expr root = e->kind == EXPR_SUM && e->signs == SIGNS_NONNEGATIVE ? expr_sqrt(dag, e) : e;
-    return root->kind == EXPR_NORM ? root : e;
-}
-
-static Smoothness with_seam_as_is(Dag *dag, Smoothness a, Seam seam)
-{
-    return smoothness_join(dag, a, (Smoothness){a.value, a.holder, &seam, 1, false});
-}
-
-Smoothness smoothness_with_seam(Dag *dag, Smoothness a, Expr value, bool unbounded)
-{
-    return with_seam_as_is(dag, a, (Seam){seam_value(dag, value), unbounded});
-}
-
-Smoothness smoothness_without_seam(Dag *dag, Smoothness a, Expr value)
-{
-    Seam *seams = DAG_NEW(dag, Seam, a.seam_count);
-    size_t count = 0;
-    for (size_t i = 0; i < a.seam_count; i++) {
-        if (a.seams[i].value != value)
-            seams[count++] = a.seams[i];
-    }
-    a.seams = seams;
-    a.seam_count = count;
-    return a;
-}
-
-static Smoothness with_all_seams(Dag *dag, Smoothness a, bool unbounded)
-{
-    Seam *seams = DAG_NEW(dag, Seam, a.seam_count);
-    for (size_t i = 0; i < a.seam_count; i++)
-        seams[i] = (Seam){a.seams[i].value, unbounded};
-    a.seams = seams;
-    return a;
-}
-
 static bool is_nonzero(const Analyst *analyst, Expr e)
 {
     return holds_given(analyst->calculus, analyst->known, e, SIGNS_NONZERO);
@@ -138,8 +37,7 @@ static bool is_nonzero(const Analyst *analyst, Expr e)
 
 static bool has_constant_floor(Expr e)
 {
-    return e->kind == EXPR_SUM && !fmpq_is_zero(e->value) &&
-           (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+    return e->kind == EXPR_SUM && !fmpq_is_zero(e->value) && signs_keep_a_side(e->signs);
 }
 
 /* Whether the tails of the laws keep `e` from 0, almost surely and uniformly near each point. */
@@ -147,7 +45,7 @@ static bool has_bounded_reciprocal(const Analyst *analyst, Expr e)
 {
     if (calculus_is_finitely_valued(analyst->calculus, e))
         return false;
-    g_autoptr(Gauge) gauge = gauge_new(analyst->calculus, analyst->known, false);
+    g_autoptr(Gauge) gauge = gauge_new(analyst->calculus, analyst->known, GAUGE_PLAIN);
     return !envelope_of_reciprocal(gauge, e).culprit;
 }
 
@@ -157,10 +55,10 @@ static Smoothness with_pole(const Analyst *analyst, Smoothness base)
     Dag *dag = analyst->calculus->dag;
     if (!varies(base.value) || has_constant_floor(base.value))
         return base;
-    base = with_all_seams(dag, base, true);
+    base = smoothness_with_all_seams(dag, base, true);
     return is_nonzero(analyst, base.value) || has_bounded_reciprocal(analyst, base.value)
                ? base
-               : smoothness_with_seam(dag, base, base.value, true);
+               : smoothness_with_seam(dag, base, seam_at_zeros(dag, base.value, true));
 }
 
 /* |a^q - b^q| <= |a - b|^q for q < 1. A sum of squares is the square of its Lipschitz norm. */
@@ -169,7 +67,7 @@ static Smoothness with_root(const Analyst *analyst, Smoothness base, const fmpq_
     Dag *dag = analyst->calculus->dag;
     if (!varies(base.value) || is_nonzero(analyst, base.value))
         return base;
-    Expr order = expr_rational(dag, exponent), root = seam_value(dag, base.value);
+    Expr order = expr_rational(dag, exponent), root = seam_at_zeros(dag, base.value, false).value;
     if (root->kind == EXPR_NORM && base.value->kind == EXPR_SUM && base.value->count > 1 &&
         expr_is_one(base.holder) && !expr_has(base.value, HAS_SINGULARITY))
         order = expr_add(dag, order, order);
@@ -189,7 +87,7 @@ static Smoothness as_operand(const Analyst *analyst, Expr e, size_t index, Smoot
     if (e->primitive->domain != SIGNS_ANY)
         return with_pole(analyst, operand);
     return e->primitive->shape & SHAPE_BOUNDED
-               ? with_all_seams(analyst->calculus->dag, operand, false)
+               ? smoothness_with_all_seams(analyst->calculus->dag, operand, false)
                : operand;
 }
 
@@ -212,7 +110,7 @@ static Smoothness of_operation(Analyst *analyst, Expr e)
         values[i] = parts[i].value;
         changed = changed || values[i] != e->operands[i];
     }
-    Smoothness result = join_all(dag, parts, e->count);
+    Smoothness result = smoothness_join_all(dag, parts, e->count);
     result.value = changed ? expr_rebuild(dag, e, values) : e;
     result.smooth = result.smooth && !has_kink(analyst, e);
     return result;
@@ -242,7 +140,7 @@ Smoothness smoothness_in_branch(Analyst *analyst, Expr branch, Expr test, Signs 
             continue;
         result = smoothness_without_seam(dag, result, seam.value);
         if (reaches_edge)
-            result = with_seam_as_is(dag, result, (Seam){test, seam.unbounded});
+            result = smoothness_with_seam(dag, result, (Seam){test, seam.unbounded});
     }
     return result;
 }
@@ -255,7 +153,7 @@ static Smoothness of_select(Analyst *analyst, Expr select)
     Analyst exact = *analyst;
     exact.mode = ANALYSIS_EXACT;
     g_autoptr(Analyst) own = analyst_with(exact);
-    Smoothness parts[4] = {with_all_seams(
+    Smoothness parts[4] = {smoothness_with_all_seams(
         dag, smoothness_of(analyst->mode == ANALYSIS_EXACT ? analyst : own, test), false)};
     parts[0].holder = expr_integer(dag, 1);
     for (unsigned i = 1; i < 4; i++) {
@@ -264,9 +162,10 @@ static Smoothness of_select(Analyst *analyst, Expr select)
                        ? smoothness_in_branch(analyst, select->operands[i], test, 1U << (i - 1))
                        : smoothness_plain(dag, select->operands[i]);
     }
-    Smoothness result = join_all(dag, parts, 4);
+    Smoothness result = smoothness_join_all(dag, parts, 4);
     result.value = expr_select(dag, test, parts[1].value, parts[2].value, parts[3].value);
-    return has_kink(analyst, select) ? with_seam_as_is(dag, result, (Seam){test, false}) : result;
+    return has_kink(analyst, select) ? smoothness_with_seam(dag, result, (Seam){test, false})
+                                     : result;
 }
 
 /* The terms of a sum that have the seam, if there are two or more: one alone cannot lose it. */
@@ -279,7 +178,6 @@ static Expr terms_with_seam(Analyst *analyst, Expr sum, Expr seam)
             continue;
         if (own.seam_count > CROWD_LIMIT)
             return NULL;
-
         array_push(terms, expr_scale(analyst->calculus->dag, sum->weights + i, sum->operands[i]));
     }
     return terms->len > 1 ? sum_of_array(analyst->calculus->dag, terms) : NULL;
@@ -349,7 +247,7 @@ Smoothness smoothness_of(Analyst *analyst, Expr e)
 {
     Dag *dag = analyst->calculus->dag;
     if (!expr_is_valid(e) || expr_has(e, HAS_PENDING))
-        return smoothness_with_seam(dag, smoothness_plain(dag, e), expr_integer(dag, 0), true);
+        return smoothness_unknown(dag, smoothness_plain(dag, e), true);
     if (!varies(e) || !expr_has(e, HAS_SWITCH | HAS_SINGULARITY | HAS_EXPECT))
         return smoothness_plain(dag, e);
     const Smoothness *found = g_hash_table_lookup(analyst->results, e);

@@ -131,14 +131,11 @@ static Terms collect_exp(Collector *collector, Expr argument)
 static Terms collect_application(Collector *collector, Expr e)
 {
     Dag *dag = collector->dag;
-    Expr u = e->operands[0];
     if (e->primitive == PRIMITIVE(EXP))
-        return collect_exp(collector, u);
-    if (e->primitive != PRIMITIVE(COSH) && e->primitive != PRIMITIVE(SINH))
-        return single(dag, e, expr_integer(dag, 1));
-    Expr halves[] = {expr_exp(dag, u), expr_exp(dag, expr_neg(dag, u))};
-    fmpq weights[] = {{1, 2}, {e->primitive == PRIMITIVE(COSH) ? 1 : -1, 2}};
-    return collect(collector, expr_sum(dag, halves, weights, 2));
+        return collect_exp(collector, e->operands[0]);
+    Expr exponentials = expr_as_exponentials(dag, e);
+    return exponentials == e ? single(dag, e, expr_integer(dag, 1))
+                             : collect(collector, exponentials);
 }
 
 static Terms collect_dependent(Collector *collector, Expr e)

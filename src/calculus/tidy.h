@@ -5,6 +5,3 @@
 /* An equal expression that is no larger: sums, exponents, branches and integrands multiplied out
  * or factored where that shortens them and hides no sign. */
 Expr tidy(Dag *dag, Expr e);
-
-/* |items|^power for a rational power > 0, with the factors that all items share taken out. */
-Expr norm_power(Dag *dag, ExprList items, Expr power);

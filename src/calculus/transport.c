@@ -24,10 +24,9 @@ static bool moves_with_parameters(Calculus *calculus, Expr held, Expr level)
 
 static Expr flux(Dag *dag, Expr integrand, const Law *law)
 {
-    Expr z = law->variables.items[0],
-         density = law->distribution->density(dag, law->arguments.items, z);
+    Expr z = law->variables.items[0], density = law_density(dag, law, z);
     Expr total = expr_mul(dag, integrand, expr_derivative(dag, expr_log(dag, density), z));
-    Support support = law->distribution->support(dag, law->arguments.items);
+    Support support = law_support(dag, law);
     if (support.lo)
         total = expr_add(dag, total,
                          expr_replace(dag, expr_mul(dag, integrand, density), z, support.lo));

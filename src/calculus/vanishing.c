@@ -1,11 +1,12 @@
 /* Proofs that an expression is zero, by splitting cases and solving the equations that arise. */
 #include "algebra/normal.h"
 #include "calculus/pieces.h"
+#include "calculus/zeros.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
 enum { CASES_LIMIT = 200, FACTOR_NODES_LIMIT = 60, CARRIED_FACTS_LIMIT = 32 };
-enum { PROBE_NODES = 100, PROBES = 3 };
+enum { PROBE_NODES = 100 };
 
 typedef struct Equation {
     Expr value;
@@ -130,7 +131,7 @@ static bool needs_every_operand(Expr e)
         return !((e->primitive->signs[0] | e->primitive->signs[2]) & SIGNS_ZERO);
     if (e->kind != EXPR_SUM || !fmpq_is_zero(e->value))
         return e->kind == EXPR_NORM;
-    return e->count == 1 || (e->signs & SIGNS_NONZERO) != SIGNS_NONZERO;
+    return e->count == 1 || signs_keep_a_side(e->signs);
 }
 
 static bool vanishes_on(Prover *prover, Question question, Expr equation)
@@ -169,17 +170,11 @@ static bool vanishes_on(Prover *prover, Question question, Expr equation)
 }
 
 /* A reason to give up before any algebra. */
-static bool is_nonzero_somewhere(Calculus *calculus, Expr e)
+static bool is_large_and_nonzero(Calculus *calculus, Expr e)
 {
-    Dag *dag = calculus->dag;
-    ExprList variables = expr_free_variables(dag, (ExprList){&e, 1});
-    for (size_t number = 1; number <= PROBES && !expr_has(e, HAS_EXPECT); number++) {
-        if (holds_given(calculus, NULL,
-                        expr_substitute(dag, e, variables, probe_point(dag, variables, number)),
-                        SIGNS_NONZERO))
-            return true;
-    }
-    return false;
+    return !is_small(e, PROBE_NODES) && !expr_has(e, HAS_EXPECT) &&
+           is_nonzero_at_a_probe(calculus, e, expr_free_variables(calculus->dag, (ExprList){&e, 1}),
+                                 1);
 }
 
 static bool vanishes(Prover *prover, Question question)
@@ -194,10 +189,7 @@ static bool vanishes(Prover *prover, Question question)
         question.equations = question.equations->next;
         return vanishes_on(prover, question, equation);
     }
-    if (!expr_is_valid(question.value))
-        return false;
-    if (!is_small(question.value, PROBE_NODES) &&
-        is_nonzero_somewhere(prover->calculus, question.value))
+    if (!expr_is_valid(question.value) || is_large_and_nonzero(prover->calculus, question.value))
         return false;
     if (algebra_is_zero(dag, question.value))
         return true;

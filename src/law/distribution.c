@@ -123,3 +123,29 @@ Law distribution_law(Dag *dag, const Distribution *distribution, ExprList argume
                  .outcomes = {outcomes, count},
                  .probabilities = {probabilities, count}};
 }
+
+Support law_support(Dag *dag, const Law *law)
+{
+    return law->distribution->support(dag, law->arguments.items);
+}
+
+Expr law_density(Dag *dag, const Law *law, Expr z)
+{
+    return law->distribution->density(dag, law->arguments.items, z);
+}
+
+StandardForm law_standard(Dag *dag, const Law *law)
+{
+    return law->distribution->standard(dag, law->arguments.items);
+}
+
+Expr law_tail_index(Dag *dag, const Law *law)
+{
+    return law->distribution->tail_index(dag, law->arguments.items);
+}
+
+Expr law_shape_at_zero(Dag *dag, const Law *law)
+{
+    return law->distribution == DISTRIBUTION(GAMMA) ? law->arguments.items[0]
+                                                    : expr_integer(dag, 1);
+}

@@ -102,6 +102,16 @@ ExprList distribution_exponential_margins(Dag *dag, const Distribution *distribu
  * whose probability depends on earlier variables may be null for some of their values. */
 Law distribution_law(Dag *dag, const Distribution *distribution, ExprList arguments, Expr variable);
 
+/* The facts of a LAW_NAMED's row, at its arguments. */
+Support law_support(Dag *dag, const Law *law);
+Expr law_density(Dag *dag, const Law *law, Expr z);
+StandardForm law_standard(Dag *dag, const Law *law);
+Expr law_tail_index(Dag *dag, const Law *law);
+
+/* For a density whose support holds 0: it is like |z|^(shape - 1) there, so E |Z|^-q is finite
+ * exactly for q < shape. */
+Expr law_shape_at_zero(Dag *dag, const Law *law);
+
 static inline bool law_has_density(const Law *law)
 {
     return law->kind == LAW_NAMED && !law->distribution->discrete;

@@ -152,11 +152,8 @@ static void contract(Reduction *reduction, Monomial monomial)
 
 static bool is_fixed(const Frame *frame, Expr e)
 {
-    for (size_t k = 0; k < frame->form_count; k++) {
-        if (expr_depends_on(e, frame->symbols[k]))
-            return false;
-    }
-    return !expr_has(e, HAS_RANDOM);
+    return !expr_has(e, HAS_RANDOM) &&
+           !expr_depends_on_any(e, (ExprList){frame->symbols, frame->form_count});
 }
 
 /* Multiplies out only what holds a residual. */

@@ -2,6 +2,7 @@
 #include "expr/transform.h"
 #include "law/distribution.h"
 
+/* A power of a form with more terms than this is not multiplied out. */
 enum { WIDE_FORM = 3 };
 
 static Expr dot(Dag *dag, ExprList a, ExprList b)
@@ -76,11 +77,7 @@ static Expr standardised(Frame *frame, Laws laws, Expr integrand)
 
 static bool has_residual(const Frame *frame, Expr e)
 {
-    for (size_t i = 0; expr_has(e, HAS_SYMBOL) && i < frame->residuals.count; i++) {
-        if (expr_depends_on(e, frame->residuals.items[i]))
-            return true;
-    }
-    return false;
+    return expr_has(e, HAS_SYMBOL) && expr_depends_on_any(e, frame->residuals);
 }
 
 /* Whether `e` is a residual, or a sum of such with a constant, times a factor that has none. */
@@ -164,8 +161,8 @@ static Expr rewrite_form(Rewriter *rewriter, Expr form)
             g_array_append_val(frame->basis, rest);
         return form;
     }
-    Expr constant = expr_substitute(dag, form, frame->residuals,
-                                    vector_less(dag, vector, expr_integer(dag, 1), vector));
+    ExprList zeros = vector_less(dag, vector, expr_integer(dag, 1), vector);
+    Expr constant = expr_substitute(dag, form, frame->residuals, zeros);
     return expr_add(dag, expr_add(dag, constant, along_basis(frame, vector)),
                     moving_form(rewriter, rest));
 }

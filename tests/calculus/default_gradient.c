@@ -1,12 +1,7 @@
 #include "calculus/values.h"
-#include "support/cases.h"
 #include "support/suite.h"
 
-static const Model *model_with(const char *loss)
-{
-    g_autofree char *text = g_strdup_printf("param x\nrandom Z ~ normal(0, 1)\nloss %s\n", loss);
-    return test_model(text);
-}
+static const char normal[] = "random Z ~ normal(0, 1)";
 
 /* g exists everywhere, and has this value at 0. */
 static const struct {
@@ -27,7 +22,7 @@ static const struct {
 
 START_TEST(slope_follows_the_conventions_or_is_true)
 {
-    const Model *model = model_with(slopes_at_zero[_i].loss);
+    const Model *model = model_with(normal, slopes_at_zero[_i].loss);
     const Quantity *g = derived_loss_gradient(derived_new(model));
     ck_assert_msg(quantity_is_global(g), "%s", slopes_at_zero[_i].loss);
     assert_close(value_at(model, g->values.items[0], 0), slopes_at_zero[_i].slope, 1e-8,
@@ -48,7 +43,7 @@ static const struct {
 
 START_TEST(slope_does_not_exist_at_a_cusp)
 {
-    const Model *model = model_with(cusps[_i].loss);
+    const Model *model = model_with(normal, cusps[_i].loss);
     const Quantity *g = derived_loss_gradient(derived_new(model));
     ck_assert_uint_eq(g->domain.count, 1);
     Requirement requirement = g->domain.items[0];
@@ -62,7 +57,7 @@ END_TEST
 
 START_TEST(loss_is_undefined_where_a_derivative_in_it_is)
 {
-    const Model *model = model_with("x*grad(E(abs(x)*Z^2))");
+    const Model *model = model_with(normal, "x*grad(E(abs(x)*Z^2))");
     ck_assert(!quantity_is_global(derived_objective(derived_new(model))));
 }
 END_TEST

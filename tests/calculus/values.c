@@ -2,6 +2,7 @@
 #include "enclose/enclose.h"
 #include "expr/print.h"
 #include "expr/transform.h"
+#include "support/cases.h"
 
 #include <check.h>
 #include <math.h>
@@ -26,4 +27,10 @@ void assert_close(double found, double expected, double tolerance, const char *w
 {
     ck_assert_msg(fabs(found - expected) <= tolerance * (1 + fabs(expected)),
                   "%s: %.12g, not %.12g", what, found, expected);
+}
+
+const Model *model_with(const char *random, const char *loss)
+{
+    g_autofree char *text = g_strdup_printf("param x\n%s\nloss %s\n", random, loss);
+    return test_model(text);
 }
