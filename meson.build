@@ -68,7 +68,7 @@ executable(
   'verify-check',
   'src/certificate/checker.c',
   c_args: source_warnings,
-  link_with: trusted,
+  link_whole: trusted,
   dependencies: dependencies,
   include_directories: includes,
 )

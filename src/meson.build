@@ -63,11 +63,14 @@ engine = static_library(
   include_directories: includes,
 )
 
+# Linked whole, so that two functions of one name are an error.
 internals = declare_dependency(
-  link_with: [engine] + engine_libraries + [trusted],
+  link_whole: [engine] + engine_libraries + [trusted],
   dependencies: dependencies + engine_dependencies,
   include_directories: includes,
 )
+
+internal_headers = internals.partial_dependency(compile_args: true, includes: true)
 
 subdir('api')
 subdir('cli')

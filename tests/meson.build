@@ -17,7 +17,7 @@ support = static_library(
   'support',
   'support/cases.c',
   c_args: test_arguments,
-  dependencies: [internals, check],
+  dependencies: [internal_headers, check],
 )
 
 unit = executable(

@@ -121,27 +121,17 @@ static bool may_mention_lower_bound(const Statement *statement)
            statement->kind >= STATEMENT_CONDITION;
 }
 
-/* Decides the statement in half of the time, and returns its proofs on a ledger that has the rest.
- */
+/* What is known of the statement guides the search, and gives F_lb. */
 static Ledger *prepare_ledger(Verify *verify, const char *name, Error *error)
 {
     const Model *model = verify->model;
     const Statement *statement = model_statement(model, name);
     const char *const only[] = {name, statement && may_mention_lower_bound(statement) ? "A1" : NULL,
                                 NULL};
-    Deadline half = deadline_share(&verify->deadline, 0.5);
-    Request request = {.effort = effort_of(verify), .only = only};
-    request.effort.deadline = &half;
+    Request request = {.effort = effort_of(verify), .half_time = true, .only = only};
     const Result *result = decide(model, &request, error);
-    if (!result)
-        return NULL;
     dag_set_deadline(model->dag, &verify->deadline);
-    Ledger *ledger = ledger_new(ledger_derived(result->ledger), &verify->deadline);
-    size_t count = 0;
-    const LedgerEntry *entries = ledger_entries(result->ledger, &count);
-    for (size_t i = 0; i < count; i++)
-        ledger_submit(ledger, entries[i].statement, entries[i].proof);
-    return ledger;
+    return result ? result->ledger : NULL;
 }
 
 static bool search_witness(Verify *verify, const char *name, const char *given, Error *error)

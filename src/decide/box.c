@@ -1,6 +1,7 @@
 #include "decide/box.h"
 
 #include "enclose/enclose.h"
+#include "enclose/fast.h"
 #include "expr/print.h"
 #include "proof/ledger.h"
 #include "search/inequality/prove.h"
@@ -51,36 +52,75 @@ static bool is_narrow(const Interval *x, double tolerance)
             arf_cmpabs_2exp_si(x->hi, TINY_EXPONENT) < 0);
 }
 
-/* At a point, until the values are narrow; on a box, until they are finite. */
-static Regularity enclose_naturally(Interval *values, const Box *box, ExprList expressions)
+/* At a point, values should be narrow; on a box, finite. */
+static bool suffice(const Interval *values, size_t count, const Box *box)
+{
+    bool is_point = box->thin_sides == box->model->parameters.count;
+    for (size_t i = 0; i < count; i++) {
+        if (!(is_point ? is_narrow(&values[i], box->effort->tolerance)
+                       : interval_is_finite(&values[i])))
+            return false;
+    }
+    return true;
+}
+
+static void enclose_side(Interval *side, const Box *box, size_t index, slong prec)
 {
     const Model *model = box->model;
+    LOCAL_INTERVAL(end);
+    enclose_range(side, model->dag, model->laws, box->lo.items[index], prec);
+    enclose_range(&end, model->dag, model->laws, box->hi.items[index], prec);
+    interval_hull(side, side, &end);
+}
+
+/* Whether doubles, which are much the faster on sums and integrals, suffice. */
+static bool enclose_in_doubles(Interval *values, const Box *box, ExprList expressions)
+{
+    const Model *model = box->model;
+    Isa isa = box->effort->arithmetic == ARITHMETIC_PORTABLE ? ISA_PORTABLE : isa_best();
+    g_autoptr(FastTape) tape =
+        fast_tape_new(model->dag, model->laws, model->parameters, expressions);
+    g_autoptr(FastEncloser) encloser = fast_encloser_new(tape, isa);
+    g_autofree Lanes *sides = lanes_new(model->parameters.count);
+    g_autofree Lanes *outputs = lanes_new(expressions.count);
+    LOCAL_INTERVAL(side);
+    for (size_t i = 0; i < model->parameters.count; i++) {
+        enclose_side(&side, box, i, FIRST_PRECISION);
+        lanes_fill_interval(&sides[i], &side);
+    }
+    Regularity regularities[LANES];
+    fast_encloser_run(encloser, outputs, sides);
+    fast_encloser_regularity(encloser, regularities, 0, expressions.count);
+    for (size_t i = 0; i < expressions.count; i++)
+        interval_set_doubles(&values[i], outputs[i].lo[0], outputs[i].hi[0]);
+    return regularities[0] >= REGULARITY_DEFINED && suffice(values, expressions.count, box);
+}
+
+/* At rising precision. False if the expressions are defined nowhere on the box. */
+static bool enclose_naturally(Interval *values, const Box *box, ExprList expressions)
+{
+    const Model *model = box->model;
+    bool has_mean = false;
+    for (size_t i = 0; i < expressions.count; i++)
+        has_mean = has_mean || expr_has(expressions.items[i], HAS_EXPECT);
+    if (has_mean && box->effort->arithmetic != ARITHMETIC_ARB &&
+        enclose_in_doubles(values, box, expressions))
+        return true;
+
     size_t dimension = model->parameters.count;
     g_autoptr(Encloser) encloser =
         encloser_new(model->dag, model->laws, model->parameters, expressions);
-    Interval *sides = interval_vec_new(dimension);
-    LOCAL_INTERVAL(end);
-    Regularity regularity = REGULARITY_UNKNOWN;
-    bool has_integral = false, done = false;
-    for (size_t i = 0; i < expressions.count; i++)
-        has_integral = has_integral || expr_has(expressions.items[i], HAS_EXPECT);
-    for (slong prec = FIRST_PRECISION; !done && prec <= LAST_PRECISION; prec *= 2) {
-        for (size_t i = 0; i < dimension; i++) {
-            enclose_range(&sides[i], model->dag, model->laws, box->lo.items[i], prec);
-            enclose_range(&end, model->dag, model->laws, box->hi.items[i], prec);
-            interval_hull(&sides[i], &sides[i], &end);
-        }
-        regularity = encloser_run(encloser, values, sides, prec);
-        done = true;
-        for (size_t i = 0; i < expressions.count; i++)
-            done = done &&
-                   (box->thin_sides == dimension ? is_narrow(&values[i], box->effort->tolerance)
-                                                 : interval_is_finite(&values[i]));
-        done = done || (has_integral && prec > FIRST_PRECISION) ||
-               deadline_passed(box->effort->deadline);
+    Interval *sides = dag_intervals(model->dag, dimension);
+    slong last = has_mean ? 2 * FIRST_PRECISION : LAST_PRECISION;
+    for (slong prec = FIRST_PRECISION; prec <= last; prec *= 2) {
+        for (size_t i = 0; i < dimension; i++)
+            enclose_side(&sides[i], box, i, prec);
+        if (encloser_run(encloser, values, sides, prec) == REGULARITY_NOWHERE)
+            return false;
+        if (suffice(values, expressions.count, box) || deadline_passed(box->effort->deadline))
+            break;
     }
-    interval_vec_free(sides, dimension);
-    return regularity;
+    return true;
 }
 
 static void tighten_upper_end(Interval *value, const Box *box, Expr e, bool off_switches)
@@ -143,7 +183,7 @@ static Enclosure enclose_quantity(const Box *box, const Quantity *quantity, size
             return (Enclosure){values, count, "it may not exist here, on a kink or a jump"};
         caveat = "over the points where it exists: the box may meet a kink or a jump";
     }
-    if (enclose_naturally(values, box, quantity->values) == REGULARITY_NOWHERE)
+    if (!enclose_naturally(values, box, quantity->values))
         return (Enclosure){whole_lines(box->model->dag, count), count, "it is undefined here"};
     if (box->is_rational && box->thin_sides < dimension && dimension <= REFINED_PARAMETERS)
         tighten(values, box, quantity);

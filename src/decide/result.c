@@ -159,7 +159,9 @@ const Result *decide(const Model *model, const Request *request, Error *error)
         result->gradient = derived_gradient(derived);
         result->moment = derived_moment(derived);
     }
-    search(result, &selection, request, &whole, turn);
+    Deadline own = request->half_time ? deadline_share(&whole, 0.5) : whole;
+    search(result, &selection, request, &own, turn);
+    *turn = whole;
     dag_set_deadline(dag, NULL);
     return result;
 }

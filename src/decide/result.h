@@ -29,6 +29,7 @@ typedef struct {
     Effort effort;
     bool table_only;
     bool cross_check; /* search both ways even for a settled statement: for testing the rules */
+    bool half_time;   /* it leaves half of the time, in which the ledger stays open */
     const char *const *only; /* names of entries and statements, ended by NULL; NULL for default */
 } Request;
 
