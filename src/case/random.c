@@ -156,8 +156,8 @@ static const struct {
 } other_laws[] = {
     {"finite", read_finite_law},
     {"moments", read_moments_law},
-    {"csv", read_csv_law},
-    {"libsvm", read_libsvm_law},
+    {"csv", read_data_law},
+    {"libsvm", read_data_law},
 };
 
 static bool fail_unknown_law(Reader *reader, const Syntax *law)

@@ -13,8 +13,7 @@ typedef struct {
 /* Each adds its laws and declares the names; false on bad input. */
 bool read_finite_law(const RandomLine *line);
 bool read_moments_law(const RandomLine *line);
-bool read_csv_law(const RandomLine *line);
-bool read_libsvm_law(const RandomLine *line);
+bool read_data_law(const RandomLine *line); /* csv and libsvm */
 
 /* New random variables for `name`, as in `reader_variables`. */
 Value *random_variables(Reader *reader, const Syntax *name, size_t rows, size_t columns,

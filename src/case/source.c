@@ -20,9 +20,15 @@ static char *copy_with_plain_line_ends(Dag *dag, const char *bytes, size_t *leng
     return text;
 }
 
+size_t byte_order_mark_length(const char *bytes, size_t length)
+{
+    static const char mark[] = "\uFEFF";
+    return length >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+}
+
 const Source *source_new(Dag *dag, const char *name, const char *bytes, size_t length, Error *error)
 {
-    size_t mark = length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t mark = byte_order_mark_length(bytes, length);
     length -= mark;
     char *text = copy_with_plain_line_ends(dag, bytes + mark, &length);
     Source *source = DAG_NEW(dag, Source, 1);

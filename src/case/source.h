@@ -13,6 +13,8 @@ typedef struct {
     size_t start, end; /* byte offsets */
 } Place;
 
+size_t byte_order_mark_length(const char *bytes, size_t length); /* 0 if they start with none */
+
 /* The DAG owns the result. NULL, with `error` set, unless the bytes are UTF-8 text. */
 const Source *source_new(Dag *dag, const char *name, const char *bytes, size_t length,
                          Error *error);

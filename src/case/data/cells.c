@@ -3,7 +3,11 @@
 #include "case/data/marks.h"
 #include "case/limits.h"
 
-enum { LONGEST_KEYWORD = 11, POLLED_CELLS = 1 << 16 };
+enum {
+    LONGEST_KEYWORD = sizeof "grand total" - 1,
+    POLLED_CELLS = 1 << 16,
+    MOST_SUMMARIES = 3, /* with more, "Total" or "Mean" is a label like any other */
+};
 
 Cells *cells_new(size_t width)
 {
@@ -189,13 +193,23 @@ static void note_summary(Summaries *summaries, const Sheet *sheet)
 
 static bool check_summaries(const Summaries *summaries, const Sheet *sheet)
 {
-    if (sheet->options.has_footer || summaries->count > 3 || summaries->last_row != sheet->row)
+    if (sheet->options.has_footer || summaries->count > MOST_SUMMARIES || summaries->last_row != sheet->row)
         return true;
     fail_at(sheet->error, sheet_place(sheet, summaries->offset),
             "row %zu, the last, may be a summary and no data", sheet->row);
     return suggest(sheet->error,
                    "add footer = %zu to csv(...) to leave it out, or footer = 0 to keep it",
                    summaries->count);
+}
+
+/* A summary often has empty cells or text. Returns false. */
+static bool blame_summary(const Summaries *summaries, const Sheet *sheet)
+{
+    if (summaries->last_row != sheet->row || summaries->count > MOST_SUMMARIES)
+        return false;
+    g_clear_pointer(&sheet->error->fix, g_free);
+    return suggest(sheet->error, "correct the cell; if this is a summary below the data, add "
+                                 "footer = 1 to csv(...), or as many rows as there are");
 }
 
 /* Returns how many columns are used. */
@@ -231,7 +245,7 @@ bool cells_read(Cells *cells, Sheet *sheet, const Deadline *deadline)
                              sheet->row, sheet->path);
         note_summary(&summaries, sheet);
         if (!read_row(cells, &marks, sheet))
-            return false;
+            return blame_summary(&summaries, sheet);
     }
     if (cells->rows == 0)
         error_set(sheet->error, "%s has no %srows", sheet->path, sheet->row > 0 ? "complete " : "");

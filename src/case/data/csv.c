@@ -2,7 +2,6 @@
 #include "case/data/records.h"
 
 #include "case/limits.h"
-#include "case/numeral.h"
 
 enum { SAMPLE_RECORDS = 100, SAMPLE_BYTES = 8 << 20 };
 
@@ -90,14 +89,10 @@ static Layout find_layout(const Sheet *sheet, size_t start, const GPtrArray *nam
 static size_t count_numbers(const Records *records)
 {
     LOCAL_FMPZ(mantissa);
+    slong exponent = 0;
     size_t count = 0;
-    for (size_t i = 0; i < records->filled; i++) {
-        Field field = records->fields[i];
-        slong exponent = 0;
-        char mark = memchr(field.text, ',', field.length) ? ',' : '.';
-        count += numeral_read(mantissa, &exponent, field.text, field.length, mark,
-                              DATA_DIGITS_LIMIT) != NUMERAL_MALFORMED;
-    }
+    for (size_t i = 0; i < records->filled; i++)
+        count += field_numeral(mantissa, &exponent, records->fields[i]) != NUMERAL_MALFORMED;
     return count;
 }
 

@@ -7,56 +7,6 @@
 
 enum { THREADED_DIGEST_BYTES = 1 << 22 };
 
-static bool read_arguments(const RandomLine *line, DataOptions *options, const Syntax **forms)
-{
-    Reader *reader = line->reader;
-    const Syntax *law = line->law;
-    if (law->count == 0 || law->children[0]->kind != SYNTAX_STRING) {
-        fail_at(reader->error, law->place, "%s needs the name of a file, in quotes", law->text);
-        return suggest(reader->error,
-                       "write csv(\"d.csv\", y = \"label\", x = rest) or libsvm(\"d\")");
-    }
-    g_autoptr(GHashTable) given = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 1; i < law->count; i++) {
-        const Syntax *option = law->children[i];
-        if (option->kind != SYNTAX_OPTION) {
-            fail_at(reader->error, option->place, "expected NAME = COLUMNS after the file");
-            return suggest(reader->error, "write y = \"label\", or x = [\"a\", \"b\"] for several");
-        }
-        if (!g_hash_table_add(given, (void *)option->text))
-            return fail_at(reader->error, option->place, "'%s' is given twice", option->text);
-        size_t owner = 0;
-        while (owner < line->count && strcmp(line->names[owner].name->text, option->text) != 0)
-            owner++;
-        if (owner < line->count)
-            forms[owner] = option->children[0];
-        else if (!data_read_option(line, options, option))
-            return false;
-    }
-    return data_finish_options(line, options);
-}
-
-/* Of two names for a LIBSVM file, the first is the label and the second the rest, unless given. */
-static bool complete_forms(const RandomLine *line, const Syntax **forms, bool is_libsvm)
-{
-    for (size_t i = 0; i < line->count; i++) {
-        const Syntax *name = line->names[i].name;
-        if (forms[i])
-            continue;
-        if (!is_libsvm || line->count != 2) {
-            fail_at(line->reader->error, name->place, "'%s' is given no column", name->text);
-            return suggest(line->reader->error, "add %s = \"COLUMN\" or %s = rest to %s(...)",
-                           name->text, name->text, line->law->text);
-        }
-        Syntax *form = DAG_NEW(line->reader->dag, Syntax, 1);
-        *form = (Syntax){.kind = i == 0 ? SYNTAX_STRING : SYNTAX_NAME,
-                         .place = name->place,
-                         .text = i == 0 ? "label" : "rest"};
-        forms[i] = form;
-    }
-    return true;
-}
-
 static const char *path_beside(Dag *dag, const char *case_file, const char *typed)
 {
     g_autofree char *folder = g_path_get_dirname(case_file);
@@ -117,7 +67,7 @@ static bool set_text(Sheet *sheet, Contents *contents, Place place)
 {
     const char *text = contents->bytes, *encoding = sheet->options.encoding;
     size_t length = contents->length;
-    if (encoding)
+    if (*encoding)
         text = contents->converted =
             g_convert(text, (gssize)length, "UTF-8", encoding, NULL, &length, NULL);
     if (!text)
@@ -128,7 +78,7 @@ static bool set_text(Sheet *sheet, Contents *contents, Place place)
         return suggest(sheet->error, "save it as CSV in UTF-8, uncompressed; for Excel's \"Unicode "
                                      "text\", add encoding = \"UTF-16\"");
     }
-    size_t mark = strncmp(text, "\uFEFF", strlen("\uFEFF")) == 0 ? strlen("\uFEFF") : 0;
+    size_t mark = byte_order_mark_length(text, length);
     sheet->text = text + mark;
     sheet->length = length - mark;
     return true;
@@ -144,12 +94,12 @@ static bool open_sheet(Sheet *sheet, const Syntax *const *forms, size_t count, b
     return sheet_open_csv(sheet, wanted);
 }
 
-static bool read_data_law(const RandomLine *line, bool is_libsvm)
+bool read_data_law(const RandomLine *line)
 {
     Reader *reader = line->reader;
     Sheet sheet = {.dag = reader->dag, .error = reader->error};
     g_autofree const Syntax **forms = g_new0(const Syntax *, line->count);
-    if (!read_arguments(line, &sheet.options, forms) || !complete_forms(line, forms, is_libsvm))
+    if (!data_read_arguments(line, &sheet.options, forms))
         return false;
     sheet.path = path_beside(reader->dag, reader->model.file, line->law->children[0]->text);
 
@@ -157,7 +107,7 @@ static bool read_data_law(const RandomLine *line, bool is_libsvm)
     if (!read_contents(&contents, line, sheet.path))
         return false;
     bool is_open = set_text(&sheet, &contents, line->law->children[0]->place) &&
-                   open_sheet(&sheet, forms, line->count, is_libsvm);
+                   open_sheet(&sheet, forms, line->count, data_is_libsvm(line));
     g_autoptr(GArray) picks = is_open ? selection_picks(reader, &sheet, forms, line->count) : NULL;
     g_autoptr(Cells) cells = cells_new(sheet.width);
     for (guint i = 0; picks && i < picks->len; i++) {
@@ -170,6 +120,3 @@ static bool read_data_law(const RandomLine *line, bool is_libsvm)
     finish_contents(&contents, line);
     return is_read && features_declare(line, &sheet, cells, picks);
 }
-
-bool read_csv_law(const RandomLine *line) { return read_data_law(line, false); }
-bool read_libsvm_law(const RandomLine *line) { return read_data_law(line, true); }

@@ -98,7 +98,7 @@ static Table *make_table(const Sheet *sheet, Cells *cells, const Feature *featur
     for (size_t i = 0; i < count; i++)
         last_use[features[i].pick.column] = i;
     Table *table = table_new(sheet->dag, cells->rows, count);
-    uint64_t room = (uint64_t)DATA_TABLE_MEGABYTES_LIMIT << 23;
+    uint64_t room = ((uint64_t)DATA_TABLE_MEGABYTES_LIMIT << 20) * CHAR_BIT;
     for (size_t i = 0; i < count; i++) {
         size_t column = features[i].pick.column;
         if (features[i].pick.kind == PICK_NUMBER

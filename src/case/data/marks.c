@@ -66,10 +66,15 @@ static bool fail_not_a_number(const Sheet *sheet, size_t column)
     const char *shown = field_shown(sheet->dag, field);
     const char *name = field_shown(sheet->dag, field_of(sheet->header[column]));
     sheet_fail(sheet, column, "\"%s\" is not a number", shown);
-    if (g_ascii_isdigit(shown[*shown == '-' || *shown == '+']))
-        return suggest(sheet->error, "a cell has no unit; csv(..., thousands = \",\", decimal = "
-                                     "\".\") says how digits are grouped");
-    if (sheet->row > 1)
+    const char *unsigned_text = shown + strspn(shown, "+-");
+    if (g_ascii_isdigit(*unsigned_text) && !unsigned_text[strspn(unsigned_text, "0123456789., '’\u00A0\u202F")])
+        return suggest(sheet->error, "say how digits are grouped: add thousands = \",\" to "
+                                     "csv(...), or \".\", or \" \"");
+    if (strpbrk(shown, "0123456789") && !g_ascii_isalpha(*shown) && *shown != '#')
+        return suggest(sheet->error, "write the number alone, without a unit or brackets, and "
+                                     "with its sign in front");
+    bool is_failed_formula = *shown == '#' || g_ascii_strcasecmp(unsigned_text, "inf") == 0;
+    if (sheet->row > 1 || is_failed_formula)
         return suggest(sheet->error, "correct the cell; or empty it, and add missing = \"drop\"");
     return suggest(sheet->error,
                    "for labels write \"%s\" == \"%s\" or onehot(\"%s\"); leave the column out with "
@@ -83,7 +88,7 @@ bool marks_read_number(Marks *marks, fmpz_t mantissa, slong *exponent, const She
     Field field = sheet->fields[column];
     char mark = sheet->options.decimal;
     g_autoptr(GString) plain = NULL;
-    if (sheet->options.thousands && field.length <= (size_t)4 * DATA_DIGITS_LIMIT) {
+    if (*sheet->options.thousands && field.length <= (size_t)4 * DATA_DIGITS_LIMIT) {
         plain = without_thousands(field, sheet->options.thousands, mark);
         field = (Field){plain->str, plain->len};
     }

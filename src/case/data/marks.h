@@ -1,7 +1,6 @@
 /* Numbers in cells, and whether a point or a comma is their decimal mark. */
 #pragma once
 #include "case/data/sheet.h"
-#include "case/numeral.h"
 
 /* What the cells so far have shown. Starts as {0}. */
 typedef struct {

@@ -1,10 +1,10 @@
-/* The options of csv(...) and libsvm(...). */
+/* The arguments of csv(...) and libsvm(...). */
 #pragma once
 #include "case/data/sheet.h"
 #include "case/random.h"
 
-/* Reads one `name = value` of the line's law that names no variable. False on bad input. */
-bool data_read_option(const RandomLine *line, DataOptions *options, const Syntax *option);
+static inline bool data_is_libsvm(const RandomLine *line) { return g_str_equal(line->law->text, "libsvm"); }
 
-/* Fills in what the options imply. False if they contradict each other. */
-bool data_finish_options(const RandomLine *line, DataOptions *options);
+/* Sets the options, and in `forms` what each of the line's names takes. The first argument is then
+ * known to be a string, the path. False on bad input. */
+bool data_read_arguments(const RandomLine *line, DataOptions *options, const Syntax **forms);

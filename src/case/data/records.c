@@ -2,13 +2,15 @@
 
 #include "case/limits.h"
 
+enum { PARSER_BLOCK_BYTES = 1 << 16 };
+
 Records *records_new(const char *text, size_t offset, size_t end, char delimiter, bool strict)
 {
     Records *records = g_new0(Records, 1);
     *records = (Records){.text = text, .offset = offset, .end = end, .delimiter = delimiter};
     csv_init(&records->parser, strict ? CSV_STRICT | CSV_STRICT_FINI : 0);
     csv_set_delim(&records->parser, (unsigned char)delimiter);
-    csv_set_blk_size(&records->parser, 1 << 16);
+    csv_set_blk_size(&records->parser, PARSER_BLOCK_BYTES);
     return records;
 }
 

@@ -35,6 +35,12 @@ static GHashTable *index_header(const Sheet *sheet, bool fold)
 static bool fail_unknown_column(const Selection *selection, const Syntax *name)
 {
     const Sheet *sheet = selection->sheet;
+    if (g_str_equal(place_line(sheet->dag, name->place), name->text)) {
+        fail_at(sheet->error, name->place, "'%s' is given no column, and %s has none of that name",
+                name->text, sheet->path);
+        return suggest(sheet->error, "add %s = \"COLUMN\" or %s = rest after the file's name",
+                       name->text, name->text);
+    }
     fail_at(sheet->error, name->place, "%s has no column \"%s\"", sheet->path, name->text);
     if (sheet->options.header == HEADER_ABSENT)
         return suggest(sheet->error, "without a header, write column(1) for the first column");

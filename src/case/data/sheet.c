@@ -1,7 +1,6 @@
 #include "case/data/sheet.h"
 
 #include "case/limits.h"
-#include "case/numeral.h"
 
 enum { SHOWN_CHARACTERS = 40 };
 
@@ -75,13 +74,17 @@ const char *field_shown(Dag *dag, Field field)
     return dag_printf(dag, "%s...", valid);
 }
 
+NumeralStatus field_numeral(fmpz_t mantissa, slong *exponent, Field field)
+{
+    char mark = memchr(field.text, ',', field.length) ? ',' : '.';
+    return numeral_read(mantissa, exponent, field.text, field.length, mark, DATA_DIGITS_LIMIT);
+}
+
 char *field_folded(Field field)
 {
     LOCAL_FMPZ(mantissa);
     slong exponent = 0;
-    char mark = memchr(field.text, ',', field.length) ? ',' : '.';
-    if (numeral_read(mantissa, &exponent, field.text, field.length, mark, DATA_DIGITS_LIMIT) ==
-        NUMERAL_READ) {
+    if (field_numeral(mantissa, &exponent, field) == NUMERAL_READ) {
         char digits[DATA_DIGITS_LIMIT + 3];
         return g_strdup_printf("%se%ld", fmpz_get_str(digits, 10, mantissa), exponent);
     }

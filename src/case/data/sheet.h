@@ -1,5 +1,6 @@
 /* A data file as a header and rows of text fields, whatever its format. */
 #pragma once
+#include "case/numeral.h"
 #include "case/source.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
 /* What settles the ambiguities of a file. Zero leaves each to be worked out, or asked about. */
 typedef struct {
     char delimiter, decimal;
-    const char *thousands, *encoding;
+    const char *thousands, *encoding; /* or "" */
     bool has_skip, has_footer;
     size_t skip, footer; /* lines above the header, and rows at the end, that are no data */
     enum { HEADER_PRESUMED, HEADER_PRESENT, HEADER_ABSENT } header;
@@ -55,6 +56,9 @@ void *sheet_fail(const Sheet *sheet, size_t column, const char *format, ...) G_G
 
 Field field_trimmed(const char *text, size_t length);
 const char *field_shown(Dag *dag, Field field); /* valid UTF-8, and short */
+
+/* As `numeral_read`, with a point or a comma as the decimal mark. */
+NumeralStatus field_numeral(fmpz_t mantissa, slong *exponent, Field field);
 
 /* One form for texts that differ only in letter case, spaces, underscores, full stops, the encoding
  * of accents, or how a number is written. Free with g_free. */
