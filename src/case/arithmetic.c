@@ -1,6 +1,6 @@
 #include "case/arithmetic.h"
 
-#include "case/integer.h"
+#include "case/outcomes.h"
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
 
@@ -39,6 +39,11 @@ const Value *value_sum(const Site *site, const Value *const *terms, const bool *
     }
     _fmpq_vec_clear(weights, (slong)count);
     return result;
+}
+
+const Value *value_difference(const Site *site, const Value *a, const Value *b)
+{
+    return a && b ? value_sum(site, (const Value *[]){a, b}, (bool[]){false, true}, 2) : NULL;
 }
 
 static const Value *by_elements(const Site *site, bool divide, const Value *a, const Value *b,
@@ -166,7 +171,7 @@ static Scalar general_power(const Site *site, Scalar power, Expr base, Expr expo
         Expr sign = expr_if(dag, base, SIGNS_NEGATIVE, expr_apply(dag, PRIMITIVE(COS), angle),
                             expr_integer(dag, 1));
         power.value = expr_mul(dag, sign, expr_pow(dag, expr_abs(dag, base), exponent));
-        if (!is_surely_integer(site->laws, exponent))
+        if (!outcome_is_integer(site->laws, exponent))
             power = scalar_require(site, power, expr_if(dag, base, SIGNS_NEGATIVE, sine, zero),
                                    SIGNS_ZERO, base_place, "≥ 0, or an integer exponent");
     }
@@ -190,12 +195,6 @@ const Value *value_raised(const Site *site, const Value *base, const Value *expo
     return result;
 }
 
-const Value *value_root(const Site *site, const Value *base, Place base_place)
-{
-    const Value *half = value_of_scalar(site, (Scalar){expr_fraction(site->dag, 1, 2), {0}});
-    return half ? value_raised(site, base, half, base_place) : NULL;
-}
-
 const Value *value_transpose(const Site *site, const Value *a)
 {
     Value *result = value_new(site, a->columns, a->rows);
@@ -204,11 +203,78 @@ const Value *value_transpose(const Site *site, const Value *a)
     return result;
 }
 
+Expr reduction_sum(Dag *dag, const Expr *items, size_t count)
+{
+    return expr_sum(dag, items, NULL, count);
+}
+
+Expr reduction_product(Dag *dag, const Expr *items, size_t count)
+{
+    return expr_product(dag, items, NULL, count);
+}
+
+/* Halves keep the depth logarithmic. */
+static Expr by_halves(Dag *dag, Expr (*pair)(Dag *, Expr, Expr), const Expr *items, size_t count)
+{
+    if (count == 1)
+        return items[0];
+    size_t half = (count + 1) / 2;
+    Expr first = by_halves(dag, pair, items, half);
+    return pair(dag, first, by_halves(dag, pair, items + half, count - half));
+}
+
+Expr reduction_min(Dag *dag, const Expr *items, size_t count)
+{
+    return by_halves(dag, expr_min, items, count);
+}
+Expr reduction_max(Dag *dag, const Expr *items, size_t count)
+{
+    return by_halves(dag, expr_max, items, count);
+}
+
+const Value *value_combine(const Site *site, const Value *const *operands, size_t count,
+                           Reduction *reduction)
+{
+    Value *result = value_broadcast(site, operands, count);
+    g_autofree Scalar *items = g_new(Scalar, count);
+    g_autofree Expr *values = g_new(Expr, count);
+    for (size_t i = 0; result && i < value_count(result); i++) {
+        for (size_t j = 0; j < count; j++) {
+            items[j] = value_item(operands[j], i);
+            values[j] = items[j].value;
+        }
+        result->items[i] = scalar_from(site, reduction(site->dag, values, count), items, count);
+    }
+    return result;
+}
+
+Value *value_reduce(const Site *site, const Value *value, Expr (*function)(Dag *, Expr),
+                    Reduction *reduction)
+{
+    size_t count = value_count(value);
+    if (!site_spend(site, count))
+        return NULL;
+    g_autofree Expr *items = g_new(Expr, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = function ? function(site->dag, value->items[i].value) : value->items[i].value;
+    Expr result = reduction(site->dag, items, count);
+    return value_of_scalar(site, scalar_from(site, result, value->items, count));
+}
+
 Scalar scalar_in_branch(const Site *site, Scalar branch, Expr test, Signs signs)
 {
     if (!site_spend(site, branch.domain.count * (1 + branch.domain.count / 256)))
-        return (Scalar){expr_failed(site->dag), {0}};
-    return (Scalar){branch.value, domain_in_branch(site->dag, branch.domain, test, signs)};
+        return scalar_of(expr_failed(site->dag));
+    Domain whole = branch.domain;
+    branch.domain = domain_in_branch(site->dag, whole, test, signs);
+    for (size_t i = 0; branch.averaged && expr_has(test, HAS_RANDOM) && i < whole.count; i++) {
+        /* If it holds for every draw, it holds under the expectation too. */
+        Requirement always = whole.items[i];
+        always.failure = FAILURE_UNKNOWN;
+        if (expr_has(always.value, HAS_RANDOM))
+            branch.domain = domain_require(site->dag, branch.domain, always);
+    }
+    return branch;
 }
 
 const Value *value_if(const Site *site, const Value *test, Signs signs, const Value *then,

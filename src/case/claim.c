@@ -4,6 +4,7 @@
 #include "case/arithmetic.h"
 #include "case/evaluate.h"
 #include "case/limits.h"
+#include "case/settled.h"
 
 /* A statement whose clauses are being read. */
 typedef struct {
@@ -28,7 +29,7 @@ static Expr new_symbol(Draft *draft, const Syntax *name, Signs signs)
     Expr symbol =
         expr_variable(site.dag, ROLE_SYMBOL, FIRST_USER_SYMBOL + count, name->text, signs);
     Scope *scope = DAG_NEW(site.dag, Scope, 1);
-    *scope = (Scope){name->text, value_of_scalar(&site, (Scalar){symbol, {0}}), draft->scope, 0};
+    *scope = (Scope){name->text, value_of_expr(&site, symbol), draft->scope, 0};
     draft->scope = scope;
     return scope->value ? symbol : NULL;
 }
@@ -77,7 +78,7 @@ static const Value *ranging_variables(Draft *draft, const Syntax *subject)
 
 static Expr scalar_constant(Reader *reader, const Syntax *syntax, const char *what)
 {
-    const Value *value = evaluate_settled(reader, NULL, syntax, 0, what);
+    const Value *value = evaluate_constant(reader, syntax, what);
     if (value && !value_is_scalar(value))
         return fail_at(reader->error, syntax->place, "%s must be a scalar", what);
     return value ? value->items[0].value : NULL;

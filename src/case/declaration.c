@@ -3,6 +3,25 @@
 
 #include "case/evaluate.h"
 #include "case/limits.h"
+#include "case/settled.h"
+
+static const char unconstrained[] =
+    "parameters range over all reals, so write a positive one as exp(s)";
+
+/* `w in R^3` is `w[3]`, and `a in R` is `a`. */
+static const Syntax *with_space(Parser *parser, const Syntax *name)
+{
+    const Syntax *space = parse_expression(parser);
+    if (!space || syntax_is(space, SYNTAX_NAME, "R"))
+        return space ? name : NULL;
+    if (space->kind == SYNTAX_POWER && syntax_is(space->children[0], SYNTAX_NAME, "R") &&
+        space->children[1]->kind != SYNTAX_PRODUCT)
+        return syntax_new(parser->dag, SYNTAX_INDEX, name->place, NULL,
+                          (const Syntax *[]){name, space->children[1]}, 2);
+    fail_at(parser->error, space->place, "expected R or R^n, not '%s'",
+            place_brief(parser->dag, space->place));
+    return suggest(parser->error, "a matrix is W[2,3]; %s", unconstrained);
+}
 
 static bool declare_parameter(Reader *reader, const Syntax *syntax)
 {
@@ -28,6 +47,8 @@ bool read_param(Reader *reader, Parser *parser)
 {
     do {
         const Syntax *syntax = parse_operand(parser);
+        if (syntax && parser_accept_word(parser, "in"))
+            syntax = with_space(parser, syntax);
         if (!syntax || !declare_parameter(reader, syntax))
             return false;
     } while (parser_accept(parser, TOKEN_COMMA));
@@ -36,7 +57,9 @@ bool read_param(Reader *reader, Parser *parser)
     if (parser->next->kind == TOKEN_ASSIGN)
         return suggest(reader->error,
                        "a parameter has no value; see 'const', 'start' and 'center'");
-    return suggest(reader->error, "parameters range over all reals: param a, b, w[4], W[2,3]");
+    if (parser->next->kind >= TOKEN_LESS)
+        return suggest(reader->error, "%s", unconstrained);
+    return suggest(reader->error, "write param a, b, w[4], W[2,3]");
 }
 
 static bool expect_assignment(Parser *parser)
@@ -60,8 +83,8 @@ static const Syntax *overridden(Reader *reader, const char *name, const Syntax *
         if (!parser_accept_word(&parser, name))
             continue;
         g_hash_table_add(reader->settings_used, (void *)*setting);
-        syntax = expect_assignment(&parser) ? parse_expression(&parser) : NULL;
-        if (!syntax || !parser_finish(&parser))
+        syntax = expect_assignment(&parser) ? parse_to_end(&parser) : NULL;
+        if (!syntax)
             return NULL;
     }
     return syntax;
@@ -95,9 +118,12 @@ static bool declare_constant(Reader *reader, Parser *parser)
         return false;
     const Syntax *typed = parse_expression(parser);
     const Syntax *syntax = typed ? overridden(reader, declarator.name->text, typed) : NULL;
-    const Value *value = syntax ? evaluate_settled(reader, NULL, syntax, 0, "a constant") : NULL;
-    if (!value && syntax && syntax == typed && strstr(reader->error->message, "a constant cannot"))
-        suggest(reader->error, "'let' names any expression");
+    const Value *value = syntax ? evaluate(reader, NULL, syntax) : NULL;
+    if (!value)
+        return false;
+    if (!value_holds_only(reader, value, 0, NULL, syntax->place, "a constant"))
+        return syntax == typed && suggest(reader->error, "'let' names any expression");
+    value = value_settled(reader, value, syntax->place, "a constant");
     return value && declare_value(reader, &declarator, value);
 }
 
@@ -113,7 +139,6 @@ bool read_const(Reader *reader, Parser *parser)
 
 static bool declare_function(Reader *reader, const Syntax *head, const Syntax *body)
 {
-    static const Value anything = {0};
     if (head->count > CASE_ARGUMENT_LIMIT)
         return fail_at(reader->error, head->place,
                        "this function is past the limit of %d arguments", CASE_ARGUMENT_LIMIT);
@@ -124,7 +149,7 @@ static bool declare_function(Reader *reader, const Syntax *head, const Syntax *b
         if (argument->kind != SYNTAX_NAME || scope_find(scope, argument->text))
             return fail_at(reader->error, argument->place,
                            "the arguments of a function must be distinct names");
-        locals[i] = (Scope){argument->text, &anything, scope, 0};
+        locals[i] = (Scope){argument->text, &unknown_value, scope, 0};
         scope = &locals[i];
     }
     return check_function_body(reader, scope, body) &&
@@ -136,8 +161,8 @@ static bool declare_function(Reader *reader, const Syntax *head, const Syntax *b
 bool read_let(Reader *reader, Parser *parser)
 {
     const Syntax *head = parse_operand(parser);
-    const Syntax *body = head && expect_assignment(parser) ? parse_expression(parser) : NULL;
-    if (!body || !parser_finish(parser))
+    const Syntax *body = head && expect_assignment(parser) ? parse_to_end(parser) : NULL;
+    if (!body)
         return false;
     if (head->kind == SYNTAX_CALL)
         return declare_function(reader, head, body);

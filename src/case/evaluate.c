@@ -1,10 +1,12 @@
 #include "case/evaluate.h"
 
+#include "case/alias.h"
 #include "case/arithmetic.h"
-#include "case/builtin.h"
+#include "case/builtin/builtin.h"
 #include "case/limits.h"
 #include "case/numeral.h"
-#include "case/spelling.h"
+
+const Value unknown_value = {0};
 
 static const Value *number(const Site *site, const Syntax *syntax)
 {
@@ -17,13 +19,12 @@ static const Value *number(const Site *site, const Syntax *syntax)
         return SITE_FAIL(site, "'%s' is not a number", place_brief(site->dag, site->place));
     if (status == NUMERAL_TOO_LARGE)
         return SITE_FAIL(site,
-                         "this number is past the limit of %d for digits and for the "
-                         "exponent",
+                         "this number is past the limit of %d for digits and for the exponent",
                          CASE_DIGITS_LIMIT);
     numeral_to_fmpq(value, mantissa, exponent);
     if (!site_spend(site, (size_t)FLINT_ABS(exponent) / 100))
         return NULL;
-    return value_of_scalar(site, (Scalar){expr_rational(site->dag, value), {0}});
+    return value_of_expr(site, expr_rational(site->dag, value));
 }
 
 static const Value *name(Reader *reader, const Scope *scope, const Syntax *syntax)
@@ -82,49 +83,6 @@ static const Value *call(Reader *reader, const Scope *scope, const Syntax *synta
     const Builtin *builtin = builtin_find(reader, scope, syntax->text);
     return builtin ? builtin_call(reader, scope, builtin, syntax)
                    : fail_unknown_name(reader, scope, syntax);
-}
-
-/* The first index and the count that `i` or `i..j` selects among `size`. */
-static bool selection(Reader *reader, const Scope *scope, size_t span[2], const Syntax *index,
-                      size_t size)
-{
-    slong ends[2] = {0};
-    if (index->kind == SYNTAX_RANGE ? !evaluate_range(reader, scope, ends, index)
-                                    : !evaluate_integer(reader, scope, ends, index, "an index"))
-        return false;
-    ends[1] = index->kind == SYNTAX_RANGE ? ends[1] : ends[0];
-    if (ends[0] > ends[1])
-        return fail_at(reader->error, index->place, "this range of indices is empty");
-    if (ends[0] < 1 || ends[1] > (slong)size) {
-        fail_at(reader->error, index->place, "the index %ld is outside 1..%zu",
-                ends[0] < 1 ? ends[0] : ends[1], size);
-        return suggest(reader->error, "indices start at 1, and the last one here is %zu", size);
-    }
-    span[0] = (size_t)ends[0] - 1;
-    span[1] = (size_t)(ends[1] - ends[0]) + 1;
-    return true;
-}
-
-/* One row of a matrix is a vector. */
-static const Value *element(Reader *reader, const Scope *scope, const Site *site,
-                            const Syntax *syntax)
-{
-    const Value *whole = evaluate(reader, scope, syntax->children[0]);
-    if (!whole)
-        return NULL;
-    if (syntax->count != 2 && syntax->count != 3)
-        return SITE_FAIL(site, "a vector takes one index, and a matrix one or two");
-    size_t rows[2] = {0, whole->rows}, columns[2] = {0, whole->columns};
-    if (!selection(reader, scope, rows, syntax->children[1], whole->rows) ||
-        (syntax->count == 3 &&
-         !selection(reader, scope, columns, syntax->children[2], whole->columns)))
-        return NULL;
-    Value *part = syntax->children[1]->kind == SYNTAX_RANGE ? value_new(site, rows[1], columns[1])
-                                                            : value_new(site, columns[1], 1);
-    for (size_t i = 0; part && i < value_count(part); i++)
-        part->items[i] =
-            whole->items[(rows[0] + i / columns[1]) * whole->columns + columns[0] + i % columns[1]];
-    return part;
 }
 
 /* Vectors alone are the rows of a matrix; with a scalar among them, they are joined end to end. */
@@ -197,17 +155,13 @@ static const Value *operation(Reader *reader, const Scope *scope, const Site *si
         return product(*site, syntax, operands);
     case SYNTAX_POWER:
         return power(site, syntax, operands);
-    case SYNTAX_NEGATION:
-        return value_sum(site, operands, (bool[]){true}, 1);
-    case SYNTAX_ROOT:
-        return value_root(site, operands[0], syntax->children[0]->place);
     default:
-        return value_transpose(site, operands[0]);
+        return value_sum(site, operands, (bool[]){true}, 1);
     }
 }
 
 /* For the kinds of syntax that have no value of their own. */
-static const char *const misplaced[SYNTAX_TRANSPOSE + 1] = {
+static const char *const misplaced[SYNTAX_KIND_COUNT] = {
     [SYNTAX_STRING] = "text in quotes belongs in csv(...) or libsvm(...)",
     [SYNTAX_TUPLE] = "a vector has square brackets, [a, b], and a decimal has a point, 0.5",
     [SYNTAX_SET] = "group with round brackets; a finite law is 'finite {...}'",
@@ -216,7 +170,9 @@ static const char *const misplaced[SYNTAX_TRANSPOSE + 1] = {
     [SYNTAX_IN] = "write sum(i in 1..n, EXPR)",
     [SYNTAX_EXCEPT] = "'except' belongs in csv(...)",
     [SYNTAX_RANGE] = "write sum(i in 1..n, EXPR), or w[1..n]",
-    [SYNTAX_COMPARISON] = "an indicator is if(a <= b, 1, 0)",
+    [SYNTAX_COMPARISON] = "an indicator is if(a <= b, 1, 0), or indicator(a <= b)",
+    [SYNTAX_AND] = "'and' belongs in the test of an if",
+    [SYNTAX_OR] = "'or' belongs in the test of an if",
 };
 
 static const Value *dispatch(Reader *reader, const Scope *scope, const Site *site,
@@ -233,8 +189,10 @@ static const Value *dispatch(Reader *reader, const Scope *scope, const Site *sit
         return name(reader, scope, syntax);
     case SYNTAX_CALL:
         return call(reader, scope, syntax);
+    case SYNTAX_NOTATION:
+        return builtin_call(reader, scope, builtin_named(syntax->text), syntax);
     case SYNTAX_INDEX:
-        return element(reader, scope, site, syntax);
+        return evaluate_element(reader, scope, syntax);
     default:
         return operation(reader, scope, site, syntax);
     }
@@ -255,6 +213,7 @@ const Value *evaluate(Reader *reader, const Scope *scope, const Syntax *syntax)
         return SITE_FAIL(&site, "calls of functions are past the nesting limit of %d levels",
                          CASE_CALL_DEPTH_LIMIT);
     reader->depth++;
+    syntax = alias_resolve(reader, scope, syntax);
     const Value *value = site_spend(&site, 1) ? dispatch(reader, scope, &site, syntax) : NULL;
     reader->depth--;
     if (!value || syntax->kind == SYNTAX_NAME || !has_failed(value))
@@ -281,13 +240,12 @@ const Value *evaluate_scalar(Reader *reader, const Scope *scope, const Syntax *s
 
 bool check_function_body(Reader *reader, const Scope *scope, const Syntax *body)
 {
+    body = alias_resolve(reader, scope, body);
     if ((body->kind == SYNTAX_NAME || body->kind == SYNTAX_CALL) &&
-        !scope_find(scope, body->text) && !reader_find(reader, scope, body->text) &&
-        !builtin_find(reader, scope, body->text))
+        !reader_declares(reader, scope, body->text) && !builtin_find(reader, scope, body->text))
         return fail_unknown_name(reader, scope, body);
 
-    static const Value anything = {0};
-    Scope with_index = {NULL, &anything, scope, 0};
+    Scope with_index = {NULL, &unknown_value, scope, 0};
     if (body->count > 0 && body->children[0]->kind == SYNTAX_IN &&
         body->children[0]->children[0]->kind == SYNTAX_NAME) {
         with_index.name = body->children[0]->children[0]->text;

@@ -2,8 +2,8 @@
 #include "case/random.h"
 
 #include "algebra/normal.h"
-#include "case/evaluate.h"
 #include "case/limits.h"
+#include "case/settled.h"
 #include "expr/print.h"
 #include "law/table.h"
 
@@ -133,6 +133,62 @@ static bool check_declared_shapes(const Draft *draft, size_t *copies)
     return true;
 }
 
+/* `set` with each range, such as 1..n, written out; NULL on bad input. */
+static const Syntax *without_ranges(Reader *reader, const Syntax *set)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    for (size_t i = 0; i < set->count; i++) {
+        const Syntax *item = set->children[i];
+        if (item->kind != SYNTAX_RANGE) {
+            g_ptr_array_add(items, (void *)item);
+            continue;
+        }
+        slong ends[2];
+        Site site = reader_site(reader, item->place);
+        if (!evaluate_range(reader, NULL, ends, item))
+            return NULL;
+        if (ends[0] > ends[1])
+            return SITE_FAIL(&site, "this range is empty");
+        if (!site_spend(&site, (size_t)(ends[1] - ends[0]) + 1))
+            return NULL;
+        for (slong n = ends[0]; n <= ends[1]; n++)
+            g_ptr_array_add(items, syntax_new(site.dag, SYNTAX_NUMBER, site.place,
+                                              dag_printf(site.dag, "%ld", n), NULL, 0));
+    }
+    return syntax_new(reader->dag, SYNTAX_SET, set->place, NULL,
+                      (const Syntax *const *)items->pdata, items->len);
+}
+
+static bool declare(const Draft *draft, size_t copies)
+{
+    const RandomLine *line = draft->line;
+    Reader *reader = line->reader;
+    size_t width = draft->outcomes->len / draft->probabilities->len;
+    g_autofree Signs *signs = g_new0(Signs, width * copies);
+    for (guint i = 0; i < draft->outcomes->len; i++)
+        signs[i % width] |= reader_signs(reader, items_of(draft->outcomes)[i]);
+    for (size_t copy = 1; copy < copies; copy++)
+        signs[copy] = signs[0];
+
+    Expr *variables = DAG_NEW(reader->dag, Expr, width * copies);
+    for (size_t i = 0, used = 0; i < line->count; i++) {
+        const Declarator *name = &line->names[i];
+        const Value *value =
+            random_variables(reader, name->name, copies > 1 ? name->rows : draft->shapes[i].rows,
+                             copies > 1 ? name->columns : draft->shapes[i].columns, signs + used);
+        if (!random_declare(reader, name->name, value))
+            return false;
+        for (size_t j = 0; j < value_count(value); j++)
+            variables[used++] = value->items[j].value;
+    }
+    Law law = law_of(reader->dag, draft);
+    for (size_t copy = 0; copy < copies; copy++) {
+        law.variables = (ExprList){variables + copy * width, width};
+        g_array_append_val(reader->laws, law);
+    }
+    return true;
+}
+
 bool read_finite_law(const RandomLine *line)
 {
     Reader *reader = line->reader;
@@ -141,33 +197,10 @@ bool read_finite_law(const RandomLine *line)
     g_autoptr(GArray) probabilities = g_array_new(false, false, sizeof(Expr));
     Draft draft = {line, shapes, outcomes, probabilities};
     const Syntax *set = random_braces(line, "finite {0: 1/4, 1: 3/4}");
+    set = set ? without_ranges(reader, set) : NULL;
     size_t copies = 1;
     if (!set || !read_shapes(&draft, set->children[0]) || !read_outcomes(&draft, set) ||
         !check_declared_shapes(&draft, &copies))
         return false;
-
-    size_t width = outcomes->len / probabilities->len;
-    g_autofree Signs *signs = g_new0(Signs, width * copies);
-    for (guint i = 0; i < outcomes->len; i++)
-        signs[i % width] |= reader_signs(reader, items_of(outcomes)[i]);
-    for (size_t copy = 1; copy < copies; copy++)
-        signs[copy] = signs[0];
-
-    Expr *variables = DAG_NEW(reader->dag, Expr, width * copies);
-    for (size_t i = 0, used = 0; i < line->count; i++) {
-        const Declarator *name = &line->names[i];
-        const Value *value =
-            random_variables(reader, name->name, copies > 1 ? name->rows : shapes[i].rows,
-                             copies > 1 ? name->columns : shapes[i].columns, signs + used);
-        if (!random_declare(reader, name->name, value))
-            return false;
-        for (size_t j = 0; j < value_count(value); j++)
-            variables[used++] = value->items[j].value;
-    }
-    Law law = law_of(reader->dag, &draft);
-    for (size_t copy = 0; copy < copies; copy++) {
-        law.variables = (ExprList){variables + copy * width, width};
-        g_array_append_val(reader->laws, law);
-    }
-    return true;
+    return declare(&draft, copies);
 }

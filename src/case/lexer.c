@@ -2,59 +2,7 @@
 
 #include "case/limits.h"
 
-/* A longer spelling comes before its prefixes. */
-static const struct {
-    const char *spelling;
-    TokenKind kind;
-    const char *word; /* that it stands for */
-} symbols[] = {
-    {"(", TOKEN_PARENTHESIS, NULL}, {"[", TOKEN_SQUARE_BRACKET, NULL},
-    {"{", TOKEN_BRACE, NULL},       {")", TOKEN_CLOSE, NULL},
-    {"]", TOKEN_CLOSE, NULL},       {"}", TOKEN_CLOSE, NULL},
-    {",", TOKEN_COMMA, NULL},       {":=", TOKEN_ASSIGN, NULL},
-    {":", TOKEN_COLON, NULL},       {"+", TOKEN_PLUS, NULL},
-    {"-", TOKEN_MINUS, NULL},       {"**", TOKEN_POWER, NULL},
-    {"*", TOKEN_TIMES, NULL},       {"/", TOKEN_DIVIDE, NULL},
-    {"^", TOKEN_POWER, NULL},       {"..", TOKEN_DOTS, NULL},
-    {".*", TOKEN_EACH_TIMES, NULL}, {"./", TOKEN_EACH_DIVIDE, NULL},
-    {".^", TOKEN_EACH_POWER, NULL}, {"<=", TOKEN_AT_MOST, NULL},
-    {"<", TOKEN_LESS, NULL},        {">=", TOKEN_AT_LEAST, NULL},
-    {">", TOKEN_GREATER, NULL},     {"==", TOKEN_EQUAL, NULL},
-    {"=", TOKEN_ASSIGN, NULL},      {"!=", TOKEN_UNEQUAL, NULL},
-    {"~", TOKEN_TILDE, NULL},       {"−", TOKEN_MINUS, NULL},
-    {"–", TOKEN_MINUS, NULL},       {"—", TOKEN_MINUS, NULL},
-    {"‐", TOKEN_MINUS, NULL},       {"‑", TOKEN_MINUS, NULL},
-    {"×", TOKEN_TIMES, NULL},       {"∗", TOKEN_TIMES, NULL},
-    {"·", TOKEN_CENTRE_DOT, NULL},  {"⋅", TOKEN_CENTRE_DOT, NULL},
-    {"∙", TOKEN_CENTRE_DOT, NULL},  {"⊙", TOKEN_EACH_TIMES, NULL},
-    {"÷", TOKEN_DIVIDE, NULL},      {"∕", TOKEN_DIVIDE, NULL},
-    {"⁄", TOKEN_DIVIDE, NULL},      {"ˆ", TOKEN_POWER, NULL},
-    {"√", TOKEN_ROOT, NULL},        {"≤", TOKEN_AT_MOST, NULL},
-    {"⩽", TOKEN_AT_MOST, NULL},     {"≥", TOKEN_AT_LEAST, NULL},
-    {"⩾", TOKEN_AT_LEAST, NULL},    {"≠", TOKEN_UNEQUAL, NULL},
-    {"∼", TOKEN_TILDE, NULL},       {"˜", TOKEN_TILDE, NULL},
-    {"ᵀ", TOKEN_TRANSPOSE, NULL},   {"⊤", TOKEN_TRANSPOSE, NULL},
-    {"∈", TOKEN_NAME, "in"},        {"∞", TOKEN_NAME, "inf"},
-};
-
-/* Characters that mean something in other notations. */
-static const struct {
-    const char *characters, *fix;
-} foreign[] = {
-    {"|‖∥∣", "write abs(x) or norm(x); for \"or\", nest two ifs"},
-    {"&", "for \"and\", nest two ifs"},
-    {"'′’", "write transpose(A) or grad(F); text goes in double quotes"},
-    {"@", "the matrix product is A*x, and the inner product dot(a, b)"},
-    {"⟨⟩〈〉", "the inner product is dot(a, b)"},
-    {"∇∂", "write grad(F) or hess(F)"},
-    {"∑", "write sum(i in 1..n, EXPR)"},
-    {"∏", "write prod(i in 1..n, EXPR)"},
-    {"\\$", "write formulas as in a program, not in LaTeX: exp(-theta)/2"},
-    {";", "put each statement on its own line, and commas between items: [[a, b], [c, d]]"},
-    {"%", "comments start with #"},
-    {".", "functions have no prefix, as in exp(x); the transpose is transpose(A)"},
-    {"½⅓⅔¼¾", "write a fraction with a slash: 1/2"},
-};
+static const char lowered_digits[] = "₀₁₂₃₄₅₆₇₈₉", lowered_letters[] = "ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ";
 
 static const char *here(const Lexer *lexer) { return lexer->source->text + lexer->offset; }
 static gunichar current(const Lexer *lexer) { return g_utf8_get_char(here(lexer)); }
@@ -73,16 +21,33 @@ static bool starts_name(gunichar c)
     return c == '_' || (g_unichar_isalpha(c) && g_unichar_type(c) != G_UNICODE_MODIFIER_LETTER);
 }
 
+static bool is_lowered_digit(gunichar c) { return is_among(c, lowered_digits); }
+static bool is_lowered_letter(gunichar c) { return is_among(c, lowered_letters); }
+
 static bool continues_name(gunichar c)
 {
-    return starts_name(c) || g_unichar_isdigit(c) || g_unichar_ismark(c) ||
-           is_among(c, "₀₁₂₃₄₅₆₇₈₉");
+    return starts_name(c) || g_unichar_isdigit(c) || g_unichar_ismark(c) || is_lowered_digit(c);
+}
+
+/* A raised letter is a modifier letter that stands for a plain one. */
+static bool is_raised(gunichar c)
+{
+    gunichar plain = c;
+    if (g_unichar_type(c) == G_UNICODE_MODIFIER_LETTER && !is_lowered_letter(c) &&
+        !is_among(c, "ᵀ"))
+        g_unichar_fully_decompose(c, true, &plain, 1);
+    return plain != c || is_among(c, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾");
+}
+
+static void skip_while(Lexer *lexer, bool (*test)(gunichar c))
+{
+    while (test(current(lexer)))
+        advance(lexer);
 }
 
 static void skip_blanks_and_comment(Lexer *lexer)
 {
-    while (is_blank(current(lexer)))
-        advance(lexer);
+    skip_while(lexer, is_blank);
     if (*here(lexer) == '#')
         lexer->offset += strcspn(here(lexer), "\n");
 }
@@ -112,6 +77,39 @@ static const char *normalised(const Lexer *lexer, size_t start)
     g_autofree char *text = g_utf8_normalize(lexer->source->text + start,
                                              (gssize)(lexer->offset - start), G_NORMALIZE_NFKC);
     return dag_printf(lexer->dag, "%s", text);
+}
+
+/* A plain word, \theta or \mathbf{w}; then perhaps lowered letters, so that wᵢ is w_i. Full stops
+ * join words, as in np.exp, so that such a name can be understood or explained as a whole. */
+static bool scan_name(Lexer *lexer, Token *token)
+{
+    size_t font = *here(lexer) == '\\' ? token_font_length(here(lexer)) : 0;
+    lexer->offset += font;
+    lexer->offset += *here(lexer) == '\\';
+    size_t start = lexer->offset;
+    skip_while(lexer, continues_name);
+    Token sign;
+    while (*here(lexer) == '.' && g_ascii_isalpha(here(lexer)[1]) &&
+           !token_read_sign(&sign, here(lexer))) {
+        advance(lexer);
+        skip_while(lexer, continues_name);
+    }
+    if (font > 0 && (lexer->offset == start || *here(lexer) != '}'))
+        return fail_at(lexer->error, token->place, "a font can hold only one name");
+    token->kind = TOKEN_NAME;
+    token->text = normalised(lexer, start);
+    lexer->offset += font > 0;
+
+    start = lexer->offset;
+    bool is_lowered = is_lowered_letter(current(lexer));
+    if (is_lowered || *here(lexer) == '_') {
+        skip_while(lexer, is_lowered ? is_lowered_letter : continues_name);
+        token->text = dag_printf(lexer->dag, "%s%s%s", token->text, is_lowered ? "_" : "",
+                                 normalised(lexer, start));
+    }
+    return lexer->offset - token->place.start <= CASE_NAME_LIMIT ||
+           fail_at(lexer->error, token->place, "this name is past the limit of %d bytes",
+                   CASE_NAME_LIMIT);
 }
 
 static void scan_number(Lexer *lexer)
@@ -145,25 +143,25 @@ static bool scan_string(Lexer *lexer, Token *token, const char *closers)
     return true;
 }
 
-static bool scan_symbol(Lexer *lexer, Token *token)
+static bool fail_character(Lexer *lexer, const Token *token)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {
-        size_t length = strlen(symbols[i].spelling);
-        if (strncmp(here(lexer), symbols[i].spelling, length) == 0) {
-            token->kind = symbols[i].kind;
-            token->text = symbols[i].word;
-            lexer->offset += length;
-            return true;
-        }
-    }
     gunichar c = current(lexer);
     char shown[8] = "";
     g_unichar_to_utf8(g_unichar_isprint(c) ? c : '?', shown);
     fail_at(lexer->error, token->place, "unexpected character '%s' (U+%04X)", shown, c);
-    for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
-        if (is_among(c, foreign[i].characters))
-            suggest(lexer->error, "%s", foreign[i].fix);
-    return false;
+    const char *fix = token_fix_for(c);
+    return fix ? suggest(lexer->error, "%s", fix) : NULL;
+}
+
+/* An underscore starts a name, except straight after a bracket, as in (x)_+. */
+static bool scan_sign(Lexer *lexer, Token *token)
+{
+    bool after_bracket = lexer->offset > 0 && is_among((guchar)here(lexer)[-1], ")]");
+    if (g_ascii_isalnum(*here(lexer)) || (*here(lexer) == '_' && !after_bracket))
+        return false;
+    size_t length = token_read_sign(token, here(lexer));
+    lexer->offset += length;
+    return length > 0;
 }
 
 /* A single quote straight after an operand is a prime. */
@@ -175,30 +173,32 @@ static bool opens_single_quote(const Lexer *lexer)
 
 static bool scan_token(Lexer *lexer, Token *token)
 {
-    static const char raised_digits[] = "⁰¹²³⁴⁵⁶⁷⁸⁹", double_quotes[] = "\"“”„";
+    static const char double_quotes[] = "\"“”„";
     gunichar c = current(lexer);
-    if (starts_name(c)) {
-        token->kind = TOKEN_NAME;
-        while (continues_name(current(lexer)))
-            advance(lexer);
-    } else if (g_ascii_isdigit(*here(lexer)) || (c == '.' && g_ascii_isdigit(here(lexer)[1]))) {
+    if (scan_sign(lexer, token))
+        return true;
+    if (starts_name(c) || (c == '\\' && g_ascii_isalpha(here(lexer)[1])))
+        return scan_name(lexer, token);
+    if (is_among(c, double_quotes))
+        return scan_string(lexer, token, double_quotes);
+    if (opens_single_quote(lexer))
+        return scan_string(lexer, token, "'’");
+
+    if (g_ascii_isdigit(*here(lexer)) || (c == '.' && g_ascii_isdigit(here(lexer)[1]))) {
         token->kind = TOKEN_NUMBER;
         scan_number(lexer);
-    } else if (is_among(c, raised_digits) || is_among(c, "⁻")) {
+    } else if (is_among(c, "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒")) {
+        token->kind = TOKEN_FRACTION;
+        advance(lexer);
+    } else if (is_raised(c)) {
         token->kind = TOKEN_SUPERSCRIPT;
-        do
-            advance(lexer);
-        while (is_among(current(lexer), raised_digits));
-    } else if (is_among(c, double_quotes)) {
-        return scan_string(lexer, token, double_quotes);
-    } else if (opens_single_quote(lexer)) {
-        return scan_string(lexer, token, "'’");
+        skip_while(lexer, is_raised);
+    } else if (is_lowered_digit(c)) {
+        token->kind = TOKEN_SUBSCRIPT;
+        skip_while(lexer, is_lowered_digit);
     } else {
-        return scan_symbol(lexer, token);
+        return fail_character(lexer, token);
     }
-    if (token->kind == TOKEN_NAME && lexer->offset - token->place.start > CASE_NAME_LIMIT)
-        return fail_at(lexer->error, token->place, "this name is past the limit of %d bytes",
-                       CASE_NAME_LIMIT);
     token->text = normalised(lexer, token->place.start);
     return true;
 }
@@ -206,6 +206,9 @@ static bool scan_token(Lexer *lexer, Token *token)
 bool lexer_token(Lexer *lexer, Token *token)
 {
     skip_blanks_and_comment(lexer);
+    for (size_t length; (length = token_layout_length(here(lexer))) > 0;
+         skip_blanks_and_comment(lexer))
+        lexer->offset += length;
     *token = (Token){TOKEN_END, {lexer->source, lexer->offset, lexer->offset}, NULL};
     if (at_line_end(lexer))
         return true;
@@ -219,51 +222,47 @@ bool lexer_token(Lexer *lexer, Token *token)
     return scanned;
 }
 
-static char first_byte(Place place) { return place.source->text[place.start]; }
-
-static char closer_of(Place opener)
-{
-    return (char)(first_byte(opener) == '(' ? ')' : first_byte(opener) == '[' ? ']' : '}');
-}
-
-static bool fail_unclosed(Lexer *lexer, Place opener)
-{
-    fail_at(lexer->error, opener, "this bracket '%c' is never closed", first_byte(opener));
-    return suggest(lexer->error, "add the missing '%c'", closer_of(opener));
-}
-
 /* `open` is the stack of brackets. */
 static bool match_bracket(Lexer *lexer, GArray *open, const Token *token)
 {
     if (token->kind >= TOKEN_PARENTHESIS && token->kind <= TOKEN_BRACE)
-        g_array_append_val(open, token->place);
+        g_array_append_val(open, *token);
     if (token->kind != TOKEN_CLOSE)
         return true;
-    char closer = first_byte(token->place);
     if (open->len == 0) {
-        fail_at(lexer->error, token->place, "this bracket '%c' closes nothing", closer);
+        fail_at(lexer->error, token->place, "this bracket '%s' closes nothing", token->text);
         return suggest(lexer->error, "remove it, or add the bracket that it should close");
     }
-    Place opener = g_array_index(open, Place, open->len - 1);
+    Token opener = g_array_index(open, Token, open->len - 1);
     g_array_set_size(open, open->len - 1);
-    if (closer == closer_of(opener))
+    if (strcmp(token->text, opener.text) == 0)
         return true;
-    fail_at(lexer->error, opener, "this bracket '%c' is closed by '%c'", first_byte(opener),
-            closer);
-    return suggest(lexer->error, "add the missing '%c'; a range has square brackets: [0, inf]",
-                   closer_of(opener));
+    fail_at(lexer->error, opener.place, "this bracket '%s' is closed by '%s'",
+            place_brief(lexer->dag, opener.place), token->text);
+    return suggest(lexer->error, "add the missing '%s'; a range has square brackets: [0, inf]",
+                   opener.text);
+}
+
+/* No statement starts with a sign, so such a line can only continue the last. */
+static bool next_line_adds_a_term(Lexer lexer)
+{
+    Token token;
+    return lexer_find_statement(&lexer) && token_read_sign(&token, here(&lexer)) &&
+           (token.kind == TOKEN_PLUS || token.kind == TOKEN_MINUS);
 }
 
 GArray *lexer_statement(Lexer *lexer)
 {
     g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(Token));
-    g_autoptr(GArray) open = g_array_new(false, false, sizeof(Place));
+    g_autoptr(GArray) open = g_array_new(false, false, sizeof(Token));
     Token token, last = {TOKEN_END, {lexer->source, lexer->offset, lexer->offset}, NULL};
     for (;; last = token) {
         bool runs_on = last.kind > TOKEN_CLOSE;
         if (!lexer_token(lexer, &token))
             return NULL;
-        if (token.kind == TOKEN_END && (runs_on || open->len > 0) && lexer_find_statement(lexer)) {
+        if (token.kind == TOKEN_END &&
+            (runs_on || open->len > 0 || next_line_adds_a_term(*lexer)) &&
+            lexer_find_statement(lexer)) {
             if (!lexer_token(lexer, &token))
                 return NULL;
             if (!runs_on && token.kind == TOKEN_NAME && lexer->is_keyword(token.text))
@@ -276,8 +275,10 @@ GArray *lexer_statement(Lexer *lexer)
         g_array_append_val(tokens, token);
     }
     if (open->len > 0) {
-        fail_unclosed(lexer, g_array_index(open, Place, open->len - 1));
-        return NULL;
+        Token opener = g_array_index(open, Token, open->len - 1);
+        fail_at(lexer->error, opener.place, "this bracket '%s' is never closed",
+                place_brief(lexer->dag, opener.place));
+        return suggest(lexer->error, "add the missing '%s'", opener.text);
     }
     token = (Token){TOKEN_END, {lexer->source, last.place.end, last.place.end}, NULL};
     g_array_append_val(tokens, token);

@@ -1,47 +1,6 @@
 /* Cuts a case into statements and tokens. */
 #pragma once
-#include "case/source.h"
-
-typedef enum {
-    TOKEN_END, /* of the statement */
-    TOKEN_NAME,
-    TOKEN_NUMBER,
-    TOKEN_STRING,
-    TOKEN_SUPERSCRIPT, /* a raised integer */
-    TOKEN_TRANSPOSE,   /* a raised T */
-    TOKEN_CLOSE,       /* of the bracket that was opened last */
-    /* A statement runs on after each of the rest. */
-    TOKEN_PARENTHESIS,
-    TOKEN_SQUARE_BRACKET,
-    TOKEN_BRACE,
-    TOKEN_COMMA,
-    TOKEN_COLON,
-    TOKEN_ASSIGN,
-    TOKEN_TILDE,
-    TOKEN_DOTS,
-    TOKEN_PLUS,
-    TOKEN_MINUS,
-    TOKEN_TIMES,
-    TOKEN_CENTRE_DOT,
-    TOKEN_DIVIDE,
-    TOKEN_POWER,
-    TOKEN_EACH_TIMES,
-    TOKEN_EACH_DIVIDE,
-    TOKEN_EACH_POWER,
-    TOKEN_ROOT,
-    TOKEN_LESS,
-    TOKEN_AT_MOST,
-    TOKEN_EQUAL,
-    TOKEN_UNEQUAL,
-    TOKEN_AT_LEAST,
-    TOKEN_GREATER,
-} TokenKind;
-
-typedef struct {
-    TokenKind kind;
-    Place place;
-    const char *text; /* of a name, in Unicode's form NFKC; a number; a string, without quotes */
-} Token;
+#include "case/token.h"
 
 /* Set the first four members and leave the rest zero. */
 typedef struct {

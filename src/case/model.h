@@ -60,7 +60,8 @@ typedef struct {
 } Statement;
 
 typedef struct {
-    const char *path; /* as typed */
+    const char *path;     /* as typed */
+    const char *location; /* as opened */
     const char *sha256;
 } DataFile;
 

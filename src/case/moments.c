@@ -1,8 +1,8 @@
 /* moments {order: value, ...}: any law that has them. */
 #include "case/random.h"
 
-#include "case/evaluate.h"
 #include "case/limits.h"
+#include "case/settled.h"
 
 enum { ORDERS = CASE_MOMENT_LIMIT + 1 };
 

@@ -1,6 +1,7 @@
 /* The kinds of law that a `random` line can give. */
 #pragma once
 #include "case/reader.h"
+#include "law/distribution.h"
 
 /* random names ~ law */
 typedef struct {
@@ -11,9 +12,15 @@ typedef struct {
 } RandomLine;
 
 /* Each adds its laws and declares the names; false on bad input. */
+bool read_named_law(const RandomLine *line, const Distribution *distribution);
 bool read_finite_law(const RandomLine *line);
 bool read_moments_law(const RandomLine *line);
 bool read_data_law(const RandomLine *line); /* csv and libsvm */
+
+const Distribution *named_law_distribution(const char *name); /* by any of its names; or NULL */
+
+/* normal(0, 1) for N(0, 1), and the like where the meaning is clear; else `law` itself. */
+const Syntax *named_law_plain_form(const Reader *reader, const Syntax *law);
 
 /* New random variables for `name`, as in `reader_variables`. */
 Value *random_variables(Reader *reader, const Syntax *name, size_t rows, size_t columns,

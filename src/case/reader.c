@@ -1,7 +1,8 @@
 #include "case/reader.h"
 
-#include "case/evaluate.h"
 #include "case/limits.h"
+#include "case/outcomes.h"
+#include "case/settled.h"
 
 Site reader_site(Reader *reader, Place place)
 {
@@ -12,6 +13,11 @@ Site reader_site(Reader *reader, Place place)
 Laws reader_laws(const Reader *reader)
 {
     return (Laws){(const Law *)(void *)reader->laws->data, reader->laws->len};
+}
+
+Signs reader_signs(Reader *reader, Expr e)
+{
+    return outcome_signs(reader->dag, reader_laws(reader), e);
 }
 
 bool reader_declare(Reader *reader, Binding binding)
@@ -53,6 +59,11 @@ const Binding *reader_find(const Reader *reader, const Scope *scope, const char 
     return binding && binding->order < visible_count(scope) ? binding : NULL;
 }
 
+bool reader_declares(const Reader *reader, const Scope *scope, const char *name)
+{
+    return scope_find(scope, name) || reader_find(reader, scope, name);
+}
+
 bool reader_sees_loss(const Reader *reader, const Scope *scope)
 {
     return reader->loss && visible_count(scope) >= reader->declared_before_loss;
@@ -69,6 +80,22 @@ ExprList reader_parameters(Reader *reader, Place place)
             reader->dag, (const Expr *)(void *)reader->parameters->data, reader->parameters->len);
     }
     return reader->model.parameters;
+}
+
+ExprList reader_point(Reader *reader, const Value *value, Place place, bool fill, const char *what)
+{
+    size_t count = reader_parameters(reader, place).count;
+    if (count > 0 && value_count(value) != count && !(fill && value_is_scalar(value))) {
+        fail_at(reader->error, place, "%s is %s, but there %s %zu parameter%s", what,
+                value_shape_text(reader->dag, value), count == 1 ? "is" : "are", count,
+                count == 1 ? "" : "s");
+        suggest(reader->error, "give one entry for each parameter, in their order: [a, b]");
+        return (ExprList){0};
+    }
+    Expr *items = DAG_NEW(reader->dag, Expr, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = value_item(value, i).value;
+    return (ExprList){items, count};
 }
 
 Value *reader_variables(Reader *reader, const Syntax *name, Role role, size_t first, size_t rows,
@@ -92,16 +119,6 @@ Value *reader_variables(Reader *reader, const Syntax *name, Role role, size_t fi
     return value;
 }
 
-static bool read_size(Reader *reader, size_t *size, const Syntax *syntax)
-{
-    slong integer = 0;
-    if (!evaluate_integer(reader, NULL, &integer, syntax, "a size"))
-        return false;
-    *size = (size_t)integer;
-    return integer > 0 ||
-           fail_at(reader->error, syntax->place, "a size must be at least 1, not %ld", integer);
-}
-
 bool reader_declarator(Reader *reader, Declarator *declarator, const Syntax *syntax)
 {
     bool has_shape = syntax->kind == SYNTAX_INDEX;
@@ -112,7 +129,7 @@ bool reader_declarator(Reader *reader, Declarator *declarator, const Syntax *syn
                 place_brief(reader->dag, syntax->place));
         return suggest(reader->error, "a scalar is 'a', a vector 'w[4]' and a matrix 'W[2,3]'");
     }
-    return !has_shape ||
-           (read_size(reader, &declarator->rows, syntax->children[1]) &&
-            (syntax->count == 2 || read_size(reader, &declarator->columns, syntax->children[2])));
+    return !has_shape || (evaluate_size(reader, NULL, &declarator->rows, syntax->children[1]) &&
+                          (syntax->count == 2 ||
+                           evaluate_size(reader, NULL, &declarator->columns, syntax->children[2])));
 }

@@ -30,9 +30,10 @@ typedef struct {
     Overrides overrides;
     const Deadline *deadline;
     int64_t operations;
-    unsigned depth;
+    unsigned depth, test_depth; /* of `evaluate`, and of the tests of `if` */
 
-    GHashTable *names; /* of Binding */
+    GHashTable *names;       /* of Binding */
+    GHashTable *definitions; /* of the built-in functions that have been parsed, as Binding */
     GArray *parameters, *laws, *data_files, *statements, *curves;
     GHashTable *settings_used; /* items of `overrides.settings` */
     size_t random_count;
@@ -49,6 +50,8 @@ Site reader_site(Reader *reader, Place place);
 
 Laws reader_laws(const Reader *reader); /* so far; valid until the next is added */
 
+Signs reader_signs(Reader *reader, Expr e); /* `outcome_signs` under those laws */
+
 /* Fails if the name is taken. */
 bool reader_declare(Reader *reader, Binding binding);
 
@@ -56,11 +59,17 @@ bool reader_declare(Reader *reader, Binding binding);
 const Value *scope_find(const Scope *scope, const char *name);
 const Binding *reader_find(const Reader *reader, const Scope *scope, const char *name);
 
+/* Whether either of those has the name. */
+bool reader_declares(const Reader *reader, const Scope *scope, const char *name);
+
 /* Whether f, F, g and F_star have a meaning in the scope. */
 bool reader_sees_loss(const Reader *reader, const Scope *scope);
 
 /* All parameters, for the text at `place`; none may be declared after this. Empty on error. */
 ExprList reader_parameters(Reader *reader, Place place);
+
+/* One expression for each parameter; `fill` lets a scalar stand for all. Empty on error. */
+ExprList reader_point(Reader *reader, const Value *value, Place place, bool fill, const char *what);
 
 /* Variables called `name`, name[1], ... or name[1,1], ..., numbered from `first`. `signs` has one
  * item for each, or is NULL for any sign. */

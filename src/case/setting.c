@@ -1,15 +1,9 @@
-/* The statements that give one part of the model: the loss, its gradient, the balls and the steps.
- */
+/* The statements that give one part of the model: loss, gradient, balls, steps and curves. */
 #include "case/statement.h"
 
 #include "case/evaluate.h"
 #include "case/limits.h"
-
-static const Syntax *whole_expression(Parser *parser)
-{
-    const Syntax *syntax = parse_expression(parser);
-    return syntax && parser_finish(parser) ? syntax : NULL;
-}
+#include "case/settled.h"
 
 /* `1, 2` stands for [1, 2]. */
 static const Syntax *whole_list(Parser *parser)
@@ -31,7 +25,7 @@ static const ExprTraits sample_traits = HAS_PARAMETER | HAS_RANDOM | HAS_EXPECT 
 
 bool read_loss(Reader *reader, Parser *parser)
 {
-    const Syntax *syntax = whole_expression(parser);
+    const Syntax *syntax = parse_to_end(parser);
     if (!syntax && parser->next->kind == TOKEN_ASSIGN)
         suggest(reader->error, "write the formula alone, as in 'loss (theta - Z)^2'");
     const Value *value = syntax ? evaluate_scalar(reader, NULL, syntax, "the loss") : NULL;
@@ -44,41 +38,22 @@ bool read_loss(Reader *reader, Parser *parser)
     return reader->loss && keep_domain(reader, &reader->model.loss_domain, value, syntax->place);
 }
 
-/* One expression for each parameter; `fill` lets a scalar stand for all of them. */
-static bool as_point(Reader *reader, ExprList *point, const Value *value, Place place, bool fill,
-                     const char *what)
-{
-    size_t count = reader_parameters(reader, place).count;
-    if (count == 0)
-        return false;
-    if (value_count(value) != count && !(fill && value_is_scalar(value))) {
-        fail_at(reader->error, place, "%s is %s, but there %s %zu parameter%s", what,
-                value_shape_text(reader->dag, value), count == 1 ? "is" : "are", count,
-                count == 1 ? "" : "s");
-        return suggest(reader->error, "give one entry for each parameter, in their order: [a, b]");
-    }
-    Expr *items = DAG_NEW(reader->dag, Expr, count);
-    for (size_t i = 0; i < count; i++)
-        items[i] = value_item(value, i).value;
-    *point = (ExprList){items, count};
-    return true;
-}
-
 bool read_gradient(Reader *reader, Parser *parser)
 {
-    const Syntax *syntax = whole_expression(parser);
+    const Syntax *syntax = parse_to_end(parser);
     const Value *value = syntax ? evaluate(reader, NULL, syntax) : NULL;
     if (!value)
         return false;
     if (!value_holds_only(reader, value, sample_traits, NULL, syntax->place, "a gradient line"))
         return suggest(reader->error, "the gradient of the loss is grad(f)");
-    return as_point(reader, &reader->model.gradient, value, syntax->place, false, "the gradient") &&
+    reader->model.gradient = reader_point(reader, value, syntax->place, false, "the gradient");
+    return reader->model.gradient.count > 0 &&
            keep_domain(reader, &reader->model.gradient_domain, value, syntax->place);
 }
 
 bool read_batch(Reader *reader, Parser *parser)
 {
-    const Syntax *syntax = whole_expression(parser);
+    const Syntax *syntax = parse_to_end(parser);
     slong size = 0;
     if (!syntax || !evaluate_integer(reader, NULL, &size, syntax, "the batch size"))
         return false;
@@ -88,7 +63,7 @@ bool read_batch(Reader *reader, Parser *parser)
 
 static const Value *rationals(Reader *reader, const Syntax *syntax, const char *what)
 {
-    const Value *value = syntax ? evaluate_settled(reader, NULL, syntax, 0, what) : NULL;
+    const Value *value = evaluate_constant(reader, syntax, what);
     for (size_t i = 0; value && i < value_count(value); i++) {
         if (!expr_is_rational(value->items[i].value)) {
             fail_at(reader->error, syntax->place, "%s must be rational", what);
@@ -100,7 +75,7 @@ static const Value *rationals(Reader *reader, const Syntax *syntax, const char *
 
 bool read_alpha(Reader *reader, Parser *parser)
 {
-    const Syntax *syntax = whole_expression(parser);
+    const Syntax *syntax = parse_to_end(parser);
     const Value *value = rationals(reader, syntax, "alpha");
     if (!value)
         return false;
@@ -129,8 +104,9 @@ bool read_center(Reader *reader, Parser *parser)
 {
     const Syntax *syntax = whole_list(parser);
     const Value *value = rationals(reader, syntax, "the centre");
-    return value &&
-           as_point(reader, &reader->model.center, value, syntax->place, true, "the centre");
+    if (value)
+        reader->model.center = reader_point(reader, value, syntax->place, true, "the centre");
+    return reader->model.center.count > 0;
 }
 
 bool read_radius(Reader *reader, Parser *parser)
@@ -155,8 +131,10 @@ bool read_radius(Reader *reader, Parser *parser)
 bool read_start(Reader *reader, Parser *parser)
 {
     const Syntax *syntax = whole_list(parser);
-    const Value *value = syntax ? evaluate_settled(reader, NULL, syntax, 0, "the start") : NULL;
-    return value && as_point(reader, &reader->model.start, value, syntax->place, true, "the start");
+    const Value *value = evaluate_constant(reader, syntax, "the start");
+    if (value)
+        reader->model.start = reader_point(reader, value, syntax->place, true, "the start");
+    return reader->model.start.count > 0;
 }
 
 /* A function of `symbol` alone. Only a constant of the same name hides the symbol. */
@@ -168,7 +146,7 @@ static const Value *function_of(Reader *reader, Expr symbol, const Syntax *synta
     const Binding *declared = reader_find(reader, NULL, symbol->name);
     bool hidden =
         declared && declared->value && !expr_has(declared->value->items[0].value, HAS_VARIABLE);
-    Scope scope = {symbol->name, value_of_scalar(&site, (Scalar){symbol, {0}}), NULL, 0};
+    Scope scope = {symbol->name, value_of_expr(&site, symbol), NULL, 0};
     const Value *value = scope.value ? evaluate(reader, hidden ? NULL : &scope, syntax) : NULL;
     return value && value_holds_only(reader, value, 0, symbol, syntax->place, what) ? value : NULL;
 }
@@ -196,7 +174,7 @@ static bool keep_diagonal(Reader *reader, const Value *matrix, Place place)
 
 bool read_step(Reader *reader, Parser *parser)
 {
-    const Syntax *syntax = whole_expression(parser);
+    const Syntax *syntax = parse_to_end(parser);
     const Value *value = function_of(reader, reader->model.k, syntax, "a step");
     if (!value)
         return false;
@@ -211,8 +189,9 @@ bool read_curve(Reader *reader, Parser *parser)
 {
     const Syntax *syntax = whole_list(parser);
     const Value *value = function_of(reader, reader->model.t, syntax, "a curve");
-    ExprList curve;
-    if (!value || !as_point(reader, &curve, value, syntax->place, false, "the curve"))
+    ExprList curve =
+        value ? reader_point(reader, value, syntax->place, false, "the curve") : (ExprList){0};
+    if (curve.count == 0)
         return false;
     g_array_append_val(reader->curves, curve);
     return reader->curves->len <= CASE_LIST_LIMIT ||

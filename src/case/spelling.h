@@ -1,6 +1,6 @@
 /* What a user probably meant by a word that is not known. */
 #pragma once
-#include "case/reader.h"
+#include "base/error.h"
 
 /* Starts as {word}. After the offers, `nearest` is a candidate that is close to it, or NULL. */
 typedef struct {
@@ -16,10 +16,9 @@ typedef struct {
     const char *fix;
 } Synonym;
 
+const char *synonym_fix(const Synonym *synonyms, const char *word); /* or NULL */
+
 /* Gives the error a fix: that of a synonym (the list may be NULL), or else the nearest candidate,
  * or else `otherwise` (which may be NULL). Returns NULL. */
 void *spelling_suggest(Error *error, const Spelling *spelling, const Synonym *synonyms,
                        const char *otherwise);
-
-/* Reports a name or a function that has no meaning in the scope. Returns NULL. */
-void *fail_unknown_name(Reader *reader, const Scope *scope, const Syntax *name);

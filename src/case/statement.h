@@ -11,6 +11,9 @@ StatementReader read_step, read_start, read_curve;
 StatementReader read_claim, read_condition;
 StatementReader read_expect; /* after `finish_statements` */
 
+/* Reads every line, but only adds the parser of an `expect` line to `postponed`. */
+bool read_lines(Reader *reader, const Source *source, GArray *postponed);
+
 /* Sets the model's statements: the built-in ones, then those that were read. */
 void finish_statements(Reader *reader);
 

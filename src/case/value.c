@@ -33,6 +33,8 @@ Value *value_of_scalar(const Site *site, Scalar scalar)
     return value;
 }
 
+Value *value_of_expr(const Site *site, Expr e) { return value_of_scalar(site, scalar_of(e)); }
+
 Value *value_of_list(const Site *site, ExprList list)
 {
     Value *value = value_new(site, list.count, 1);
@@ -108,7 +110,9 @@ static bool unite(const Site *site, Domain *united, const Scalar *operands, size
 
 Scalar scalar_from(const Site *site, Expr value, const Scalar *operands, size_t count)
 {
-    Scalar result = {value, {0}};
+    Scalar result = scalar_of(value);
+    for (size_t i = 0; i < count; i++)
+        result.averaged |= operands[i].averaged;
     for (size_t i = 0; i < count; i++) {
         Domain domain = operands[i].domain;
         if (result.domain.count == 0) {
@@ -125,7 +129,7 @@ Scalar scalar_from(const Site *site, Expr value, const Scalar *operands, size_t 
 static Scalar with_requirement(const Site *site, Scalar scalar, Requirement requirement)
 {
     if (requirement.value->kind == EXPR_FAILED)
-        return (Scalar){requirement.value, {0}};
+        return scalar_of(requirement.value);
     Requirement *item = DAG_NEW(site->dag, Requirement, 1);
     *item = requirement;
     return scalar_from(site, scalar.value, (Scalar[]){scalar, {.domain = {item, 1}}}, 2);

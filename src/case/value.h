@@ -8,7 +8,19 @@
 typedef struct {
     Expr value;
     Domain domain;
+    /* Some random requirement was made under an expectation. It speaks of another draw than the
+     * random variables outside, so it must not be tied to a random test or point. */
+    bool averaged;
 } Scalar;
+
+static inline Scalar scalar_of(Expr value) { return (Scalar){.value = value}; }
+
+/* `value`, defined where `scalar` is. */
+static inline Scalar scalar_with(Scalar scalar, Expr value)
+{
+    scalar.value = value;
+    return scalar;
+}
 
 /* A scalar is 1 by 1, and a vector has one column. The DAG owns it. */
 typedef struct {
@@ -16,8 +28,7 @@ typedef struct {
     Scalar items[]; /* row by row */
 } Value;
 
-/* Where values are built. Functions that take a site return NULL or false after setting the error.
- */
+/* Where values are built. A function of a site that returns NULL or false has set the error. */
 typedef struct {
     Dag *dag;
     Error *error;
@@ -34,7 +45,10 @@ bool site_spend(const Site *site, size_t operations);
 
 Value *value_new(const Site *site, size_t rows, size_t columns);
 Value *value_of_scalar(const Site *site, Scalar scalar);
-Value *value_of_list(const Site *site, ExprList list); /* a vector that is defined everywhere */
+
+/* Each is defined everywhere. */
+Value *value_of_expr(const Site *site, Expr e);
+Value *value_of_list(const Site *site, ExprList list); /* a vector */
 
 static inline size_t value_count(const Value *value) { return value->rows * value->columns; }
 static inline bool value_is_scalar(const Value *value) { return value_count(value) == 1; }

@@ -1,5 +1,6 @@
 /* Data files: every form of column, and files as people save them. */
-#include "case/support.h"
+#include "support/cases.h"
+#include "support/suite.h"
 
 #include "expr/print.h"
 #include "expr/transform.h"
@@ -59,6 +60,7 @@ static const Example readable[] = {
     {"0.5,1,1200\n-2.25,-1,3\n", "y = column(2), x = rest, header = \"no\"", ROWS},
     {"id,y,a,b\n\xE9,1,0.5,1200\n,-1,-2.25,3\n", "y = “y”, x = rest except [\"id\"]", ROWS},
     {"\xE9,a,b\n1,0.5,1200\n-1,-2.25,3\n", "y = \"é\", x = rest, encoding = \"latin1\"", ROWS},
+    {"X,y\n2,1\n", "", "[1, 2]"},
     {"y,a\n1e-30,123456789012345678901.5\n1,-1\n", PLAIN,
      "[1e-30, 246913578024691357803/2][1, -1]"},
     {"s,c,a\nu,L,1\nv,M,2\nu,H,3\nv,M,4\n", "y = \"s\" == \"v\", x = [onehot(\"c\"), rest]",
@@ -98,6 +100,9 @@ static const Example unreadable[] = {
     {"1,2\ny,a\n3,4\n", PLAIN, "skip = 1"},
     {"1,2\n3,4\n", "y = column(1), x = rest", "header = \"no\""},
     {",y,a\nr,1,2\ns,3,4\nTotal,4,6\n", PLAIN, "footer = 1"},
+    {"id,y,a\nr,1,2\nTotal,1,\n", "y = \"y\", x = \"a\"", "footer = 1"},
+    {"y,a\n1,#DIV/0!\n", PLAIN, "correct the cell"},
+    {"y,a\n1,\"1,250.5\"\n", PLAIN, "add thousands"},
     {"y,,a\n1,2,3\n", PLAIN, "column 2 of"},
     {"y,a,y\n1,2,3\n", PLAIN, "several columns \"y\""},
     {"label,a\n1,2\n", "y = \"lable\", x = rest", "did you mean 'label'?"},

@@ -1,1 +1,1 @@
-test_sources += files('data.c', 'errors.c', 'expressions.c', 'statements.c', 'support.c')
+test_sources += files('data.c', 'errors.c', 'expressions.c', 'notation.c', 'statements.c')

@@ -1,5 +1,6 @@
 /* What each statement puts in the model. */
-#include "case/support.h"
+#include "support/cases.h"
+#include "support/suite.h"
 
 #include "expr/print.h"
 #include "law/distribution.h"
@@ -113,6 +114,14 @@ START_TEST(arguments_may_fail_on_a_null_set)
 }
 END_TEST
 
+START_TEST(arguments_are_checked_as_one_fraction)
+{
+    const char *form = "param x\nloss x\nrandom B ~ poisson(1)\nrandom Z ~ bernoulli(%s)";
+    ck_assert_uint_eq(test_model(test_printf(form, "B/(B + 1)"))->laws.count, 2);
+    assert_refused(test_printf(form, "2*B/(B + 1)"), NULL, "may fail");
+}
+END_TEST
+
 START_TEST(many_outcomes_become_a_table)
 {
     g_autoptr(GString) text = g_string_new("param x\nloss x\nrandom Z ~ finite {");
@@ -167,6 +176,7 @@ TEST_SUITE(case_statements)
     tcase_add_test(tests, laws_give_signs_and_drop_impossible_outcomes);
     tcase_add_test(tests, arguments_are_checked_outcome_by_outcome);
     tcase_add_test(tests, arguments_may_fail_on_a_null_set);
+    tcase_add_test(tests, arguments_are_checked_as_one_fraction);
     tcase_add_test(tests, many_outcomes_become_a_table);
     tcase_add_loop_test(tests, moments_must_have_a_law, 0, G_N_ELEMENTS(moments));
 }

@@ -17,3 +17,8 @@ const Conclusion *test_conclusion(const char *text, const char *name);
 
 /* The path of a temporary file with these contents. */
 const char *test_file(const char *contents);
+
+/* Fails the test unless the case is refused, with `expected` in the rendered error. */
+void assert_refused(const char *text, const Overrides *overrides, const char *expected);
+
+const char *test_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);

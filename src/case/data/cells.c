@@ -193,7 +193,8 @@ static void note_summary(Summaries *summaries, const Sheet *sheet)
 
 static bool check_summaries(const Summaries *summaries, const Sheet *sheet)
 {
-    if (sheet->options.has_footer || summaries->count > MOST_SUMMARIES || summaries->last_row != sheet->row)
+    if (sheet->options.has_footer || summaries->count > MOST_SUMMARIES ||
+        summaries->last_row != sheet->row)
         return true;
     fail_at(sheet->error, sheet_place(sheet, summaries->offset),
             "row %zu, the last, may be a summary and no data", sheet->row);

@@ -51,11 +51,11 @@ static bool read_contents(Contents *contents, const RandomLine *line, const char
 }
 
 /* Records the file in the model, and frees the rest. */
-static void finish_contents(Contents *contents, const RandomLine *line)
+static void finish_contents(Contents *contents, const RandomLine *line, const char *path)
 {
     if (contents->is_hashing)
         pthread_join(contents->hasher, NULL);
-    DataFile file = {line->law->children[0]->text,
+    DataFile file = {line->law->children[0]->text, path,
                      dag_adopt(line->reader->dag, contents->digest, g_free)};
     g_array_append_val(line->reader->data_files, file);
     g_free(contents->bytes);
@@ -117,6 +117,6 @@ bool read_data_law(const RandomLine *line)
     }
     bool is_read = picks && cells_read(cells, &sheet, reader->deadline);
     sheet_close(&sheet);
-    finish_contents(&contents, line);
+    finish_contents(&contents, line, sheet.path);
     return is_read && features_declare(line, &sheet, cells, picks);
 }

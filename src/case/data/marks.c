@@ -67,7 +67,8 @@ static bool fail_not_a_number(const Sheet *sheet, size_t column)
     const char *name = field_shown(sheet->dag, field_of(sheet->header[column]));
     sheet_fail(sheet, column, "\"%s\" is not a number", shown);
     const char *unsigned_text = shown + strspn(shown, "+-");
-    if (g_ascii_isdigit(*unsigned_text) && !unsigned_text[strspn(unsigned_text, "0123456789., '’\u00A0\u202F")])
+    if (g_ascii_isdigit(*unsigned_text) &&
+        !unsigned_text[strspn(unsigned_text, "0123456789., '’\u00A0\u202F")])
         return suggest(sheet->error, "say how digits are grouped: add thousands = \",\" to "
                                      "csv(...), or \".\", or \" \"");
     if (strpbrk(shown, "0123456789") && !g_ascii_isalpha(*shown) && *shown != '#')

@@ -1,7 +1,7 @@
 #include "case/data/options.h"
 
-#include "case/evaluate.h"
 #include "case/limits.h"
+#include "case/settled.h"
 #include "case/spelling.h"
 
 typedef enum {
@@ -26,7 +26,10 @@ typedef struct {
 } Option;
 
 static const Option all_options[OPTION_COUNT] = {
-    [OPTION_DELIMITER] = {"delimiter", "csv", TAKES_CHOICE, {",", ";", "tab", "\\t", "\t", "|", " ", ":"}},
+    [OPTION_DELIMITER] = {"delimiter",
+                          "csv",
+                          TAKES_CHOICE,
+                          {",", ";", "tab", "\\t", "\t", "|", " ", ":"}},
     [OPTION_DECIMAL] = {"decimal", "csv", TAKES_CHOICE, {".", ","}},
     [OPTION_THOUSANDS] = {"thousands", "csv", TAKES_CHOICE, {",", ".", " ", "'", "’"}},
     [OPTION_HEADER] = {"header", "csv", TAKES_CHOICE, {"yes", "no"}},
@@ -84,7 +87,8 @@ static bool read_option(const RandomLine *line, Given *given, const Syntax *synt
             continue;
         if (strcmp(option->name, syntax->text) == 0) {
             given[i].syntax = syntax->children[0];
-            return (option->takes == TAKES_COUNT ? read_count : read_text)(reader, &given[i], option);
+            return (option->takes == TAKES_COUNT ? read_count : read_text)(reader, &given[i],
+                                                                           option);
         }
         spelling_offer(&spelling, option->name);
     }
@@ -114,9 +118,11 @@ static DataOptions options_of(const Given *given)
         .features = given[OPTION_FEATURES].count,
     };
     if (given[OPTION_HEADER].syntax)
-        options.header = g_str_equal(text_of(given[OPTION_HEADER]), "yes") ? HEADER_PRESENT : HEADER_ABSENT;
+        options.header =
+            g_str_equal(text_of(given[OPTION_HEADER]), "yes") ? HEADER_PRESENT : HEADER_ABSENT;
     if (given[OPTION_LABELS].syntax)
-        options.labels = g_str_equal(text_of(given[OPTION_LABELS]), "exact") ? LABELS_EXACT : LABELS_LOOSE;
+        options.labels =
+            g_str_equal(text_of(given[OPTION_LABELS]), "exact") ? LABELS_EXACT : LABELS_LOOSE;
     return options;
 }
 

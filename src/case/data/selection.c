@@ -1,7 +1,7 @@
 #include "case/data/selection.h"
 
-#include "case/evaluate.h"
 #include "case/limits.h"
+#include "case/settled.h"
 #include "case/spelling.h"
 
 enum { LISTED_COLUMNS = 12 };

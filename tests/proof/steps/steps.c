@@ -1,5 +1,6 @@
 /* Properties 1 to 4, S and the theorems. */
-#include "case/support.h"
+#include "support/cases.h"
+#include "support/suite.h"
 
 #include "proof/steps/schedule.h"
 #include "search/strategy.h"

@@ -1,5 +1,5 @@
 /* Names and functions that speak of the model: its loss, expectations and derivatives. */
-#include "case/builtin.h"
+#include "case/builtin/builtin.h"
 
 #include "case/arithmetic.h"
 #include "expr/print.h"
@@ -14,7 +14,7 @@ static const Value *all_parameters(const Call *call)
 static const Value *alpha(const Call *call)
 {
     call->reader->used_alpha = true;
-    return value_of_scalar(&call->site, (Scalar){call->reader->model.alpha, {0}});
+    return value_of_expr(&call->site, call->reader->model.alpha);
 }
 
 static const Value *mean_of(const Site *site, const Value *value)
@@ -22,8 +22,11 @@ static const Value *mean_of(const Site *site, const Value *value)
     Value *mean = value_new(site, value->rows, value->columns);
     for (size_t i = 0; mean && i < value_count(value); i++) {
         Scalar item = value->items[i];
+        for (size_t j = 0; j < item.domain.count; j++)
+            item.averaged |= item.domain.items[j].signs != SIGNS_ANY &&
+                             expr_has(item.domain.items[j].value, HAS_RANDOM);
         mean->items[i] =
-            scalar_partial(site, (Scalar){expr_expect(site->dag, item.value), item.domain});
+            scalar_partial(site, scalar_with(item, expr_expect(site->dag, item.value)));
     }
     return mean;
 }
@@ -35,7 +38,7 @@ static const Value *mean(const Call *call) { return mean_of(&call->site, call->a
 static const Value *infimum(const Call *call)
 {
     call->reader->used_infimum = true;
-    return value_of_scalar(&call->site, (Scalar){call->reader->model.f_star, {0}});
+    return value_of_expr(&call->site, call->reader->model.f_star);
 }
 
 /* Its domain comes with its value, when the leaves are resolved. */
@@ -47,16 +50,14 @@ static const Value *stochastic_gradient(const Call *call)
     for (size_t i = 0; result && i < count; i++) {
         const char *name = count == 1 ? "g" : dag_printf(site->dag, "g[%zu]", i + 1);
         Expr leaf = expr_variable(site->dag, ROLE_GRADIENT, i, name, SIGNS_ANY);
-        result->items[i] = scalar_partial(site, (Scalar){leaf, {0}});
+        result->items[i] = scalar_partial(site, scalar_of(leaf));
     }
     return result;
 }
 
 static const Value *variance(const Call *call)
 {
-    const Value *sides[] = {call->arguments[0], mean(call)};
-    const Value *centred =
-        sides[1] ? value_sum(&call->site, sides, (bool[]){false, true}, 2) : NULL;
+    const Value *centred = value_difference(&call->site, call->arguments[0], mean(call));
     const Value *square = centred ? value_dot(&call->site, centred, centred) : NULL;
     return square ? mean_of(&call->site, square) : NULL;
 }
@@ -66,9 +67,9 @@ static Scalar without_poles(const Site *site, GHashTable *known, Expr e)
 {
     const Scalar *found = g_hash_table_lookup(known, e);
     if (found || !expr_has(e, HAS_SINGULARITY))
-        return found ? *found : (Scalar){e, {0}};
+        return found ? *found : scalar_of(e);
     if (!site_spend(site, e->count))
-        return (Scalar){expr_failed(site->dag), {0}};
+        return scalar_of(expr_failed(site->dag));
     g_autofree Scalar *parts = g_new(Scalar, e->count + 1);
     g_autofree Requirement *poles = g_new(Requirement, e->count);
     size_t pole_count = 0;
@@ -84,7 +85,8 @@ static Scalar without_poles(const Site *site, GHashTable *known, Expr e)
                               dag_printf(site->dag, "the chain rule divides by %s",
                                          expr_text(site->dag, e->operands[i]))};
     }
-    parts[e->count] = (Scalar){e, domain_join(site->dag, (Domain){0}, (Domain){poles, pole_count})};
+    parts[e->count] =
+        (Scalar){.domain = domain_join(site->dag, (Domain){0}, (Domain){poles, pole_count})};
     Scalar result = scalar_from(site, e, parts, e->count + 1);
     g_hash_table_insert(known, (void *)e, g_memdup2(&result, sizeof result));
     return result;
@@ -101,7 +103,7 @@ static Scalar formal_derivative(const Site *site, Scalar body, Expr parameter)
 static Scalar derivative(const Site *site, Scalar body, Expr parameter, bool formal)
 {
     if (!site_spend(site, 1))
-        return (Scalar){expr_failed(site->dag), {0}};
+        return scalar_of(expr_failed(site->dag));
     if (formal && !expr_has(body.value, HAS_EXPECT | HAS_PENDING))
         return formal_derivative(site, body, parameter);
     body.value = expr_pending_derivative(site->dag, body.value, parameter);
@@ -155,6 +157,14 @@ static Expr at_point(Dag *dag, Expr e, ExprList parameters, ExprList point)
     return expr_substitute(dag, e, parameters, point);
 }
 
+/* That a random requirement fails with probability 0, as one that is not random. */
+static Requirement with_own_draw(Dag *dag, Requirement requirement)
+{
+    Expr fails = expr_if(dag, requirement.value, requirement.signs, expr_integer(dag, 0),
+                         expr_integer(dag, 1));
+    return (Requirement){expr_expect(dag, fails), SIGNS_ZERO, FAILURE_UNKNOWN, requirement.reason};
+}
+
 /* The scalar and its requirements, at the point. What must exist and is still in sight needs no
  * requirement of its own. */
 static Scalar scalar_at(const Site *site, Scalar body, ExprList parameters, ExprList point)
@@ -163,36 +173,35 @@ static Scalar scalar_at(const Site *site, Scalar body, ExprList parameters, Expr
     Domain domain = {0};
     if (!single || !value_domain(site, &domain, &single, 1) ||
         !site_spend(site, (domain.count + 1) * point.count))
-        return (Scalar){expr_failed(site->dag), {0}};
+        return scalar_of(expr_failed(site->dag));
     Requirement *moved = DAG_NEW(site->dag, Requirement, domain.count);
+    bool may_capture = false;
+    for (size_t i = 0; body.averaged && i < point.count; i++)
+        may_capture |= expr_has(point.items[i], HAS_RANDOM);
     for (size_t i = 0; i < domain.count; i++) {
         moved[i] = domain.items[i];
+        if (may_capture && moved[i].signs != SIGNS_ANY && expr_has(moved[i].value, HAS_RANDOM) &&
+            expr_has(moved[i].value, HAS_PARAMETER))
+            moved[i] = with_own_draw(site->dag, moved[i]);
         moved[i].value = at_point(site->dag, moved[i].value, parameters, point);
     }
     Expr value = at_point(site->dag, body.value, parameters, point);
-    return scalar_partial(site, (Scalar){value, {moved, domain.count}});
+    return scalar_partial(site, (Scalar){value, {moved, domain.count}, body.averaged});
 }
 
 static const Value *at(const Call *call)
 {
     const Site *site = &call->site;
     const Value *body = call->arguments[0], *given = call->arguments[1];
-    ExprList parameters = reader_parameters(call->reader, site->place);
-    if (parameters.count == 0)
+    ExprList point =
+        reader_point(call->reader, given, call->syntax->children[1]->place, true, "the point");
+    if (point.count == 0)
         return NULL;
-    if (value_count(given) != parameters.count && !value_is_scalar(given))
-        return fail_at(site->error, call->syntax->children[1]->place,
-                       "the point must have %zu coordinates, not %zu", parameters.count,
-                       value_count(given));
-    Expr *coordinates = DAG_NEW(site->dag, Expr, parameters.count);
-    for (size_t i = 0; i < parameters.count; i++)
-        coordinates[i] = value_item(given, i).value;
-    Scalar whole_point = scalar_from(site, coordinates[0], given->items, value_count(given));
+    Scalar whole_point = scalar_from(site, point.items[0], given->items, value_count(given));
 
     Value *result = value_new(site, body->rows, body->columns);
     for (size_t i = 0; result && i < value_count(body); i++) {
-        Scalar moved =
-            scalar_at(site, body->items[i], parameters, (ExprList){coordinates, parameters.count});
+        Scalar moved = scalar_at(site, body->items[i], call->reader->model.parameters, point);
         result->items[i] = scalar_from(site, moved.value, (Scalar[]){whole_point, moved}, 2);
     }
     return result;

@@ -2,7 +2,10 @@
 #pragma once
 #include "case/reader.h"
 
+typedef struct Builtin Builtin;
+
 typedef struct {
+    const Builtin *builtin;
     Reader *reader;
     const Scope *scope;
     const Syntax *syntax;
@@ -16,20 +19,27 @@ typedef enum {
     BUILTIN_AFTER_LOSS, /* has a meaning only after the `loss` line */
 } BuiltinKind;
 
-typedef struct {
+struct Builtin {
     const char *name;
     size_t least, most; /* arguments; a name that is no function has none */
     const char *usage;
     const Value *(*apply)(const Call *call);
     BuiltinKind kind;
-} Builtin;
+};
 
 /* Each ends with a row that has no name, and the list of tables with NULL. */
-extern const Builtin scalar_builtins[], array_builtins[], model_builtins[];
+extern const Builtin scalar_builtins[], choice_builtins[], array_builtins[], norm_builtins[],
+    model_builtins[], defined_builtins[];
 extern const Builtin *const builtin_tables[];
 
-const Builtin *builtin_named(const char *name); /* or NULL */
-const Builtin *builtin_find(const Reader *reader, const Scope *scope,
-                            const char *name); /* in sight */
+/* Each is NULL if there is none; the second also if it has no meaning yet in the scope. */
+const Builtin *builtin_named(const char *name);
+const Builtin *builtin_find(const Reader *reader, const Scope *scope, const char *name);
+
+bool builtin_is_of_one_scalar(const Builtin *builtin); /* or of none, as pi is */
+
+bool call_has_square_matrix(const Call *call); /* as its first argument; if not, sets the error */
+
+/* NULL on bad input, with the error set. */
 const Value *builtin_call(Reader *reader, const Scope *scope, const Builtin *builtin,
                           const Syntax *syntax);
