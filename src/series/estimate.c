@@ -114,3 +114,29 @@ Signs eventual_signs(Expander *expander, Expr e)
         return coefficient_signs(expander, estimate->coefficient);
     return known ? known : SIGNS_ANY;
 }
+
+bool common_scale(const Scale **top, Expr *coefficients, Expander *expander, const Expr *items,
+                  size_t count)
+{
+    bool found = false;
+    *top = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Estimate *estimate = estimate_of(expander, items[i]);
+        if (!estimate)
+            return false;
+        if (!estimate->zero &&
+            (!found || scales_compare(expander, estimate->scale, *top) == SIGNS_POSITIVE)) {
+            *top = estimate->scale;
+            found = true;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Estimate *estimate = estimate_of(expander, items[i]);
+        Signs order =
+            estimate->zero ? SIGNS_NEGATIVE : scales_compare(expander, estimate->scale, *top);
+        if (order != SIGNS_NEGATIVE && order != SIGNS_ZERO)
+            return false;
+        coefficients[i] = order == SIGNS_ZERO ? estimate->coefficient : expander->zero;
+    }
+    return true;
+}

@@ -37,6 +37,8 @@ void expander_set_laws(Expander *expander, Laws laws, const Deadline *deadline)
     expander->deadline = deadline;
 }
 
+void expander_set_closer(Expander *expander, Closer closer) { expander->closer = closer; }
+
 int64_t expander_work(const Expander *expander) { return expander->work; }
 
 void expander_limit_questions(Expander *expander, int64_t work)

@@ -58,13 +58,23 @@ typedef struct {
 
 enum { QUESTION_WORK = 150000, RANGE_PRECISION = 64 };
 
-typedef enum { MEMO_FORM, MEMO_ESTIMATE, MEMO_SIGNS, MEMO_PEAK, MEMO_COUNT } Memo;
+typedef enum {
+    MEMO_FORM,
+    MEMO_ESTIMATE,
+    MEMO_SIGNS,
+    MEMO_PEAK,
+    MEMO_WEIGHT,
+    MEMO_COMPOSITE,
+    MEMO_LIMIT,
+    MEMO_COUNT,
+} Memo;
 
 struct Expander {
     Dag *dag;
     Expr t, zero, one;
     bool integers;
     Laws laws;
+    Closer closer;
     const Deadline *deadline;
     Level *slowest;
     GHashTable *memos[MEMO_COUNT], *expansions, *atoms;
@@ -112,6 +122,9 @@ const Level *level_of_exponential(Expander *expander, const Form *argument);
 Signs exponents_compare(Expander *expander, Expr a, Expr b);
 Signs scales_compare(Expander *expander, const Scale *a, const Scale *b);
 Expr scale_expr(Expander *expander, const Scale *scale);
+/* Sets `product` to a b^power, for a constant power. */
+bool scale_multiply(const Scale **product, Expander *expander, const Scale *a, const Scale *b,
+                    Expr power);
 
 /* form.c, and the files that it calls: these give an expression that is eventually equal to `e`. */
 const Form *form_of(Expander *expander, Expr e);
@@ -138,6 +151,9 @@ bool estimate_is_sharp(Expander *expander, const Estimate *estimate);
 bool estimate_is_bounded(Expander *expander, const Estimate *estimate);
 Expr estimate_expr(Expander *expander, const Scale *scale, Expr coefficient); /* with a new o(1) */
 Signs eventual_signs(Expander *expander, Expr e);
+/* Writes each item as top * (coefficients[i] + o(1)), with `top` the largest of their scales. */
+bool common_scale(const Scale **top, Expr *coefficients, Expander *expander, const Expr *items,
+                  size_t count);
 
 /* expand.c */
 const Expansion *expansion_of(const Ring *ring, Expr e);

@@ -116,3 +116,25 @@ Expr scale_expr(Expander *expander, const Scale *scale)
     }
     return product;
 }
+
+bool scale_multiply(const Scale **product, Expander *expander, const Scale *a, const Scale *b,
+                    Expr power)
+{
+    *product = a;
+    if (!b)
+        return true;
+    size_t rank = MAX(a ? a->level->rank : 0, b->level->rank);
+    bool in_a = a && a->level->rank == rank, in_b = b->level->rank == rank;
+    Expr exponent = expr_add(expander->dag, in_a ? a->exponent : expander->zero,
+                             in_b ? expr_mul(expander->dag, power, b->exponent) : expander->zero);
+    Signs sign = exponents_compare(expander, exponent, expander->zero);
+    if (sign == SIGNS_ANY ||
+        !scale_multiply(product, expander, in_a ? a->slower : a, in_b ? b->slower : b, power))
+        return false;
+    if (sign != SIGNS_ZERO) {
+        Scale *scale = EXPANDER_NEW(expander, Scale, 1);
+        *scale = (Scale){in_a ? a->level : b->level, exponent, *product};
+        *product = scale;
+    }
+    return true;
+}

@@ -1,5 +1,5 @@
 /* The questions that the engine answers, each with a budget of its own. */
-#include "series/expander.h"
+#include "series/limit.h"
 
 static void begin_question(Expander *expander)
 {
@@ -98,4 +98,25 @@ bool series_domain_holds(Expander *expander, Domain domain)
             return false;
     }
     return true;
+}
+
+Expr series_pointwise_limits(Expr *limits, Expander *expander, ExprList items)
+{
+    begin_question(expander);
+    const Limit *first = NULL;
+    for (size_t i = 0; i < items.count; i++) {
+        const Limit *limit =
+            expr_has(items.items[i], HAS_RANDOM) ? NULL : limit_of(expander, items.items[i]);
+        if (!limit)
+            return NULL;
+        first = first ? first : limit;
+        Signs order = scales_compare(expander, limit->scale, first->scale);
+        limits[i] = order == SIGNS_NEGATIVE || expr_is_zero(items.items[i]) ? expander->zero
+                    : order == SIGNS_ZERO                                   ? limit->value
+                                                                            : NULL;
+        if (!limits[i])
+            return NULL;
+    }
+    Expr scale = first ? with_true_logarithms(expander, scale_expr(expander, first->scale)) : NULL;
+    return scale && expr_is_valid(scale) ? scale : NULL;
 }

@@ -41,6 +41,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expander, expander_free)
 /* Admits expectations under these laws. The caller knows that they converge absolutely. */
 void expander_set_laws(Expander *expander, Laws laws, const Deadline *deadline);
 
+/* Gives an equal expression in which means that converge are in closed form where they can be. */
+typedef struct {
+    Expr (*close)(void *context, Expr e);
+    void *context;
+} Closer;
+void expander_set_closer(Expander *expander, Closer closer);
+
 /* Admits a symbol that stands for one unknown number in `range`. */
 void expander_assume(Expander *expander, Expr symbol, const Interval *range);
 
@@ -58,3 +65,8 @@ bool series_is_negligible(Expander *expander, Expr small, Expr large);
 
 /* Whether every requirement, an expression in t alone, is shown to hold for all large t. */
 bool series_domain_holds(Expander *expander, Domain domain);
+
+/* For expressions in t and the parameters that the caller knows to be defined for large t: sets
+ * limits[i] to the limit of items[i] / s, at each fixed value of the parameters. The scale s > 0 is
+ * one for which items[0] / s is bounded; it is returned, or else NULL if a limit was not found. */
+Expr series_pointwise_limits(Expr *limits, Expander *expander, ExprList items);

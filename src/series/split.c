@@ -90,20 +90,6 @@ static const Split *split_sum(Splitter *splitter, Expr e)
                : NULL;
 }
 
-/* For an `e` that has been split: its value, with no scale taken out of the sum of its terms. */
-static Expr term_by_term(Splitter *splitter, Expr e)
-{
-    Dag *dag = splitter->dag;
-    ExprParts terms = expr_terms(dag, e);
-    Expr sum = expr_rational(dag, terms.constant);
-    for (size_t i = 0; i < terms.count; i++) {
-        Expr term =
-            whole(splitter, split_integrand(splitter, terms.items[i]), splitter->expander->one);
-        sum = expr_add(dag, sum, expr_scale(dag, &terms.weights[i], term));
-    }
-    return sum;
-}
-
 static const Split *split_product(Splitter *splitter, Expr e)
 {
     g_autofree Expr *scales = g_new(Expr, e->count);
@@ -112,12 +98,9 @@ static const Split *split_product(Splitter *splitter, Expr e)
         const Split *part = split_integrand(splitter, e->operands[i]);
         if (!part)
             return NULL;
-        bool divides = fmpq_sgn(&e->weights[i]) < 0 && expr_has(e->operands[i], HAS_SYMBOL);
-        bool left_whole = divides && splitter->cautious && expr_has(e->operands[i], HAS_RANDOM);
-        scales[i] = left_whole ? splitter->expander->one : part->scale;
-        rests[i] = left_whole ? term_by_term(splitter, e->operands[i]) : part->rest;
-        splitter->doubtful |= divides;
-        splitter->divided |= divides;
+        scales[i] = part->scale;
+        rests[i] = part->rest;
+        splitter->doubtful |= fmpq_sgn(&e->weights[i]) < 0 && expr_has(e->operands[i], HAS_SYMBOL);
     }
     return split_new(splitter, expr_product(splitter->dag, scales, e->weights, e->count),
                      expr_product(splitter->dag, rests, e->weights, e->count));

@@ -15,9 +15,6 @@ typedef struct {
     GPtrArray *functions, *stand_ins; /* in step */
     GArray *peaks;                    /* rows that lead an exponential */
     bool doubtful;                    /* the rest may be unbounded in t at some outcome */
-    bool divided;                     /* by something that varies with t */
-    bool
-        cautious; /* takes no scale out of a divisor, as 1/(1 + (x t)^2) is not O(1/t^2) at x = 0 */
 } Splitter;
 
 const Split *split_integrand(Splitter *splitter, Expr e); /* or NULL */

@@ -2,33 +2,6 @@
 #include "expr/primitive.h"
 #include "series/expander.h"
 
-/* Writes each item as top * (coefficients[i] + o(1)), with `top` the largest of their scales. */
-static bool common_scale(const Scale **top, Expr *coefficients, Expander *expander,
-                         const Expr *items, size_t count)
-{
-    bool found = false;
-    *top = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const Estimate *estimate = estimate_of(expander, items[i]);
-        if (!estimate)
-            return false;
-        if (!estimate->zero &&
-            (!found || scales_compare(expander, estimate->scale, *top) == SIGNS_POSITIVE)) {
-            *top = estimate->scale;
-            found = true;
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        const Estimate *estimate = estimate_of(expander, items[i]);
-        Signs order =
-            estimate->zero ? SIGNS_NEGATIVE : scales_compare(expander, estimate->scale, *top);
-        if (order != SIGNS_NEGATIVE && order != SIGNS_ZERO)
-            return false;
-        coefficients[i] = order == SIGNS_ZERO ? estimate->coefficient : expander->zero;
-    }
-    return true;
-}
-
 static const Level *fastest_operand(Expander *expander, Expr e)
 {
     const Level *level = NULL;

@@ -1,1 +1,1 @@
-test_sources += files('limits.c', 'means.c')
+test_sources += files('limits.c', 'means.c', 'pointwise.c')

@@ -265,6 +265,12 @@ bool demand_is_on_pairs(const Statement *statement, size_t index)
     return index < built_in_demand_count(statement->kind) && row_of(statement->kind, index)->pairs;
 }
 
+void demand_name_sides(Demand *demand, StatementKind built_in)
+{
+    demand->lhs_text = row_of(built_in, 0)->lhs_text;
+    demand->rhs_text = row_of(built_in, 0)->rhs_text;
+}
+
 bool form_built_in_demand(Demand *demand, size_t index)
 {
     const Form *form = row_of(demand->statement->kind, index);

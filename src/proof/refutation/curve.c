@@ -3,11 +3,18 @@
 #include "expr/transform.h"
 #include "proof/refutation/shared.h"
 
+#include <string.h>
+
+enum { COEFFICIENT_LENGTH_LIMIT = 48 };
+
+static Expr close_means(void *ledger, Expr e) { return with_means_closed(ledger, e); }
+
 Expander *curve_expander(Ledger *ledger, bool integers)
 {
     const Model *model = ledger_model(ledger);
     Expander *expander = expander_new(model->dag, model->t, integers);
     expander_set_laws(expander, model->laws, ledger_deadline(ledger));
+    expander_set_closer(expander, (Closer){close_means, ledger});
     return expander;
 }
 
@@ -58,10 +65,20 @@ const Proof *curve_proof(const Demand *demand, ExprList values, ExprList directi
     return refutation_proof(demand, rule_curve.name, values, direction, integers);
 }
 
+/* A leading term that is too long to read gives way to its order. */
+static Asymptote readable_asymptote(Dag *dag, Expander *expander, Expr e)
+{
+    Asymptote asymptote = series_asymptote(expander, e);
+    if (asymptote.leading &&
+        strlen(expr_text(dag, asymptote.coefficient)) > COEFFICIENT_LENGTH_LIMIT)
+        asymptote.leading = NULL;
+    return asymptote;
+}
+
 /* What follows "x" in a sentence about its behaviour. */
 static const char *behaviour_text(Dag *dag, Expander *expander, Expr e)
 {
-    Asymptote asymptote = series_asymptote(expander, e);
+    Asymptote asymptote = readable_asymptote(dag, expander, e);
     if (asymptote.leading)
         return dag_printf(dag, "~ %s", expr_text(dag, asymptote.leading));
     if (asymptote.signs == SIGNS_ZERO)
@@ -77,7 +94,7 @@ static const char *behaviour_text(Dag *dag, Expander *expander, Expr e)
 
 static bool is_own(const Demand *demand) { return demand->statement->kind >= STATEMENT_CONDITION; }
 
-static const char *reason_for(const Demand *demand)
+const char *curve_reason(const Demand *demand)
 {
     Dag *dag = ledger_dag(demand->ledger);
     if (demand->statement->kind == STATEMENT_A1)
@@ -131,11 +148,11 @@ static void set_sides(Witness *witness, const Demand *demand, Expander *expander
         rhs = demand->right;
     }
     witness->lhs = demand_value_at(demand, lhs, values);
-    witness->lhs_leading = series_asymptote(expander, witness->lhs).leading;
+    witness->lhs_leading = readable_asymptote(dag, expander, witness->lhs).leading;
     if (demand->statement->kind == STATEMENT_A1)
         return;
     witness->rhs = demand_value_at(demand, rhs, values);
-    Asymptote right = series_asymptote(expander, witness->rhs);
+    Asymptote right = readable_asymptote(dag, expander, witness->rhs);
     witness->rhs_leading = right.signs == SIGNS_ZERO ? expr_integer(dag, 0) : right.leading;
 }
 
@@ -155,7 +172,7 @@ static bool check_curve(Conclusion *conclusion, Ledger *ledger, const Statement 
         return false;
 
     refutation_begin(conclusion, demand, values);
-    conclusion->reason = demand_with_outcome(demand, reason_for(demand), values);
+    conclusion->reason = demand_with_outcome(demand, curve_reason(demand), values);
     conclusion->witness.is_curve = true;
     conclusion->witness.integers = integers;
     set_sides(&conclusion->witness, demand, expander, values);

@@ -34,6 +34,7 @@ size_t demand_count(Ledger *ledger, const Statement *statement);
 const Demand *demand_of(Ledger *ledger, const Statement *statement, size_t index);
 
 bool demand_is_on_pairs(const Statement *statement, size_t index); /* without forming it */
+void demand_name_sides(Demand *demand, StatementKind built_in);    /* as in its first demand */
 Expr points_distance(Dag *dag, ExprList a, ExprList b);
 
 static inline size_t demand_base_count(const Demand *demand)

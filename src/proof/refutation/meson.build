@@ -4,6 +4,7 @@ trusted_sources += files(
   'demand.c',
   'direction.c',
   'infimum.c',
+  'limit.c',
   'outcomes.c',
   'own.c',
   'point.c',

@@ -5,7 +5,7 @@
 #include "proof/refutation/demand.h"
 #include "series/series.h"
 
-extern const Rule rule_point, rule_curve, rule_root;
+extern const Rule rule_point, rule_curve, rule_root, rule_limit;
 
 /* Whether the demand fails at these constants, whatever its own constants are. */
 bool point_refutes(const Demand *demand, ExprList values);
@@ -39,3 +39,11 @@ ExprList root_equations(const Demand *demand, const Interval *box);
  * radii must be positive as there are equations. */
 bool root_refutes(const Demand *demand, ExprList center, ExprList radii);
 const Proof *root_proof(const Demand *demand, ExprList center, ExprList radii);
+
+/* `family` is a curve in t for each value of the parameters. The result is the demand on those
+ * values that is left when this one is divided by `scale` and t grows; NULL if that is not found.
+ */
+const Demand *demand_in_limit(Expr *scale, const Demand *demand, Expander *expander,
+                              ExprList family);
+/* `in_limit` is a proof by a point or a root, for that demand. */
+const Proof *limit_proof(const Demand *demand, ExprList family, const Proof *in_limit);

@@ -212,6 +212,14 @@ const Proof *root_proof(const Demand *demand, ExprList center, ExprList radii)
     return refutation_proof(demand, rule_root.name, center, radii, false);
 }
 
+Expr largest_radius(Dag *dag, ExprList radii)
+{
+    Expr largest = radii.items[0];
+    for (size_t i = 1; i < radii.count; i++)
+        largest = expr_max(dag, largest, radii.items[i]);
+    return largest;
+}
+
 static bool check_root(Conclusion *conclusion, Ledger *ledger, const Statement *statement,
                        const Proof *proof)
 {
@@ -221,9 +229,7 @@ static bool check_root(Conclusion *conclusion, Ledger *ledger, const Statement *
     const Demand *demand = refutation_read(&center, &radii, &flag, ledger, statement, proof);
     if (!demand || flag || !root_refutes(demand, center, radii))
         return false;
-    Expr largest = radii.items[0];
-    for (size_t i = 1; i < radii.count; i++)
-        largest = expr_max(dag, largest, radii.items[i]);
+
     refutation_begin(conclusion, demand, center);
     conclusion->reason = "it fails at a zero of every term with a constant, which lies next to the "
                          "point shown";
@@ -232,7 +238,7 @@ static bool check_root(Conclusion *conclusion, Ledger *ledger, const Statement *
         dag_printf(dag,
                    "By Krawczyk's test, the terms with constants have a common zero "
                    "within %s of %s, in each coordinate.",
-                   expr_text(dag, largest), place_text(demand, center)));
+                   expr_text(dag, largest_radius(dag, radii)), place_text(demand, center)));
     conclusion_add_step(conclusion, dag, "Without those terms, it fails throughout that box.");
     return true;
 }

@@ -2,4 +2,4 @@
 
 #include "proof/refutation/refutation.h"
 
-const Rule *const refutation_rules[] = {&rule_point, &rule_curve, &rule_root, NULL};
+const Rule *const refutation_rules[] = {&rule_point, &rule_curve, &rule_root, &rule_limit, NULL};

@@ -32,13 +32,17 @@ const Demand *refutation_read(ExprList *first, ExprList *second, bool *flag, Led
     return demand;
 }
 
+Expr with_means_closed(Ledger *ledger, Expr e)
+{
+    if (!expr_has(e, HAS_EXPECT) || laws_most_rows(ledger_model(ledger)->laws) > 0)
+        return e;
+    return with_closed_means(derived_calculus(ledger_derived(ledger)), e);
+}
+
 Expr demand_value_at(const Demand *demand, Expr e, ExprList values)
 {
-    const Model *model = ledger_model(demand->ledger);
-    Expr value = expr_substitute(model->dag, e, demand->variables, values);
-    if (!expr_has(value, HAS_EXPECT) || laws_most_rows(model->laws) > 0)
-        return value;
-    return with_closed_means(derived_calculus(ledger_derived(demand->ledger)), value);
+    return with_means_closed(
+        demand->ledger, expr_substitute(ledger_dag(demand->ledger), e, demand->variables, values));
 }
 
 Witness demand_witness_at(const Demand *demand, ExprList values)

@@ -1,4 +1,6 @@
 /* What each statement speaks of. */
+#include "calculus/requirement.h"
+#include "proof/regularity/chance.h"
 #include "proof/regularity/regularity.h"
 
 enum { MOST_SOURCES = 2 };
@@ -61,4 +63,16 @@ bool referent_of(Referent *referent, Ledger *ledger, const Statement *statement,
     }
     *referent = **slot;
     return true;
+}
+
+bool second_moment_is_infinite(Ledger *ledger, ExprList point)
+{
+    Calculus *calculus = derived_calculus(ledger_derived(ledger));
+    Domain domain = referent_from(ledger_derived(ledger), OF_SECOND_MOMENT).domain;
+    domain = domain_substitute(calculus->dag, domain, calculus->parameters, point);
+    for (size_t i = 0; i < domain.count; i++)
+        if (!domain_follows(calculus, NULL, (Domain){&domain.items[i], 1}))
+            return domain.items[i].failure == FAILURE_INFINITE &&
+                   fails_surely(calculus, domain.items[i]);
+    return false;
 }

@@ -50,3 +50,6 @@ void refute_at(Conclusion *conclusion, const char *reason, ExprList point);
 
 /* False unless the hints are two constants for each parameter. */
 bool read_two_points(ExprList *first, ExprList *second, Ledger *ledger, const Proof *proof);
+
+/* Whether E |g|^2, and so the variance, is shown to be +inf at these constants. */
+bool second_moment_is_infinite(Ledger *ledger, ExprList point);

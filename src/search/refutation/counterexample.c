@@ -1,140 +1,12 @@
 #include "search/refutation/counterexample.h"
 
-#include "expr/transform.h"
-#include "proof/constants.h"
+#include "proof/regularity/regularity.h"
 #include "search/refutation/hunt.h"
+#include "search/refutation/request.h"
 
-enum { EFFORT_FACTOR = 8, NAME_LIMIT = 4 };
+#include <float.h>
 
-typedef struct {
-    Ledger *ledger;
-    Dag *dag;
-    const Statement *statement;
-    Constant *constants;
-    size_t count;
-} Request;
-
-static const char *const built_in_names[STATEMENT_CONDITION][NAME_LIMIT] = {
-    [STATEMENT_A1] = {"F_lb"},
-    [STATEMENT_A5] = {"C1", "C2", "C3", "F_lb"},
-    [STATEMENT_LIPSCHITZ] = {"L"},
-    [STATEMENT_HOLDER] = {"L"},
-    [STATEMENT_L0_L1] = {"L0", "L1"},
-    [STATEMENT_BOUNDED_MOMENT] = {"C0"},
-    [STATEMENT_BOUNDED_VARIANCE] = {"C0"},
-    [STATEMENT_AFFINE_VARIANCE] = {"C0", "C2"},
-    [STATEMENT_EXPECTED_SMOOTHNESS] = {"C0", "C1", "C2", "F_lb"},
-};
-
-static Constant *constant_named(const Request *request, const char *name)
-{
-    for (size_t i = 0; i < request->count; i++)
-        if (g_str_equal(request->constants[i].name, name))
-            return &request->constants[i];
-    return NULL;
-}
-
-static void set_defaults(Request *request)
-{
-    const Statement *statement = request->statement;
-    request->constants = DAG_NEW(request->dag, Constant, statement->constants.count + NAME_LIMIT);
-    for (size_t i = 0; i < statement->constants.count; i++)
-        request->constants[request->count++].name = statement->constants.items[i]->name;
-    for (size_t i = 0; statement->kind < STATEMENT_CONDITION && i < NAME_LIMIT; i++)
-        if (built_in_names[statement->kind][i])
-            request->constants[request->count++].name = built_in_names[statement->kind][i];
-    for (Constant *each = request->constants; each < request->constants + request->count; each++)
-        each->value = constant_is_lower_bound(statement, each)
-                          ? ledger_constant(request->ledger, STATEMENT_A1, "F_lb")
-                          : expr_integer(request->dag, 0);
-}
-
-static bool reject_name(const Request *request, const char *name, Error *error)
-{
-    g_autoptr(GString) names = g_string_new(request->count ? "" : "none");
-    for (size_t i = 0; i < request->count; i++)
-        g_string_append_printf(names, "%s%s", i ? ", " : "", request->constants[i].name);
-    return error_set(error, "%s has no constant %s; it has %s", request->statement->name, name,
-                     names->str);
-}
-
-static bool take_constants(Request *request, const Constant *given, size_t count, Error *error)
-{
-    const Statement *statement = request->statement;
-    if (demand_count(request->ledger, statement) == 0)
-        return error_set(error, "%s is not an inequality, so it has no such witness",
-                         statement->name);
-    set_defaults(request);
-    for (size_t i = 0; i < count; i++) {
-        Constant *constant = constant_named(request, given[i].name);
-        if (!constant)
-            return reject_name(request, given[i].name, error);
-        bool is_bound = constant_is_lower_bound(statement, constant);
-        if (!expr_is_rational(given[i].value) || (!is_bound && fmpq_sgn(given[i].value->value) < 0))
-            return error_set(error, "%s must be a rational number%s", constant->name,
-                             is_bound ? "" : ", and not negative");
-        constant->value = given[i].value;
-    }
-    for (size_t i = 0; i < request->count; i++)
-        if (!request->constants[i].value)
-            return error_set(error,
-                             "no lower bound on F is known, so give F_lb with the constants");
-    return true;
-}
-
-static Expr value_of(const Request *request, const char *name)
-{
-    return constant_named(request, name)->value;
-}
-
-static void fix_own_sides(Demand *fixed, const Request *request)
-{
-    g_autofree Expr *values = g_new(Expr, request->count + 1);
-    for (size_t i = 0; i < request->count; i++)
-        values[i] = request->constants[i].value;
-    ExprList from = request->statement->constants, to = {values, request->count};
-    fixed->left = expr_substitute(request->dag, fixed->left, from, to);
-    fixed->right = expr_substitute(request->dag, fixed->right, from, to);
-}
-
-static void fix_built_in_sides(Demand *fixed, const Request *request)
-{
-    Dag *dag = request->dag;
-    fixed->left = fixed->lhs;
-    fixed->right = expr_integer(dag, 0);
-    if (request->statement->kind == STATEMENT_A1) {
-        fixed->left = value_of(request, "F_lb");
-        fixed->right = expr_neg(dag, fixed->lhs);
-        fixed->lhs_text = "F_lb";
-        fixed->rhs_text = "F";
-        return;
-    }
-    for (size_t i = 0; i < fixed->terms.count; i++) {
-        Expr term = fixed->terms.items[i];
-        if (i == 1 && constant_named(request, "F_lb")) /* both statements have F - F_lb second */
-            term =
-                expr_sub(dag, derived_objective(ledger_derived(request->ledger))->values.items[0],
-                         value_of(request, "F_lb"));
-        fixed->right =
-            expr_add(dag, fixed->right, expr_mul(dag, value_of(request, fixed->names[i]), term));
-    }
-}
-
-/* The demand with the given constants in it, and none left free. */
-static const Demand *with_constants(const Request *request, const Demand *demand)
-{
-    if (!demand)
-        return NULL;
-    Demand *fixed = DAG_NEW(request->dag, Demand, 1);
-    *fixed = *demand;
-    if (request->statement->kind >= STATEMENT_CONDITION)
-        fix_own_sides(fixed, request);
-    else if (!demand->left)
-        fix_built_in_sides(fixed, request);
-    fixed->lhs = expr_sub(request->dag, fixed->left, fixed->right);
-    fixed->terms = (ExprList){0};
-    return fixed;
-}
+enum { EFFORT_FACTOR = 8, MOST_STEP_DIGITS = 1000, MOST_DIRECTION_DIGITS = 9 };
 
 static void start_hunt(Hunt *hunt, const Request *request, const Demand *demand)
 {
@@ -193,7 +65,7 @@ static void multiply_by_hessian(Expr *v, const Demand *curvature, ExprList point
             arf_cmpabs(image[i].lo, largest) > 0)
             arf_abs(largest, image[i].lo);
     for (size_t i = 0; i < n && arf_is_normal(largest); i++) {
-        arf_div(image[i].lo, image[i].lo, largest, 53, ARF_RND_NEAR);
+        arf_div(image[i].lo, image[i].lo, largest, DBL_MANT_DIG, ARF_RND_NEAR);
         ulong unit = n_pow(10, (ulong)digits);
         v[i] =
             expr_fraction(dag, (slong)(arf_get_d(image[i].lo, ARF_RND_NEAR) * (double)unit), unit);
@@ -204,7 +76,8 @@ static void multiply_by_hessian(Expr *v, const Demand *curvature, ExprList point
 static void try_steps(Hunt *hunt, ExprList point, const Expr *v)
 {
     Dag *dag = hunt->dag;
-    for (slong power = 0; power <= 1000 && !hunt_is_over(hunt); power += 1 + power / 2) {
+    for (slong power = 0; power <= MOST_STEP_DIGITS && !hunt_is_over(hunt);
+         power += 1 + power / 2) {
         Expr *values = hunt_homes(hunt), step = power_of_ten(dag, -power);
         for (size_t i = 0; i < point.count; i++) {
             values[i] = point.items[i];
@@ -219,7 +92,7 @@ static void try_steps(Hunt *hunt, ExprList point, const Expr *v)
 static ExprList pair_from_curvature(const Request *request, const Demand *pairs)
 {
     const Statement *lipschitz = &ledger_model(request->ledger)->statements[STATEMENT_LIPSCHITZ];
-    const Demand *curvature = with_constants(request, demand_of(request->ledger, lipschitz, 0));
+    const Demand *curvature = request_demand(request, demand_of(request->ledger, lipschitz, 0));
     ExprList point = pairs ? find_point(request, curvature) : (ExprList){0};
     if (point.count == 0)
         return point;
@@ -228,7 +101,7 @@ static ExprList pair_from_curvature(const Request *request, const Demand *pairs)
     Expr *v = hunt_homes(&hunt);
     for (size_t i = 0; i < point.count; i++)
         v[i] = expr_fraction(request->dag, 1, i + 1);
-    for (slong digits = 1; digits <= 9 && !hunt_is_over(&hunt); digits += 2) {
+    for (slong digits = 1; digits <= MOST_DIRECTION_DIGITS && !hunt_is_over(&hunt); digits += 2) {
         for (slong round = 0; round < 3 * digits && !deadline_passed(hunt.budget.deadline); round++)
             multiply_by_hessian(v, curvature, point, digits);
         try_steps(&hunt, point, v);
@@ -236,21 +109,17 @@ static ExprList pair_from_curvature(const Request *request, const Demand *pairs)
     return has_point(&hunt) ? hunt.values : (ExprList){0};
 }
 
-static const Counterexample *describe(const Request *request, const Demand *demand, ExprList values)
+static const Counterexample *counterexample_new(const Request *request, const Demand *demand,
+                                                ExprList values, const Interval sides[2])
 {
-    Dag *dag = request->dag;
-    Interval *lhs = dag_intervals(dag, 1);
-    Interval *rhs = dag_intervals(dag, 1);
-    if (values.count == 0 || !point_separate(lhs, rhs, demand, values))
-        return NULL;
     Witness place = demand_witness_at(demand, values);
-    Counterexample *found = DAG_NEW(dag, Counterexample, 1);
+    Counterexample *found = DAG_NEW(request->dag, Counterexample, 1);
     *found = (Counterexample){
         .at = place.at,
         .to = place.to,
         .extra = place.extra,
-        .lhs = lhs,
-        .rhs = rhs,
+        .lhs = &sides[0],
+        .rhs = &sides[1],
         .lhs_text = demand_with_outcome(demand, demand->lhs_text, values),
         .rhs_text = demand->rhs_text,
         .constants = request->constants,
@@ -259,13 +128,21 @@ static const Counterexample *describe(const Request *request, const Demand *dema
     return found;
 }
 
+static const Counterexample *describe(const Request *request, const Demand *demand, ExprList values)
+{
+    Interval *sides = dag_intervals(request->dag, 2);
+    return values.count > 0 && point_separate(&sides[0], &sides[1], demand, values)
+               ? counterexample_new(request, demand, values, sides)
+               : NULL;
+}
+
 /* These two speak of pairs, and are shown as they are stated, with no quotient. */
 static const Counterexample *find_pair(const Request *request)
 {
     Ledger *ledger = request->ledger;
     const Statement *statement = request->statement;
     const Demand *pairs =
-        with_constants(request, demand_of(ledger, statement, demand_count(ledger, statement) - 1));
+        request_demand(request, demand_of(ledger, statement, demand_count(ledger, statement) - 1));
     Expr alpha = statement->kind == STATEMENT_HOLDER ? ledger_model(ledger)->alpha
                                                      : expr_integer(request->dag, 1);
     ExprList values = expr_is_one(alpha) ? pair_from_curvature(request, pairs) : (ExprList){0};
@@ -285,18 +162,39 @@ static const Counterexample *find_pair(const Request *request)
     return describe(request, &stated, values);
 }
 
+/* Heavy tails leave no demand to break: the left side is infinite. */
+static const Counterexample *find_infinite_moment(const Request *request)
+{
+    Ledger *ledger = request->ledger;
+    StatementKind kind = request->statement->kind;
+    const Witness *witness = &ledger_conclusion(ledger, request->statement)->witness;
+    if (kind < STATEMENT_BOUNDED_MOMENT || kind > STATEMENT_EXPECTED_SMOOTHNESS ||
+        witness->at.count == 0 || !expr_list_is_rational(witness->at) ||
+        !second_moment_is_infinite(ledger, witness->at))
+        return NULL;
+    Demand stated = {.ledger = ledger, .variables = ledger_model(ledger)->parameters};
+    demand_name_sides(&stated, kind);
+    Interval *sides = dag_intervals(request->dag, 2);
+    arf_pos_inf(sides[0].lo);
+    arf_pos_inf(sides[0].hi);
+    return point_enclose(&sides[1], &stated, request_moment_bound(request), witness->at) &&
+                   interval_is_finite(&sides[1])
+               ? counterexample_new(request, &stated, witness->at, sides)
+               : NULL;
+}
+
 const Counterexample *find_counterexample(Ledger *ledger, const Statement *statement,
                                           const Constant *constants, size_t count, Error *error)
 {
     Request request = {.ledger = ledger, .dag = ledger_dag(ledger), .statement = statement};
-    if (!take_constants(&request, constants, count, error))
+    if (!request_take_constants(&request, constants, count, error))
         return NULL;
     if (statement->kind == STATEMENT_LIPSCHITZ || statement->kind == STATEMENT_HOLDER)
         return find_pair(&request);
 
-    const Counterexample *found = NULL;
+    const Counterexample *found = find_infinite_moment(&request);
     for (size_t i = 0; !found && i < demand_count(ledger, statement); i++) {
-        const Demand *demand = with_constants(&request, demand_of(ledger, statement, i));
+        const Demand *demand = request_demand(&request, demand_of(ledger, statement, i));
         found = describe(&request, demand, find_point(&request, demand));
     }
     return found;

@@ -221,8 +221,13 @@ void hunt_curves(Hunt *hunt)
         void (*try)(Hunt *hunt);
         double share;
     } families[] = {
-        {try_rays, 0.4},        {try_periodic_sequences, 0.3}, {try_valleys, 0.4},
-        {try_approaches, 0.25}, {try_balances, 0.3},           {try_steepest_curves, 0.5},
+        {try_rays, 0.4},
+        {try_periodic_sequences, 0.3},
+        {try_valleys, 0.4},
+        {try_limits, 0.6},
+        {try_approaches, 0.25},
+        {try_balances, 0.3},
+        {try_steepest_curves, 0.5},
         {try_scaled_curves, 1},
     };
     if (!hunt->thorough) {

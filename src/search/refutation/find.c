@@ -26,13 +26,15 @@ static void prefer_point(Hunt *hunt)
     }
 }
 
+static void hunt_stationary_points(Hunt *hunt) { hunt_roots(hunt, true); }
+
 void hunt_demand(Hunt *hunt)
 {
     const Demand *demand = hunt->demand;
     if (!has_positive_term(demand)) {
         hunt_with_share(hunt, hunt_points, demand->terms.count ? 0.1 : 0.65);
         if (hunt->thorough && demand->terms.count > 0 && !demand->partner_count && !hunt->proof)
-            hunt_with_share(hunt, hunt_roots, 0.7);
+            hunt_with_share(hunt, hunt_stationary_points, 0.7);
     }
     if (hunt->proof || (!hunt->thorough && demand->terms.count == 0))
         return;

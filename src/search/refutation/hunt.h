@@ -87,6 +87,7 @@ void visit_rays(Hunt *hunt, Visit *visit);
 void try_known_curves(Hunt *hunt); /* users' curves, and the witnesses of other statements */
 void try_scaled_curves(Hunt *hunt);
 void try_valleys(Hunt *hunt);
+void try_limits(Hunt *hunt);
 void try_balances(Hunt *hunt);
 void try_approaches(Hunt *hunt);
 void try_periodic_sequences(Hunt *hunt);
@@ -110,8 +111,8 @@ bool dismiss_point(Hunt *hunt, const Interval *point); /* if it plainly holds th
 double hunt_double(const Hunt *hunt, Expr constant, double otherwise); /* `otherwise` for NULL */
 void hunt_by_sweeping(Hunt *hunt);
 
-/* roots.c */
-void hunt_roots(Hunt *hunt);
+/* roots.c. With `near_minima`, some starts are first moved downhill on F. */
+void hunt_roots(Hunt *hunt, bool near_minima);
 
 /* find.c */
 void hunt_demand(Hunt *hunt); /* by points, roots and curves, as far as each can apply */

@@ -134,7 +134,7 @@ static void slide_down(double *x, Hunt *hunt)
     hill_ascend(x, &hill, DESCENT_STEPS);
 }
 
-static void search_from_starts(const Newton *newton)
+static void search_from_starts(const Newton *newton, bool near_minima)
 {
     Hunt *hunt = newton->hunt;
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
@@ -145,7 +145,7 @@ static void search_from_starts(const Newton *newton)
             x[j] = hunt_double(hunt, hunt->spans[j].home, 0);
             x[j] += start ? ldexp(g_rand_int_range(random, -16, 17), start % 4 - 4) : 0;
         }
-        if (start % STARTS == 0)
+        if (near_minima && start % STARTS == 0)
             slide_down(x, hunt);
         if (!converge(x, solved, newton))
             continue;
@@ -157,7 +157,7 @@ static void search_from_starts(const Newton *newton)
     }
 }
 
-void hunt_roots(Hunt *hunt)
+void hunt_roots(Hunt *hunt, bool near_minima)
 {
     const Demand *demand = hunt->demand;
     Newton newton = {
@@ -178,5 +178,5 @@ void hunt_roots(Hunt *hunt)
     newton.slopes = slopes;
     newton.f = f;
     newton.jacobian = jacobian;
-    search_from_starts(&newton);
+    search_from_starts(&newton, near_minima);
 }

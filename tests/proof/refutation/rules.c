@@ -16,6 +16,8 @@ typedef struct {
 #define CUBIC "param x\nloss x^3/3 - 2*x\ncondition c: x <= C*grad(F)^2 for some C"
 #define SADDLE "param x, y\nloss x^4 + y^2"
 #define NOISY "param x\nrandom S ~ rademacher\nloss x^4/4 + S*x\nalpha 1/2"
+#define FACTORED "param x, y\nrandom S ~ finite {1: 1/3, -1: 2/3}\nloss softplus(S*x*y)"
+#define SQUARES "param x, y\nrandom S ~ rademacher\nloss (x*y - 1 - S)^2"
 #define UNIFORM "param x\nrandom Z ~ uniform(0, 1)\nloss x^2\n"
 
 static const Attempt attempts[] = {
@@ -65,6 +67,19 @@ static const Attempt attempts[] = {
     {CUBIC, "c", &rule_root, "1.414;0", 0, false, false},
     {CUBIC, "c", &rule_root, "1.414;-0.01", 0, false, false},
     {CUBIC, "bounded_moment", &rule_root, "1.414;0.01", 0, false, false},
+
+    {FACTORED, "affine_variance", &rule_limit, "x;y/x;0;0.693;0;0.01", 0, false, true},
+    {FACTORED, "affine_variance", &rule_limit, "x;y/x;0;0.8;0;0.01", 0, false, false},
+    {FACTORED, "affine_variance", &rule_limit, "x;y/x;0;0.693", 0, false, false},
+    {SQUARES, "affine_variance", &rule_limit, "x;y/x;0;1", 0, false, true},
+    {SQUARES, "affine_variance", &rule_limit, "x;1/(y*x);0;1", 0, false, false},
+    {FACTORED, "affine_variance", &rule_limit, "x;y/x;0", 0, false, false},
+    {SQUARES "+ x^4", "affine_variance", &rule_limit, "x;y/x;0;1", 0, false, false},
+    {SADDLE "\ncondition c: x^2 <= C*(x*y)^2 for x in [0, 9] for some C", "c", &rule_limit,
+     "x;y;0;0", 0, false, false},
+    {SADDLE "\ncondition c: x^2 <= C*(x*y)^2 for x in [0, inf] for some C", "c", &rule_limit,
+     "x;y;0;0", 0, false, true},
+    {SADDLE "\ncondition c: x*y < C for some C", "c", &rule_limit, "x;y;0;0", 0, false, false},
 };
 
 START_TEST(accepts_only_what_refutes)

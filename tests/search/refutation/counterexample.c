@@ -1,6 +1,7 @@
 #include "search/refutation/counterexample.h"
 
 #include "expr/print.h"
+#include "search/strategy.h"
 #include "support/cases.h"
 #include "support/suite.h"
 
@@ -59,6 +60,19 @@ START_TEST(separates_the_sides_at_a_rational_point)
 }
 END_TEST
 
+START_TEST(an_infinite_moment_is_a_witness)
+{
+    const Model *model = test_model("param x\nrandom Z ~ student(2)\nloss x^2/2 + 3*x + x*Z");
+    Ledger *ledger = test_ledger(model);
+    const Statement *statement = model_statement(model, "affine_variance");
+    find_regularity(ledger, statement, STAGE_QUICK, &(Effort){.threads = 1});
+    Constant constants[] = {{"C0", test_expr(model, "1")}, {"C2", test_expr(model, "2")}};
+    const Counterexample *found = find_counterexample(ledger, statement, constants, 2, &(Error){0});
+    ck_assert(found && arf_is_pos_inf(found->lhs->lo));
+    ck_assert(arf_equal_si(found->rhs->hi, 19));
+}
+END_TEST
+
 static const Example without_point[] = {
     {LINE, "affine_variance", "C2=3", NULL},     {LINE, "lipschitz", "L=1", NULL},
     {LINE, "lipschitz", "K=1", "no constant K"}, {LINE, "lipschitz", "L=-1", "not negative"},
@@ -81,6 +95,7 @@ END_TEST
 
 TEST_SUITE(counterexample)
 {
+    tcase_add_test(tests, an_infinite_moment_is_a_witness);
     tcase_add_loop_test(tests, separates_the_sides_at_a_rational_point, 0, G_N_ELEMENTS(failing));
     tcase_add_loop_test(tests, finds_none_for_valid_constants_or_bad_input, 0,
                         G_N_ELEMENTS(without_point));

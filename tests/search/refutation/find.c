@@ -21,6 +21,7 @@ typedef struct {
 
 #define POISSON "param x\nrandom Y ~ poisson(1)\nrandom Z ~ poisson(1)\nloss exp(x*Z) - Y*Z*x\n"
 #define NOISY "param x\nrandom S ~ rademacher\n"
+#define NETWORK "param a, w\n"
 #define PLANE "param x, y\nloss x^2 + y^2\n"
 #define LOGISTIC                                                                                   \
     "param w[2]\nrandom (y, x) ~ finite {(1, [1, 2]), (-1, [2, 1]), (1, [-1, 1]), (-1, [0, 1]), "  \
@@ -46,6 +47,12 @@ static const Example false_statements[] = {
     {"param x, y\nloss (x - 1.37*y)^2 - 0.0001*y^2", "A1", NULL},
     {"param m, s\nrandom Z ~ normal(0, 1)\nloss (m + exp(s)*Z)^2/2 - s", "affine_variance", NULL},
     {"param x\nrandom X ~ normal(2, 1)\nloss x^2/2 - log(cosh(x*X))", "bounded_moment", "t"},
+    {"param x\nrandom X ~ normal(1, 1)\nloss -log(1 + erf(x*X))", "bounded_variance", "t"},
+    {"param x\nrandom X ~ student(1)\nloss log(1 + (X - x)^2)\ncondition c: F <= C for some C", "c",
+     "t"},
+    {NETWORK "random x ~ normal(0, 1)\nloss (a*tanh(w*x) - tanh(x))^2", "affine_variance",
+     "[t, 0.605705/t]"},
+    {NETWORK "random x ~ finite {1, -2, 3}\nloss softplus(-a*w*x)", "expected_smoothness", NULL},
     {LOGISTIC "condition c: E(norm(g)^2) <= C*norm(grad(F))^2 for some C", "c", NULL},
     {LOGISTIC "condition c: 1 <= C*lambda_min(hess(F)) for some C", "c", NULL},
     {LOGISTIC "claim c: f <= 100", "c", NULL},
@@ -82,6 +89,8 @@ static const Example true_statements[] = {
     {NOISY "loss sqrt(1 + x^2) + S*x^2/2", "A5", NULL},
     {NOISY "loss abs(x - S)^1.5\nalpha 1/2", "holder", NULL},
     {NOISY "loss abs(x - S)^1.5\nalpha 1/2", "A5", NULL},
+    {NETWORK "random x ~ finite {1, -2, 3}\nloss softplus(-a*w*x) + a^2 + w^2", "affine_variance",
+     NULL},
     {PLANE "claim c: x*y <= 0.5 for params in ball(1)", "c", NULL},
     {PLANE "claim c: x^3 >= 0 for x in [0, inf]", "c", NULL},
     {PLANE "condition c: F - F_star <= C*norm(grad(F))^2 for some C", "c", NULL},
