@@ -64,14 +64,32 @@ static size_t compile_constant(Compiler *compiler, Expr e)
     return add_step(compiler, step, NULL, 0);
 }
 
+/* The product of the roots of numbers among the factors of `term`; it is positive. */
+static Expr irrational_factor(Dag *dag, Expr term)
+{
+    Expr factor = expr_integer(dag, 1);
+    for (size_t i = 0; term->kind == EXPR_PRODUCT && i < term->count; i++) {
+        if (expr_is_rational(term->operands[i]))
+            factor = expr_mul(dag, factor, expr_power(dag, term->operands[i], term->weights + i));
+    }
+    return factor;
+}
+
+/* Roots of numbers join the weights, which saves a product for each term. */
 static size_t compile_sum(Compiler *compiler, Expr e)
 {
+    Dag *dag = compiler->dag;
     g_autofree size_t *operands = g_new(size_t, e->count);
+    g_autofree Expr *weights = g_new(Expr, e->count);
+    for (size_t i = 0; i < e->count; i++) {
+        Expr factor = irrational_factor(dag, e->operands[i]);
+        weights[i] = expr_scale(dag, e->weights + i, factor);
+        compiler->failed |= weights[i]->signs != signs_of(fmpq_sgn(e->weights + i));
+        operands[i] = compile(compiler, expr_div(dag, e->operands[i], factor));
+    }
+    size_t first = add_constant(compiler, expr_rational(dag, e->value));
     for (size_t i = 0; i < e->count; i++)
-        operands[i] = compile(compiler, e->operands[i]);
-    size_t first = add_constant(compiler, expr_rational(compiler->dag, e->value));
-    for (size_t i = 0; i < e->count; i++)
-        add_constant(compiler, expr_rational(compiler->dag, e->weights + i));
+        add_constant(compiler, weights[i]);
     return add_step(compiler, (Step){STEP_SUM, first, .operand_count = e->count}, operands, 0);
 }
 

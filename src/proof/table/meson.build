@@ -13,5 +13,7 @@ trusted_sources += files(
   'poles.c',
   'problem.c',
   'reduction.c',
+  'shares.c',
   'subject.c',
+  'unroll.c',
 )

@@ -19,7 +19,8 @@ static inline size_t term_total(size_t dimension) { return term_of_pair(dimensio
 typedef enum {
     STEP_CONSTANT, /* constants[index] */
     STEP_VARIABLE, /* x[index] */
-    STEP_SUM,      /* constants[index] + the sum of constants[index + 1 + k] operands[k] */
+    STEP_SUM, /* constants[index] + the sum of constants[index + 1 + k] operands[k]; each weight has
+                 one sign */
     STEP_PRODUCT,  /* of two operands */
     STEP_FUNCTION, /* functions[index] of one operand */
     STEP_MAX,      /* of operands 1 and 2, whose difference is operand 0 */

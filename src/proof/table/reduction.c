@@ -5,6 +5,8 @@
 #include "law/gaussian.h"
 #include "proof/table/invariance.h"
 #include "proof/table/parts.h"
+#include "proof/table/shares.h"
+#include "proof/table/unroll.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +61,29 @@ void reduction_free(Reduction *reduction)
     g_free(reduction);
 }
 
+/* A form that equals the objective where that is defined; symmetries are still the invariant's. */
+static bool take_form(Reduction *reduction, ExprList hints, Expr form)
+{
+    if (hints.count > 0 || reduction->has_moved || !expr_is_valid(form) ||
+        form == reduction->problem.objective)
+        return false;
+    reduction->problem.objective = form;
+    drop_unused(reduction);
+    return true;
+}
+
+static bool write_out_rows(Reduction *reduction, ExprList hints)
+{
+    const Problem *problem = &reduction->problem;
+    return take_form(reduction, hints,
+                     unroll_rows(reduction->dag, problem->laws, problem->objective));
+}
+
+static bool write_in_shares(Reduction *reduction, ExprList hints)
+{
+    return take_form(reduction, hints, in_shares(reduction->dag, reduction->problem.objective));
+}
+
 /* Algebra speaks only of points at which both sides are defined. */
 static bool algebra_applies(const Reduction *reduction)
 {
@@ -92,8 +117,8 @@ static bool change_basis(Reduction *reduction, ExprList vectors)
     Problem *problem = &reduction->problem;
     size_t n = dimension_of(reduction);
     g_autofree Expr *scaled = g_new(Expr, n + 1), *column = g_new(Expr, n + 1);
-    if (reduction->proofs->len > 0 || n == 0 || problem->balls[n - 1] != 0 ||
-        vectors.count != n * n || !is_orthogonal(scaled, dag, vectors.items, n))
+    if (reduction->has_moved || n == 0 || problem->balls[n - 1] != 0 || vectors.count != n * n ||
+        !is_orthogonal(scaled, dag, vectors.items, n))
         return false;
     Expr *values = DAG_NEW(dag, Expr, n);
     for (size_t j = 0; j < n; j++)
@@ -219,10 +244,16 @@ bool reduction_apply(Reduction *reduction, const Proof *proof)
     static const struct {
         const char *rule;
         bool (*apply)(Reduction *, ExprList);
-    } rules[] = {{"basis", change_basis}, {"rotation", rotate}, {"permutation", permute}};
+        bool moves;
+    } rules[] = {
+        {RULE_ROWS, write_out_rows, false}, {RULE_SHARES, write_in_shares, false},
+        {RULE_BASIS, change_basis, true},   {RULE_ROTATION, rotate, true},
+        {RULE_PERMUTATION, permute, true},
+    };
     for (size_t i = 0; proof && i < G_N_ELEMENTS(rules); i++) {
         if (strcmp(proof->rule, rules[i].rule) == 0 && rules[i].apply(reduction, proof->hints)) {
             g_ptr_array_add(reduction->proofs, (gpointer)proof);
+            reduction->has_moved = rules[i].moves;
             return true;
         }
     }

@@ -1,14 +1,22 @@
-/* Symmetries that shrink a maximand's region. Each comes as a proof, and is checked before use.
- *
- *   "basis"        hints: orthogonal rational vectors, one after another. They become the axes.
- *   "rotation"     hints: i1, j1, i2, j2, ... Turning all these planes at once changes nothing, so
- *                  coordinate j1 may be taken to be 0.
- *   "permutation"  hints: +-(1 + j) for each coordinate i. Putting +-x_j for x_i changes nothing,
- * so only the lexicographically largest point of each orbit matters.
- *
- * They must come in this order. */
+/* Better forms of a maximand, and symmetries that shrink its region. Each comes as a proof, and is
+ * checked before use. They must come in this order. */
 #pragma once
 #include "proof/table/problem.h"
+
+/* Without hints: the objective is rewritten as in unroll.h, and as in shares.h. */
+#define RULE_ROWS "rows"
+#define RULE_SHARES "shares"
+
+/* The hints are orthogonal rational vectors, one after another. They become the axes. */
+#define RULE_BASIS "basis"
+
+/* The hints are i1, j1, i2, j2, ... Turning all these planes at once changes nothing, so coordinate
+ * j1 may be taken to be 0. */
+#define RULE_ROTATION "rotation"
+
+/* The hints are +-(1 + j) for each coordinate i. Putting +-x_j for x_i changes nothing, so only the
+ * lexicographically largest point of each orbit matters. */
+#define RULE_PERMUTATION "permutation"
 
 typedef struct {
     Dag *dag;
@@ -16,6 +24,7 @@ typedef struct {
     Expr invariant;       /* what symmetries are checked on */
     bool up_to_sign;      /* it may turn into its negative */
     bool defined;         /* it is, throughout the region */
+    bool has_moved;       /* a symmetry or a basis has been used */
     bool *dropped;        /* coordinates that may be taken to be 0 */
     GArray *permutations; /* for each, an int for each coordinate: its hint */
     GPtrArray *proofs;    /* those accepted */

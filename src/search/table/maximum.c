@@ -56,7 +56,7 @@ static const Proof *search_part(Maximum *result, Dag *dag, const Maximand *part,
 {
     Record record = {dag, part, effort->tolerance, result->value.lo, &result->at};
     g_autoptr(Reduction) reduction = reduction_new(dag, part);
-    find_symmetries(reduction, part, effort->deadline);
+    find_reductions(reduction, part, effort->deadline);
     const Problem *problem = reduction_result(reduction);
     const Plan *plan = plan_new(dag, problem);
     Cover cover = {0};

@@ -86,7 +86,7 @@ static bool try_rotation(Screen *s, const int *axes, size_t count)
         set_lane(s, 1, (size_t)axes[i], turned, turned);
     }
     run(s);
-    return matches(s, value_in(s, 0), value_in(s, 1)) && submit(s, "rotation", axes, count);
+    return matches(s, value_in(s, 0), value_in(s, 1)) && submit(s, RULE_ROTATION, axes, count);
 }
 
 static void find_plane_rotations(Screen *s)
@@ -206,7 +206,7 @@ static bool find_permutations(Screen *s, bool for_rotations)
                 (for_rotations && options[i] < 0) || !complete(s, &partial, base + 1))
                 continue;
             if (!for_rotations)
-                submit(s, "permutation", partial.images, s->dimension);
+                submit(s, RULE_PERMUTATION, partial.images, s->dimension);
             else if (try_exchange_as_rotation(s, partial.images))
                 return true;
         }
@@ -259,15 +259,36 @@ static void screen_symmetries(Reduction *reduction, double scale, const Deadline
     free(s.value);
 }
 
-void find_symmetries(Reduction *reduction, const Maximand *maximand, const Deadline *deadline)
+/* A basis hides permutations, so it must save a coordinate: in shares, that of the common shift.
+ * Otherwise one is kept for the length of the rest, unless there is a single form. */
+static void find_basis(Reduction *reduction, bool is_in_shares)
 {
     Dag *dag = reduction->dag;
-    if (count_kept(reduction) <= 1 || !expr_is_valid(reduction->invariant))
-        return;
     size_t form_count = 0;
-    ExprList axes = suggest_axes(dag, &reduction->problem, reduction->invariant, &form_count);
-    if (axes.count > 0 && form_count + 1 < count_kept(reduction) + (form_count == 1))
-        reduction_apply(reduction, proof_new(dag, "basis", axes));
-    if (count_kept(reduction) > 1 && expr_is_valid(reduction->invariant))
+    Expr e = is_in_shares ? reduction->problem.objective : reduction->invariant;
+    ExprList axes = suggest_axes(dag, &reduction->problem, e, &form_count);
+    size_t needed = form_count + (!is_in_shares && form_count != 1);
+    if (axes.count > 0 && needed < count_kept(reduction))
+        reduction_apply(reduction, proof_new(dag, RULE_BASIS, axes));
+}
+
+static bool try_form(Reduction *reduction, const char *rule)
+{
+    return reduction_apply(reduction, proof_new(reduction->dag, rule, (ExprList){0}));
+}
+
+static bool may_shrink(const Reduction *reduction)
+{
+    return count_kept(reduction) > 1 && expr_is_valid(reduction->invariant);
+}
+
+void find_reductions(Reduction *reduction, const Maximand *maximand, const Deadline *deadline)
+{
+
+    try_form(reduction, RULE_ROWS);
+    bool is_in_shares = try_form(reduction, RULE_SHARES);
+    if (may_shrink(reduction))
+        find_basis(reduction, is_in_shares);
+    if (may_shrink(reduction))
         screen_symmetries(reduction, screening_scale(maximand), deadline);
 }
