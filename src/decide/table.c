@@ -9,6 +9,9 @@
 /* In a product of two extrema the relative errors add, and printing needs a margin. */
 #define INGREDIENT_TOLERANCE_SHARE 0.4
 
+/* The rest is for the rows, whose bound beats that of a search that is far from its end. */
+#define BOXES_TIME_SHARE 0.95
+
 typedef struct {
     EntryKey key;
     Expr radius;
@@ -61,39 +64,48 @@ static const Entry *search_by_boxes(const GPtrArray *found, Ledger *ledger, cons
     return by_pairs ? by_pairs : entry;
 }
 
+/* Returns whether that leaves nothing for boxes to do. */
+static bool add_by_rows(GPtrArray *found, Ledger *ledger, const Task *task, const Effort *effort)
+{
+    const Entry *entry = find_extremum_by_rows(ledger, task->key, task->radius, effort);
+    if (entry)
+        g_ptr_array_add(found, (gpointer)entry);
+    return entry &&
+           (!entry->reason || (is_beyond_boxes(ledger_model(ledger)) &&
+                               (task->key != ENTRY_L || interval_is_finite(&entry->value))));
+}
+
 /* Appends to `found` what boxes give and what the rows give, starting with the likelier to
- * converge. An entry without a reason has converged. */
-static void search_both_ways(GPtrArray *found, Ledger *ledger, const Task *task,
+ * converge. An entry without a reason has converged. Returns whether time ran out. */
+static bool search_both_ways(GPtrArray *found, Ledger *ledger, const Task *task,
                              const Effort *effort)
 {
-    const Model *model = ledger_model(ledger);
-    bool rows_first = is_large_model(model);
-    const Entry *entry =
-        rows_first ? find_extremum_by_rows(ledger, task->key, task->radius, effort) : NULL;
-    if (entry)
-        g_ptr_array_add(found, (gpointer)entry);
-    if (entry && (!entry->reason || is_beyond_boxes(model)))
-        return;
-    entry = search_by_boxes(found, ledger, task, effort);
+    bool rows_first = is_large_model(ledger_model(ledger));
+    if (rows_first && add_by_rows(found, ledger, task, effort))
+        return deadline_passed(effort->deadline);
+    Deadline deadline = deadline_share(effort->deadline, rows_first ? 1 : BOXES_TIME_SHARE);
+    Effort for_boxes = *effort;
+    for_boxes.deadline = &deadline;
+    const Entry *entry = search_by_boxes(found, ledger, task, &for_boxes);
+    bool is_cut_short = deadline_passed(&deadline);
     g_ptr_array_add(found, (gpointer)entry);
-    if (rows_first || interval_is_finite(&entry->value) || !entry->reason)
-        return;
-    entry = find_extremum_by_rows(ledger, task->key, task->radius, effort);
-    if (entry)
-        g_ptr_array_add(found, (gpointer)entry);
+    if (!rows_first && entry->reason && !arf_equal(entry->value.lo, entry->value.hi))
+        add_by_rows(found, ledger, task, effort);
+    return is_cut_short;
 }
 
 static void search(GPtrArray *found, Ledger *ledger, Task *task, const Effort *effort)
 {
     int64_t allowed = time_allowed(effort->deadline);
-    if (deadline_passed(effort->deadline)) {
+    bool is_cut_short = deadline_passed(effort->deadline);
+    if (is_cut_short) {
         Entry *entry = entry_new(ledger_dag(ledger), task->key, task->radius);
         entry->reason = "time ran out";
         g_ptr_array_add(found, entry);
     } else {
-        search_both_ways(found, ledger, task, effort);
+        is_cut_short = search_both_ways(found, ledger, task, effort);
     }
-    task->cut_after = deadline_passed(effort->deadline) ? allowed : 0;
+    task->cut_after = is_cut_short ? allowed : 0;
 }
 
 static size_t count_cut_short(const Task *tasks, size_t count)

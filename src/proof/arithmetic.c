@@ -65,7 +65,7 @@ bool entry_is_proved(Ledger *ledger, const Entry *entry)
     if (interval_contains(&entry->value, &trivial->value))
         return true;
     const char *rule = entry->proof ? entry->proof->rule : "";
-    if (strcmp(rule, PAIRS_BY_HESSIAN_RULE) == 0 || strcmp(rule, PAIRS_BY_SEMINORM_RULE) == 0)
+    if (pairs_way(rule) != NEAR_WAYS)
         return check_entry_by_pairs(ledger, entry);
     return (strcmp(rule, ROWS_ENTRY_RULE) == 0 ? check_entry_by_rows : check_entry)(ledger, entry);
 }

@@ -1,1 +1,1 @@
-trusted_sources += files('near.c', 'pairs.c')
+trusted_sources += files('near.c', 'pairs.c', 'powers.c')

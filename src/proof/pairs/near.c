@@ -11,29 +11,41 @@ typedef struct {
     Derived *derived;
     const Model *model;
     Dag *dag;
-    Expr reach;
-    Interval *box; /* about the ball */
+    Expr radius, reach;
 } Walk;
 
-/* A rational bound on |e| in the box. */
-static Expr size_in_box(const Walk *walk, Expr e, Regularity *regularity)
+Expr size_about_ball(Regularity *regularity, const Model *model, Expr radius, Expr e)
 {
-    g_autoptr(Encloser) encloser = encloser_new(walk->dag, walk->model->laws,
-                                                walk->model->parameters, EXPR_LIST(walk->dag, e));
+    Dag *dag = model->dag;
+    size_t dimension = model->parameters.count;
+    Interval *box = interval_vec_new(dimension);
+    LOCAL_FMPQ(end);
+    for (size_t j = 0; j < dimension; j++) {
+        fmpq_sub(end, model->center.items[j]->value, radius->value);
+        arf_set_fmpq(box[j].lo, end, PRECISION, ARF_RND_FLOOR);
+        fmpq_add(end, model->center.items[j]->value, radius->value);
+        arf_set_fmpq(box[j].hi, end, PRECISION, ARF_RND_CEIL);
+    }
+    g_autoptr(Encloser) encloser =
+        encloser_new(dag, model->laws, model->parameters, EXPR_LIST(dag, e));
     LOCAL_INTERVAL(range);
-    Regularity found = encloser_run(encloser, &range, walk->box, PRECISION);
-    if (regularity)
-        *regularity = found;
+    *regularity = encloser_run(encloser, &range, box, PRECISION);
+    interval_vec_free(box, dimension);
     arf_abs(range.lo, range.lo);
     arf_max(range.hi, range.hi, range.lo);
-    return found >= REGULARITY_DEFINED ? expr_from_arf(walk->dag, range.hi)
-                                       : expr_failed(walk->dag);
+    return *regularity >= REGULARITY_DEFINED ? expr_from_arf(dag, range.hi) : expr_failed(dag);
+}
+
+static Expr size_in_box(const Walk *walk, Expr e)
+{
+    Regularity regularity;
+    return size_about_ball(&regularity, walk->model, walk->radius, e);
 }
 
 static Expr lipschitz_constant(const Walk *walk, Expr e)
 {
     Regularity regularity = REGULARITY_UNKNOWN;
-    size_in_box(walk, e, &regularity);
+    size_about_ball(&regularity, walk->model, walk->radius, e);
     bool is_lipschitz = regularity >= REGULARITY_LIPSCHITZ && !expr_has(e, HAS_EXPECT);
     if (!is_lipschitz && regularity >= REGULARITY_DEFINED && !expr_has(e, HAS_RANDOM)) {
         const Quantity *quantity =
@@ -44,7 +56,7 @@ static Expr lipschitz_constant(const Walk *walk, Expr e)
     if (!is_lipschitz)
         return expr_failed(walk->dag);
     ExprList gradient = expr_gradient(walk->dag, e, walk->model->parameters);
-    return size_in_box(walk, expr_norm(walk->dag, gradient.items, gradient.count), NULL);
+    return size_in_box(walk, expr_norm(walk->dag, gradient.items, gradient.count));
 }
 
 /* d^(exponent - alpha) for d <= reach; that needs exponent >= alpha. */
@@ -55,22 +67,26 @@ static Expr excess_power(const Walk *walk, Expr exponent)
                                                           : expr_failed(walk->dag);
 }
 
+/* The segment keeps |u| >= (distance - 1) step, where the slope is small. The maximum takes over
+ * only where that slope would give more than the seminorm anyway. */
+Expr root_seminorm_at(Dag *dag, Expr distance, Expr beta, Expr slope, Expr seminorm)
+{
+    Expr one = expr_integer(dag, 1), steepness = expr_sub(dag, beta, one);
+    Expr crossover = expr_pow(dag, expr_div(dag, seminorm, slope), expr_div(dag, one, steepness));
+    Expr clearance = expr_max(dag, expr_sub(dag, distance, one), crossover);
+    return expr_mul(dag, slope, expr_pow(dag, clearance, steepness));
+}
+
 /* Of h(u) = c |u|^beta, where 0 < beta < 1 and c, at most `largest` in size, depends on the sign of
- * u alone; `seminorm` is the beta-Hölder constant of h. With u k-Lipschitz and m = |u(a)| / (k
- * reach), the segment keeps |u| >= (m - 1) k reach, where |h'| <= largest beta |u|^(beta - 1). The
- * maximum below takes over only where that slope would give more than the seminorm anyway. */
+ * u alone; `seminorm` is the beta-Hölder constant of h. */
 static Expr root_quotient(const Walk *walk, Expr u, Expr beta, Expr largest, Expr seminorm)
 {
     Dag *dag = walk->dag;
-    Expr k = lipschitz_constant(walk, u), one = expr_integer(dag, 1);
+    Expr k = lipschitz_constant(walk, u);
     if (!expr_is_valid(k) || expr_is_zero(k))
         return k;
-    Expr steepness = expr_sub(dag, beta, one), factor = expr_mul(dag, largest, beta);
-    Expr clearance =
-        expr_sub(dag, expr_div(dag, expr_abs(dag, u), expr_mul(dag, k, walk->reach)), one);
-    Expr crossover = expr_pow(dag, expr_div(dag, seminorm, factor), expr_div(dag, one, steepness));
-    Expr local =
-        expr_mul(dag, factor, expr_pow(dag, expr_max(dag, clearance, crossover), steepness));
+    Expr distance = expr_div(dag, expr_abs(dag, u), expr_mul(dag, k, walk->reach));
+    Expr local = root_seminorm_at(dag, distance, beta, expr_mul(dag, largest, beta), seminorm);
     return expr_mul(dag, expr_mul(dag, local, expr_pow(dag, k, beta)), excess_power(walk, beta));
 }
 
@@ -143,7 +159,7 @@ static Expr of_product(ExprMap *map, const Walk *walk, Expr product)
     } else { /* the mean value theorem for x^exponent over the range of the base */
         Expr slope = expr_div(dag, expr_scale(dag, exponent, product), base);
         return rational_is_integer(exponent) && fmpq_sgn(exponent) > 0
-                   ? expr_mul(dag, size_in_box(walk, slope, NULL), expr_map_apply(map, base))
+                   ? expr_mul(dag, size_in_box(walk, slope), expr_map_apply(map, base))
                    : expr_failed(dag);
     }
     Expr rest = expr_div(dag, product, part);
@@ -169,8 +185,7 @@ static Expr of_node(ExprMap *map, Expr node, void *context)
         node->primitive->domain == SIGNS_ANY) {
         Expr slope = node->primitive->pieces ? expr_integer(dag, 1)
                                              : node->primitive->derivative(dag, node->operands[0]);
-        return expr_mul(dag, size_in_box(walk, slope, NULL),
-                        expr_map_apply(map, node->operands[0]));
+        return expr_mul(dag, size_in_box(walk, slope), expr_map_apply(map, node->operands[0]));
     }
     if (node->kind != EXPR_SUM)
         return expr_failed(dag);
@@ -186,20 +201,13 @@ Expr near_quotient_bound(Derived *derived, Expr radius, Expr reach)
     const Model *model = derived_model(derived);
     Dag *dag = model->dag;
     size_t dimension = model->parameters.count;
-    Walk walk = {derived, model, dag, reach, interval_vec_new(dimension)};
-    LOCAL_FMPQ(end);
-    for (size_t j = 0; j < dimension; j++) {
-        fmpq_sub(end, model->center.items[j]->value, radius->value);
-        arf_set_fmpq(walk.box[j].lo, end, PRECISION, ARF_RND_FLOOR);
-        fmpq_add(end, model->center.items[j]->value, radius->value);
-        arf_set_fmpq(walk.box[j].hi, end, PRECISION, ARF_RND_CEIL);
-    }
+    Walk walk = {derived, model, dag, radius, reach};
     g_autoptr(ExprMap) map = expr_map_new(dag, of_node, &walk);
     ExprList gradient = derived_gradient(derived)->values;
     g_autofree Expr *components = g_new(Expr, dimension);
     for (size_t j = 0; j < dimension; j++)
         components[j] = expr_map_apply(map, gradient.items[j]);
-    interval_vec_free(walk.box, dimension);
+
     Expr bound = expr_norm(dag, components, dimension);
     return expr_is_valid(bound) ? bound : expr_failed(dag);
 }

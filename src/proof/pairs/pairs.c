@@ -4,11 +4,51 @@
 #include "expr/transform.h"
 #include "proof/inequality/sign.h"
 #include "proof/pairs/near.h"
+#include "proof/pairs/powers.h"
 #include "proof/table/subject.h"
 
 #include <string.h>
 
 enum { PRECISION = 128 };
+
+const char *const pairs_rules[NEAR_WAYS] = {"pairs.hessian", "pairs.powers", "pairs.seminorm"};
+
+NearWay pairs_way(const char *rule)
+{
+    NearWay way = 0;
+    while (way < NEAR_WAYS && strcmp(rule, pairs_rules[way]) != 0)
+        way++;
+    return way;
+}
+
+/* A second copy of the parameters. */
+static ExprList partners_of(const Model *model)
+{
+    Dag *dag = model->dag;
+    size_t dimension = model->parameters.count;
+    Expr *partners = DAG_NEW(dag, Expr, dimension);
+    for (size_t j = 0; j < dimension; j++)
+        partners[j] =
+            expr_variable(dag, ROLE_PARAMETER, dimension + j,
+                          dag_printf(dag, "%s'", model->parameters.items[j]->name), SIGNS_ANY);
+    return (ExprList){partners, dimension};
+}
+
+/* The parameters range over the model's ball, and their partners over another. */
+static Maximand on_two_balls(const Model *model, Expr objective, Expr radius, ExprList other_center,
+                             Expr other_radius)
+{
+    Dag *dag = model->dag;
+    Maximand first =
+        maximand_on_ball(dag, model->laws, objective, model->parameters, model->center, radius);
+    Maximand second = maximand_on_ball(dag, model->laws, objective, partners_of(model),
+                                       other_center, other_radius);
+    first.variables = expr_list_join(dag, first.variables, second.variables);
+    first.center = expr_list_join(dag, first.center, second.center);
+    first.radii = expr_list_join(dag, first.radii, second.radii);
+    first.ball_count = 2;
+    return first;
+}
 
 bool pairs_domain(Domain *domain, Ledger *ledger)
 {
@@ -23,30 +63,34 @@ Maximand far_maximand(Ledger *ledger, Expr radius, Expr reach)
     Dag *dag = model->dag;
     ExprList here = model->parameters, gradient = derived_gradient(ledger_derived(ledger))->values;
     size_t dimension = here.count;
-    Expr *others = DAG_NEW(dag, Expr, 3 * dimension);
-    Expr *steps = others + dimension, *changes = steps + dimension;
-    for (size_t j = 0; j < dimension; j++)
-        others[j] = expr_variable(dag, ROLE_PARAMETER, dimension + j,
-                                  dag_printf(dag, "%s'", here.items[j]->name), SIGNS_ANY);
-    ExprList there = {others, dimension}, moved = expr_substitute_all(dag, gradient, here, there);
+    Expr *steps = DAG_NEW(dag, Expr, dimension), *changes = DAG_NEW(dag, Expr, dimension);
+    ExprList there = partners_of(model), moved = expr_substitute_all(dag, gradient, here, there);
     for (size_t j = 0; j < dimension; j++) {
-        steps[j] = expr_sub(dag, here.items[j], others[j]);
+        steps[j] = expr_sub(dag, here.items[j], there.items[j]);
         changes[j] = expr_sub(dag, gradient.items[j], moved.items[j]);
     }
     Expr square =
         expr_max(dag, expr_dot(dag, steps, steps, dimension), expr_mul(dag, reach, reach));
     Expr scale = expr_pow(dag, square, model->alpha);
-    Maximand pairs = maximand_on_ball(
-        dag, model->laws, expr_div(dag, expr_dot(dag, changes, changes, dimension), scale),
-        expr_list_join(dag, here, there), expr_list_join(dag, model->center, model->center),
-        radius);
-    pairs.ball_count = 2;
-    pairs.ball_size = dimension;
-    return pairs;
+    return on_two_balls(model, expr_div(dag, expr_dot(dag, changes, changes, dimension), scale),
+                        radius, model->center, radius);
+}
+
+/* The partners are the direction from one point to the other. */
+static Maximand powers_maximand(Ledger *ledger, Expr radius, Expr reach)
+{
+    const Model *model = ledger_model(ledger);
+    Dag *dag = model->dag;
+    Expr *origin = DAG_NEW(dag, Expr, model->parameters.count);
+    for (size_t j = 0; j < model->parameters.count; j++)
+        origin[j] = expr_integer(dag, 0);
+    Expr bound = powers_quotient_bound(ledger_derived(ledger), radius, reach, partners_of(model));
+    return on_two_balls(model, bound, radius, (ExprList){origin, model->parameters.count},
+                        expr_integer(dag, 1));
 }
 
 /* By the mean value inequality, the quotient is at most |Hess F| reach^(1 - alpha). */
-Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, bool by_hessian)
+Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, NearWay way)
 {
     const Model *model = ledger_model(ledger);
     Dag *dag = model->dag;
@@ -54,7 +98,9 @@ Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, bo
     Maximand near = maximand_on_ball(dag, model->laws, expr_failed(dag), model->parameters,
                                      model->center, radius);
     *factor = expr_integer(dag, 1);
-    if (!by_hessian) {
+    if (way == NEAR_BY_POWERS)
+        return powers_maximand(ledger, radius, reach);
+    if (way == NEAR_BY_SEMINORM) {
         near.objective = near_quotient_bound(derived, radius, reach);
         return near;
     }
@@ -103,8 +149,7 @@ static bool check_upper_end(Ledger *ledger, const Entry *entry)
         return false;
 
     Expr reach = proof->hints.items[0], factor = NULL;
-    Maximand near = near_maximand(&factor, ledger, entry->radius, reach,
-                                  strcmp(proof->rule, PAIRS_BY_HESSIAN_RULE) == 0);
+    Maximand near = near_maximand(&factor, ledger, entry->radius, reach, pairs_way(proof->rule));
     near_bound(bound, model, proof->hints.items[1], factor);
     if (!expr_is_valid(near.objective) || arf_cmp(bound, entry->value.hi) > 0)
         return false;

@@ -7,8 +7,13 @@
 #include "proof/entry.h"
 #include "proof/table/maximand.h"
 
-#define PAIRS_BY_HESSIAN_RULE "pairs.hessian"
-#define PAIRS_BY_SEMINORM_RULE "pairs.seminorm"
+/* How near pairs are bounded: each way is a rule. */
+typedef enum { NEAR_BY_HESSIAN, NEAR_BY_POWERS, NEAR_BY_SEMINORM, NEAR_WAYS } NearWay;
+extern const char *const pairs_rules[NEAR_WAYS];
+
+/* The way that has this rule, or NEAR_WAYS. */
+NearWay pairs_way(const char *rule);
+
 enum { PAIRS_DOMAIN, PAIRS_NEAR, PAIRS_FAR, PAIRS_PREMISES };
 
 /* Where the gradient is continuous and equal to its formula. False if that is known nowhere. */
@@ -20,7 +25,7 @@ Maximand far_maximand(Ledger *ledger, Expr radius, Expr reach);
 
 /* Its supremum times `factor`, a constant, bounds the quotient on near pairs. The objective is
  * EXPR_FAILED if there is none. */
-Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, bool by_hessian);
+Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, NearWay way);
 
 /* Sets `hi` >= bound * factor, for constants. */
 void near_bound(arf_t hi, const Model *model, Expr bound, Expr factor);

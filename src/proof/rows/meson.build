@@ -16,4 +16,5 @@ trusted_sources += files(
   'rules.c',
   'sweep.c',
   'transfer.c',
+  'vertices.c',
 )

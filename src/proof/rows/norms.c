@@ -4,6 +4,7 @@
 #include "expr/transform.h"
 #include "proof/rows/norm_jet.h"
 #include "proof/rows/scratch.h"
+#include "proof/rows/vertices.h"
 
 #include <math.h>
 
@@ -15,6 +16,7 @@ struct Norms {
     GPtrArray *nodes;
     GHashTable *jets, *curves;
     RowFunction constants; /* the nodes that are free of the symbols, in order */
+    RowFunction vertices;  /* those of vertices.h */
     mag_t radius;
     NormBounds result;
 };
@@ -237,6 +239,7 @@ Norms *norms_new(const Ridge *ridge)
     }
     norms->constants =
         row_function_new(&ridge->rows, (ExprList){0}, expr_list_of(norms->dag, constants));
+    norms->vertices = row_function_new(&ridge->rows, (ExprList){0}, gradient_vertices(ridge));
     return norms;
 }
 
@@ -246,11 +249,37 @@ void norms_free(Norms *norms)
     g_hash_table_destroy(norms->jets);
     g_hash_table_destroy(norms->curves);
     row_function_clear(&norms->constants);
+    row_function_clear(&norms->vertices);
     interval_clear(&norms->result.range);
     mag_clear(norms->result.slope);
     mag_clear(norms->result.curvature);
     mag_clear(norms->radius);
     g_free(norms);
+}
+
+/* A norm is convex, so on a simplex it is largest at a vertex. */
+static void lower_to_vertices(mag_t slope, Norms *norms, size_t first, size_t last,
+                              mag_srcptr lengths)
+{
+    RowFunction *vertices = &norms->vertices;
+    size_t forms = norms->ridge->symbols.count;
+    if (vertices->output_count == 0)
+        return;
+    row_function_load(vertices, first, last);
+    row_function_run(vertices);
+    LOCAL_MAG(longest);
+    LOCAL_MAG(length);
+    LOCAL_MAG(entry);
+    for (size_t start = 0; start < vertices->output_count; start += forms) {
+        mag_zero(length);
+        for (size_t j = 0; j < forms; j++) {
+            interval_get_mag(entry, &vertices->outputs[start + j]);
+            mag_mul(entry, entry, lengths + j);
+            mag_hypot(length, length, entry);
+        }
+        mag_max(longest, longest, length);
+    }
+    mag_min(slope, slope, longest);
 }
 
 const NormBounds *norms_run(Norms *norms, size_t first, size_t last, const Interval *centers,
@@ -279,6 +308,7 @@ const NormBounds *norms_run(Norms *norms, size_t first, size_t last, const Inter
     NormBounds *result = &norms->result;
     interval_set(&result->range, &outer->range);
     profile_at_edge(result->slope, &outer->slope);
+    lower_to_vertices(result->slope, norms, first, last, lengths);
     profile_at_edge(result->curvature, &outer->curvature);
     result->regularity = outer->regularity;
     return result;

@@ -82,8 +82,9 @@ bool problem_on_ridges(RidgeProblem *problem, Ledger *ledger, EntryKey key, Expr
                       : key == ENTRY_GRAD ? TARGET_GRADIENT
                                           : TARGET_VALUE;
 
-    /* Where a locally Lipschitz F has a gradient, that is in the hull of the formal ones nearby. */
-    bool is_regular = key == ENTRY_L      ? problem->has_hessian
+    /* Where a locally Lipschitz F has a gradient, that is in the hull of the formal ones nearby.
+     * Below alpha = 1, a pair of smooth points bounds L from below even without a Hessian. */
+    bool is_regular = key == ENTRY_L      ? problem->has_hessian || !expr_is_one(alpha)
                       : key == ENTRY_GRAD ? is_everywhere_lipschitz(objective)
                                           : true;
     return problem->ridges && is_regular;
@@ -231,7 +232,8 @@ static void multiply_by_power(arf_t hi, const arf_t base, const fmpq_t exponent)
 /* Two points are at most 2 R apart, so L_alpha <= L_1 (2 R)^(1 - alpha). */
 static void bound_holder(arf_t hi, const RidgeProblem *problem, const Ball *ball, Oracle *oracle)
 {
-    bound_hessian_norm(hi, ball, oracle);
+    if (problem->has_hessian)
+        bound_hessian_norm(hi, ball, oracle);
     if (expr_is_one(problem->alpha))
         return;
     LOCAL_ARF(diameter);

@@ -211,16 +211,23 @@ static size_t compile_application(Compiler *compiler, Expr e)
                  compile(compiler, u));
 }
 
+/* `form` is NULL, or has the value of the step. */
+static size_t with_other_form(Compiler *compiler, size_t step, Expr form)
+{
+    if (!form)
+        return step;
+    size_t operands[] = {step, compile(compiler, form)};
+    return add_step(compiler, (Step){STEP_EITHER, .operand_count = 2}, operands, 0);
+}
+
 /* Operand `i` of a select, for the sign that is not 0. */
 static size_t compile_branch(Compiler *compiler, Expr select, size_t i)
 {
     size_t branch = compile(compiler, select->operands[i]);
-    Expr form = without_pole(compiler->dag, compiler->problem, select->operands[i],
-                             select->operands[0], i == 1 ? SIGNS_NEGATIVE : SIGNS_POSITIVE);
-    if (!form)
-        return branch;
-    size_t operands[] = {branch, compile(compiler, form)};
-    return add_step(compiler, (Step){STEP_EITHER, .operand_count = 2}, operands, 0);
+    return with_other_form(compiler, branch,
+                           without_pole(compiler->dag, compiler->problem, select->operands[i],
+                                        select->operands[0],
+                                        i == 1 ? SIGNS_NEGATIVE : SIGNS_POSITIVE));
 }
 
 /* The signs of a test divide a box only if the test is defined everywhere. */
@@ -290,8 +297,10 @@ static size_t compile_node(Compiler *compiler, Expr e)
     switch (e->kind) {
     case EXPR_SUM:
         return compile_sum(compiler, e);
-    case EXPR_PRODUCT:
-        return compile_product(compiler, e);
+    case EXPR_PRODUCT: {
+        size_t product = compile_product(compiler, e);
+        return with_other_form(compiler, product, without_logarithm(compiler->dag, e));
+    }
     case EXPR_APPLY:
         return compile_application(compiler, e);
     case EXPR_MAX:

@@ -4,7 +4,7 @@
 #include "enclose/enclose.h"
 #include "expr/transform.h"
 #include "proof/inequality/sign.h"
-#include "proof/table/reduction.h"
+#include "proof/table/ceiling.h"
 #include "series/series.h"
 
 #include <string.h>

@@ -1,7 +1,9 @@
 trusted_sources += files(
   'bounder.c',
   'box.c',
+  'ceiling.c',
   'clamp.c',
+  'clipping.c',
   'compiler.c',
   'cover.c',
   'entry_rules.c',

@@ -1,5 +1,6 @@
 #include "proof/table/plan.h"
 
+#include "expr/transform.h"
 #include "proof/table/compiler.h"
 #include "proof/table/layout.h"
 #include "proof/table/parts.h"
@@ -56,6 +57,16 @@ static void restrict_signs(Plan *plan)
     }
 }
 
+static bool has_free_variables(Dag *dag, const Problem *problem)
+{
+    ExprList variables = expr_free_variables(dag, (ExprList){&problem->objective, 1});
+    for (size_t i = 0; i < variables.count; i++) {
+        if (problem_coordinate(problem, variables.items[i]) < 0)
+            return true;
+    }
+    return false;
+}
+
 const Plan *plan_new(Dag *dag, const Problem *problem)
 {
     size_t dimension = problem->variables.count;
@@ -74,6 +85,7 @@ const Plan *plan_new(Dag *dag, const Problem *problem)
         return NULL;
     layout_matrix(plan, dag);
     restrict_signs(plan);
+    plan->has_free_variables = has_free_variables(dag, problem);
     plan->is_quadratic = is_quadratic(plan);
     return plan;
 }

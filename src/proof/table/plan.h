@@ -84,6 +84,7 @@ typedef struct {
 
     size_t scalar;
     bool is_root, is_quadratic, two_sided;
+    bool has_free_variables; /* besides the coordinates: no box is narrow in them */
     size_t order;
     const size_t *entries;          /* steps, by `pair_index` */
     const MatrixTerm *matrix_terms; /* those of term t start at matrix_starts[t] */

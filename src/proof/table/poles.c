@@ -5,7 +5,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-enum { POLE_ORDER_LIMIT = 8, EXACT_TERMS = 4, NODE_LIMIT = 200 };
+enum { POLE_ORDER_LIMIT = 8, EXACT_TERMS = 4, NODE_LIMIT = 200, LOGARITHM_POWER_LIMIT = 4 };
 
 /* `e` with `u` in the place of the affine `test`, and so without one of its coordinates. */
 static Expr in_terms_of(Dag *dag, const Problem *problem, Expr e, Expr test, Expr u)
@@ -84,4 +84,72 @@ Expr without_pole(Dag *dag, const Problem *problem, Expr branch, Expr test, Sign
     Expr form = has_only_poles(numerator) ? divided_taylor(dag, numerator, u, order) : NULL;
     form = form ? expr_replace(dag, form, u, test) : NULL;
     return form && expr_is_valid(form) ? form : NULL;
+}
+
+/* Any number from -1 to 1; each index gives another. */
+static Expr unknown_factor(Dag *dag, size_t index)
+{
+    return expr_apply(dag, PRIMITIVE(COS),
+                      expr_variable(dag, ROLE_SYMBOL, index, "(factor)", SIGNS_ANY));
+}
+
+static Expr inside_abs(Expr e)
+{
+    return expr_is_application(e, PRIMITIVE(ABS)) ? e->operands[0] : e;
+}
+
+/* `logarithm` is log(c |u|^r). With m = |u| > 0 and any d > 0, u is +-m, and log m lies between
+ * -m^-d / d and m^d / d. */
+static Expr absorb_logarithm(Dag *dag, Expr product, Expr u, Expr logarithm, Expr d)
+{
+    Expr m = expr_variable(dag, ROLE_SYMBOL, 0, "(size)", SIGNS_POSITIVE), size = expr_abs(dag, u);
+    Expr above = expr_mul(dag, expr_power_si(dag, unknown_factor(dag, 0), 2), expr_pow(dag, m, d));
+    Expr below = expr_div(dag, expr_power_si(dag, unknown_factor(dag, 1), 2), expr_pow(dag, m, d));
+    ExprParts power = expr_factors(dag, logarithm->operands[0]);
+    Expr value =
+        expr_add(dag, expr_log(dag, expr_abs(dag, expr_rational(dag, power.constant))),
+                 expr_scale(dag, power.weights, expr_div(dag, expr_sub(dag, above, below), d)));
+    bool is_positive = logarithm->operands[0] == u || size == u;
+    Expr form = expr_substitute(
+        dag, product, EXPR_LIST(dag, logarithm, size, u),
+        EXPR_LIST(dag, value, m, is_positive ? m : expr_mul(dag, unknown_factor(dag, 2), m)));
+    form = expr_replace(dag, algebra_expand(dag, form), m, size);
+    return expr_is_valid(form) ? form : NULL;
+}
+
+/* The first of the nodes that is the logarithm of a multiple of a power of u or |u|; or NULL. */
+static Expr logarithm_of(Dag *dag, const GPtrArray *nodes, Expr u)
+{
+    for (guint k = 0; k < nodes->len; k++) {
+        Expr node = nodes->pdata[k];
+        if (!expr_is_application(node, PRIMITIVE(LOG)))
+            continue;
+        ExprParts power = expr_factors(dag, node->operands[0]);
+        if (power.count == 1 && inside_abs(power.items[0]) == u)
+            return node;
+    }
+    return NULL;
+}
+
+/* Outside selects the logarithm is defined where the product is, so u is not 0 there. */
+Expr without_logarithm(Dag *dag, Expr product)
+{
+    if (product->count < 2 || !expr_has(product, HAS_SINGULARITY) ||
+        expr_has(product, HAS_SYMBOL | HAS_EXPECT))
+        return NULL;
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&product, 1}, NULL);
+    for (guint k = 0; k < nodes->len; k++) {
+        if (nodes->len > NODE_LIMIT || ((Expr)nodes->pdata[k])->kind == EXPR_SELECT)
+            return NULL;
+    }
+    for (size_t i = 0; i < product->count; i++) {
+        Expr u = inside_abs(product->operands[i]);
+        bool vanishes = fmpq_sgn(product->weights + i) > 0 && u->signs & SIGNS_ZERO;
+        Expr logarithm = vanishes ? logarithm_of(dag, nodes, u) : NULL;
+        if (logarithm)
+            return absorb_logarithm(dag, product, u, logarithm,
+                                    expr_scale(dag, product->weights + i,
+                                               expr_fraction(dag, 1, LOGARITHM_POWER_LIMIT)));
+    }
+    return NULL;
 }

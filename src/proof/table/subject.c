@@ -3,8 +3,6 @@
 #include "enclose/enclose.h"
 #include "expr/transform.h"
 
-enum { CEILING_PRECISION = 128 };
-
 static const Quantity *quantity_for(Derived *derived, EntryKey key)
 {
     switch (key) {
@@ -120,36 +118,6 @@ Subject entry_subject(Ledger *ledger, EntryKey key, Expr radius)
     else if (key == ENTRY_F_MIN)
         leave_out_infinite_values(&subject, dag);
     return subject;
-}
-
-void global_ceiling(arf_t ceiling, const Ledger *ledger, EntryKey key)
-{
-    static const struct {
-        StatementKind statement;
-        const char *constant;
-    } sources[ENTRY_DRIFT] = {
-        [ENTRY_L] = {STATEMENT_LIPSCHITZ, "L"},
-        [ENTRY_G] = {STATEMENT_BOUNDED_MOMENT, "C0"},
-        [ENTRY_VARIANCE] = {STATEMENT_BOUNDED_VARIANCE, "C0"},
-        [ENTRY_F_MIN] = {STATEMENT_A1, "F_lb"},
-    };
-    const Model *model = ledger_model(ledger);
-    StatementKind statement = sources[key].statement;
-    arf_pos_inf(ceiling);
-    if (!sources[key].constant || ledger_verdict(ledger, statement) != VERDICT_PROVED ||
-        (key <= ENTRY_G && !expr_is_one(model->alpha)))
-        return;
-    LOCAL_INTERVAL(bound);
-    interval_set_entire(&bound);
-    Expr constant = ledger_constant(ledger, statement, sources[key].constant);
-    const Interval *best = ledger_conclusion(ledger, &model->statements[statement])->best;
-    if (best)
-        interval_set(&bound, best);
-    else if (constant)
-        interval_set_fmpq(&bound, constant->value, CEILING_PRECISION);
-    if (key == ENTRY_F_MIN)
-        interval_neg(&bound, &bound);
-    arf_set(ceiling, bound.hi);
 }
 
 void natural_floor(arf_t floor, EntryKey key)

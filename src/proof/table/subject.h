@@ -17,9 +17,6 @@ Subject entry_subject(Ledger *ledger, EntryKey key, Expr radius);
 /* Whether one of a quantity's switches is a constant, so that its formula is right nowhere. */
 bool switches_everywhere(Domain switches);
 
-/* Sets `ceiling` to a bound on the maximand that the ledger has for all of space, or to +inf. */
-void global_ceiling(arf_t ceiling, const Ledger *ledger, EntryKey key);
-
 /* Sets `floor` to what the maximand cannot be below: 0 for norms and moments, else -inf. */
 void natural_floor(arf_t floor, EntryKey key);
 

@@ -2,15 +2,18 @@
 
 #include "proof/pairs/pairs.h"
 #include "search/inequality/prove.h"
+#include "search/rows/extremum.h"
 #include "search/table/maximum.h"
 
 enum {
     PRECISION = 128,
     SCOUTING_BOXES = 200,
+    SCOUTING_HALVINGS = 8,
     NEAR_BOXES = 20000,
     MOST_HALVINGS = 1000,
     MOST_SEMINORM_HALVINGS = 24
 };
+#define WORTHWHILE_SHARE 0.97  /* of the bound so far, for which a shorter reach is taken */
 #define HESSIAN_TOLERANCE 0.02 /* it only sets the reach, unless it is constant */
 
 typedef struct {
@@ -19,7 +22,7 @@ typedef struct {
     Dag *dag;
     const Effort *effort;
     Entry *entry;
-    bool by_hessian;
+    NearWay way;
     const Maximum *hessian;
 } Task;
 
@@ -52,13 +55,12 @@ static Expr reach_after(const Task *task, slong halvings)
 static Near bound_near_pairs(arf_t hi, const Task *task, slong halvings)
 {
     Near near = {.reach = reach_after(task, halvings)};
-    Maximand maximand = near_maximand(&near.factor, task->ledger, task->entry->radius, near.reach,
-                                      task->by_hessian);
+    Maximand maximand =
+        near_maximand(&near.factor, task->ledger, task->entry->radius, near.reach, task->way);
     const Maximum *found =
-        task->by_hessian
-            ? task->hessian
-            : maximise_near(task, &maximand,
-                            halvings ? HESSIAN_TOLERANCE : task->effort->tolerance / 10);
+        task->hessian ? task->hessian
+                      : maximise_near(task, &maximand,
+                                      halvings ? HESSIAN_TOLERANCE : task->effort->tolerance / 10);
     near.bound = found ? expr_from_arf(task->dag, found->value.hi) : expr_failed(task->dag);
     near.proof = found ? found->proof : NULL;
     near_bound(hi, task->model, near.bound, near.factor);
@@ -69,7 +71,7 @@ static Near bound_near_pairs(arf_t hi, const Task *task, slong halvings)
  * lowered their bound by much. */
 static Near choose_reach(arf_t hi, const Task *task)
 {
-    slong most = task->by_hessian ? MOST_HALVINGS : MOST_SEMINORM_HALVINGS;
+    slong most = task->hessian ? MOST_HALVINGS : MOST_SEMINORM_HALVINGS;
     Near best = bound_near_pairs(hi, task, 1);
     LOCAL_ARF(next);
     LOCAL_ARF(worthwhile);
@@ -77,7 +79,7 @@ static Near choose_reach(arf_t hi, const Task *task)
                              !deadline_passed(task->effort->deadline);
          halvings += 1 + halvings / 8) {
         Near near = bound_near_pairs(next, task, halvings);
-        arf_set_d(worthwhile, task->by_hessian ? 1 : 0.97);
+        arf_set_d(worthwhile, task->hessian ? 1 : WORTHWHILE_SHARE);
         arf_mul(worthwhile, worthwhile, hi, PRECISION, ARF_RND_NEAR);
         if (arf_cmp(next, worthwhile) < 0 || arf_cmp(next, task->entry->value.lo) <= 0) {
             best = near;
@@ -120,12 +122,24 @@ static void offer(const Task *task, const arf_t hi, const Proof *domain, const N
     if (entry->proof && arf_cmp(hi, entry->value.hi) >= 0)
         return;
     arf_set(entry->value.hi, hi);
-    Proof *proof =
-        proof_new(task->dag, task->by_hessian ? PAIRS_BY_HESSIAN_RULE : PAIRS_BY_SEMINORM_RULE,
-                  near ? EXPR_LIST(task->dag, near->reach, near->bound) : (ExprList){0});
+    Proof *proof = proof_new(task->dag, pairs_rules[task->way],
+                             near ? EXPR_LIST(task->dag, near->reach, near->bound) : (ExprList){0});
     proof_set_premises(task->dag, proof, (const Proof *[]){domain, near ? near->proof : NULL, far},
                        PAIRS_PREMISES);
     entry->proof = proof;
+}
+
+/* With one parameter the seminorm is as sharp as the powers, and it has no direction to search. */
+static void choose_way(Task *task)
+{
+    Expr factor = NULL, radius = task->entry->radius;
+    Maximand hessian = near_maximand(&factor, task->ledger, radius, radius, NEAR_BY_HESSIAN);
+    task->hessian = maximise_near(task, &hessian, HESSIAN_TOLERANCE);
+    task->way = task->hessian ? NEAR_BY_HESSIAN : NEAR_BY_SEMINORM;
+    if (!task->hessian && task->model->parameters.count > 1 &&
+        expr_is_valid(
+            near_maximand(&factor, task->ledger, radius, radius, NEAR_BY_POWERS).objective))
+        task->way = NEAR_BY_POWERS;
 }
 
 static void enclose(Task *task, const Proof *domain)
@@ -135,15 +149,16 @@ static void enclose(Task *task, const Proof *domain)
     global_holder_bound(hi, task->ledger);
     offer(task, hi, domain, NULL, NULL);
 
-    Expr factor = NULL;
-    Maximand hessian = near_maximand(&factor, task->ledger, entry->radius, entry->radius, true);
-    task->hessian = maximise_near(task, &hessian, HESSIAN_TOLERANCE);
-    task->by_hessian = task->hessian;
+    if (is_beyond_boxes(task->model)) {
+        entry->reason = "too many parameters to search pairs of points";
+        return;
+    }
+    choose_way(task);
     Near near = bound_near_pairs(hi, task, 0);
     offer(task, hi, domain, &near, NULL);
 
-    const Maximum *scouted =
-        search_far_pairs(hi, task, reach_after(task, 8), (ExprList){0}, SCOUTING_BOXES);
+    const Maximum *scouted = search_far_pairs(hi, task, reach_after(task, SCOUTING_HALVINGS),
+                                              (ExprList){0}, SCOUTING_BOXES);
     if (is_within_tolerance(&entry->value, task->effort->tolerance) || arf_is_zero(entry->value.hi))
         return;
     near = choose_reach(hi, task);
@@ -172,8 +187,9 @@ const Entry *find_extremum_by_pairs(Ledger *ledger, Expr radius, const Effort *e
     const Proof *inside = find_domain(&scope, domain, &budget);
     if (!check_domain(&scope, domain, inside))
         return NULL;
-    Task task = {ledger, model, model->dag, effort, entry_new(model->dag, ENTRY_L, radius),
-                 false,  NULL};
+    Task task = {
+        ledger,           model, model->dag, effort, entry_new(model->dag, ENTRY_L, radius),
+        NEAR_BY_SEMINORM, NULL};
     enclose(&task, inside);
     return task.entry;
 }

@@ -142,6 +142,23 @@ static size_t affordable_pieces(const Ridges *ridges)
     return CLAMP(PIECES_IN_ALL / rows, 1, MOST_PIECES);
 }
 
+/* What a target reached in the last ball that was searched, and that ball's radius. */
+typedef struct {
+    Expr radius;
+    Place place;
+} Reached;
+
+/* The best place of a smaller ball lies in this one too. */
+static void inherit_place(Supremum *supremum, const RidgeProblem *problem, Expr radius)
+{
+    static const char keys[TARGET_VARIANCE + 1][2] = {{0}};
+    void **slot = ledger_memo(problem->ledger, &keys[problem->target][problem->sign > 0]);
+    Reached *last = *slot = *slot ? *slot : DAG_NEW(ledger_dag(problem->ledger), Reached, 1);
+    if (last->radius && fmpq_cmp(last->radius->value, radius->value) < 0)
+        raise_floor(supremum, problem, last->place);
+    *last = (Reached){radius, supremum->attained};
+}
+
 /* The cheap steps come first, and are exact for quadratics and for logistic regression's L. */
 const Supremum *find_supremum(const RidgeProblem *problem, Expr radius, const Effort *effort)
 {
@@ -164,6 +181,7 @@ const Supremum *find_supremum(const RidgeProblem *problem, Expr radius, const Ef
         if (is_within_tolerance(&supremum->value, effort->tolerance))
             return supremum;
     }
+    inherit_place(supremum, problem, radius);
     if (problem->target == TARGET_VALUE)
         lower_ceiling(supremum, &solver, problem, radius, pieces);
     return supremum;

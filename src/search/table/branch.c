@@ -36,6 +36,7 @@ typedef struct {
     uint64_t rounds, checkpoint; /* the count of boxes at which the gap is next noted */
     arf_t gaps[2];               /* at the last two checkpoints, the older first */
     int failed_probes;
+    bool is_hopeless; /* the free variables carry a single point above the threshold */
 } Search;
 
 static void update_threshold(Search *s)
@@ -109,6 +110,8 @@ static void raise_precision(Search *s, const Standing *standing)
     Crew *finer = sharper_crew(s->progress.crew, &s->summit, standing);
     if (!finer) {
         s->failed_probes++;
+        s->is_hopeless = s->aim->threshold && s->progress.crew->plan->has_free_variables &&
+                         arf_cmp(s->summit.highest_hi, s->aim->threshold) > 0;
         return;
     }
     crew_free(s->progress.crew);
@@ -198,6 +201,8 @@ static const char *reason_to_stop(Search *s)
 {
     if (deadline_passed(s->effort->deadline))
         return "time ran out";
+    if (s->is_hopeless)
+        return "the other variables leave it open";
     if (s->progress.boxes >= box_limit(s))
         return s->aim->box_limit ? "the budget of boxes ran out"
                                  : "too many parameters to search box by box";
@@ -264,7 +269,7 @@ static void restart_on_arb(Search *s)
     try_peaks(s);
 }
 
-static void search(Search *s)
+static void search(Search *s, const Plan *plan)
 {
     update_threshold(s);
     round_start(&s->progress, s->threshold);
@@ -275,7 +280,7 @@ static void search(Search *s)
             summit_explore(&s->summit, s->progress.crew, s->effort->tolerance);
         update_threshold(s);
     }
-    if (!is_done(s) && s->progress.crew->plan->is_quadratic)
+    if (!is_done(s) && plan->is_quadratic && !plan->has_free_variables)
         restart_on_arb(s);
     for (;;) {
         update_threshold(s);
@@ -313,7 +318,7 @@ void branch_and_bound(Cover *cover, const Plan *plan, const Record *record, cons
     summit_init(&s.summit);
     arf_pos_inf(cover->hi);
 
-    search(&s);
+    search(&s, plan);
     cover->boxes = s.progress.boxes;
     cover->accuracy = s.progress.crew->accuracy;
     cover->tree = s.progress.nodes ? tree_bytes(s.progress.nodes, s.tree_size) : NULL;

@@ -26,8 +26,9 @@ static const Proof *find_margin(Dag *dag, const Subject *subject, const Requirem
     if (!(requirement->signs & (side > 0 ? SIGNS_NEGATIVE : SIGNS_POSITIVE)))
         return NULL;
     Maximand maximand = margin_maximand(dag, subject, requirement->value, side);
-    const Maximum *found = maximise(dag, &maximand, effort, MARGIN_TOLERANCE,
-                                    requirement->signs & SIGNS_ZERO ? zero : NULL);
+    const Maximum *found = maximise(dag, &maximand, effort, MARGIN_TOLERANCE, zero);
+    if (arf_sgn(found->value.hi) <= 0 && !(requirement->signs & SIGNS_ZERO))
+        found = maximise(dag, &maximand, effort, MARGIN_TOLERANCE, NULL);
     Expr bound = expr_from_arf(dag, found->value.hi);
     if (!found->proof || !expr_is_valid(bound) ||
         !margin_suffices(side, found->value.hi, requirement->signs))

@@ -1,6 +1,7 @@
 #include "search/table/extremum.h"
 
 #include "expr/print.h"
+#include "proof/table/ceiling.h"
 #include "search/regularity/kink.h"
 #include "search/table/domain.h"
 #include "search/table/maximum.h"

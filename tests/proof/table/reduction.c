@@ -28,6 +28,10 @@ static const struct {
     {"exp(x + y) + z", "basis", {1, 1, 0, 1, -1, 0, 0, 0, 2}, 9, true},
     {"exp(x + y) + z", "basis", {1, 1, 0, 1, 0, 0, 0, 0, 1}, 9, false},
     {"exp(x + y) + z", "basis", {1, 1, 0, 0, 0, 0, 0, 0, 1}, 9, false},
+    {"exp(x)/(exp(x) + exp(y))", "shares", {0}, 0, true},
+    {"exp(x)/(exp(x) + exp(y))", "shares", {1}, 1, false},
+    {"exp(x)/(exp(x) - exp(y))", "shares", {0}, 0, false},
+    {"x*y + z", "rows", {0}, 0, false},
     {"x*y + z", "reflection", {2, 1, 3}, 3, false},
 };
 

@@ -19,6 +19,7 @@ static const struct {
     {"w[2]", "loss log(1 + (y - dot(w, x))^2) + sum(w.*w./(1 + w.*w))", false},
     {"a, v", "loss (v*tanh(a*x[1] + x[2]) - y)^2", false},
     {"w[2]", "loss logsumexp([w[1]*x[1], w[2]*x[2], 0]) - y*w[1]", false},
+    {"w[2]", "loss logsumexp([dot(w, x), w[2]*x[2], 1]) - y*dot(w, x)/2", false},
     {"w[2]", "loss sin(dot(w, x))*cos(w[1] - y*w[2])", false},
     {"w[2]", "loss (dot(w, x) - y)^2\ngradient tanh(grad(f))", false},
 };
@@ -66,6 +67,7 @@ static const struct {
     {"w[20]", "(y - dot(w, x))^2 + norm(w)^2", ENTRY_G, 1 + 1e-6},
     {"w[20]", "relu(1 - y*dot(w, x))", ENTRY_G, 1.1},
     {"W[3,20]", "logsumexp(W*x) - y*(W*x)[1]", ENTRY_L, 2},
+    {"W[3,20]", "logsumexp(W*x) - (y + 1)/2*(W*x)[1] - (1 - y)/2*(W*x)[2]", ENTRY_G, 2.5},
     {"W[3,20], v[3]", "(dot(v, tanh(W*x)) - y)^2", ENTRY_L, 50},
 };
 

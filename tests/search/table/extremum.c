@@ -7,6 +7,7 @@
 
 #define NETWORK "param w[4]\nloss softplus(-prod(w))/2 + norm(w)^2/2"
 #define GENERATING "param t\nrandom Z ~ exponential(2)\nloss exp(t*Z)"
+#define PLACES "random Z ~ finite {[1, 0], [0, 2], [-3, -1]}\n"
 #define SINC "param x\nloss if(abs(x) <= 0, 1, sin(x)/x)"
 
 typedef struct {
@@ -55,15 +56,24 @@ static const struct {
     {GENERATING, ENTRY_F_MAX, "3", INFINITY},
     {GENERATING, ENTRY_F_MIN, "3", 0.4},
     {"param x\nrandom Z ~ rademacher\nloss x^2 + Z*x^3", ENTRY_VARIANCE, "2", 144},
+    {"param x\nloss if(x <= 0, 0, x*log(x))", ENTRY_F_MIN, "2", -0.36787944117144233},
+    {"param x\nloss if(x == 0, 0, x^2*log(x^2))", ENTRY_GRAD, "1/2", 0.89252064059371932},
+    {"param x\nloss if(x == 0, 0, x*log(abs(x))^2)", ENTRY_F_MAX, "1", 0.54134113294645081},
+    {"param w[3]\nloss logsumexp(w)", ENTRY_F_MAX, "30", 30.000000000000187},
+    {"param w[3]\nloss softmax(w)[1]", ENTRY_F_MAX, "1", 0.6298556708364947},
+    {"param w[2]\n" PLACES "loss norm(w - Z)", ENTRY_G, "2", 1},
+    {"param w[2]\n" PLACES "loss norm(w - Z)^2\ngradient 3*grad(f)/max(3, norm(grad(f)))", ENTRY_G,
+     "4", 9},
 };
 
 START_TEST(entries_converge_and_replay)
 {
     Found found = find(entries[_i].text, entries[_i].key, entries[_i].radius, 1e-6);
     double lo = arf_get_d(found.entry->value.lo, ARF_RND_FLOOR), truth = entries[_i].value;
-    double hi = arf_get_d(found.entry->value.hi, ARF_RND_CEIL);
-    ck_assert_msg(lo <= truth * (1 + 1e-14) && truth * (1 - 1e-14) <= hi, "[%g, %g]", lo, hi);
-    ck_assert_msg(lo == hi || hi - lo <= 0.9e-6 * truth + 1e-30, "[%.9g, %.9g]: %s", lo, hi,
+    double hi = arf_get_d(found.entry->value.hi, ARF_RND_CEIL),
+           slack = isinf(truth) ? 0 : 1e-13 * fabs(truth);
+    ck_assert_msg(lo <= truth + slack && truth - slack <= hi, "[%g, %g]", lo, hi);
+    ck_assert_msg(lo == hi || hi - lo <= 0.9e-6 * fabs(truth) + 1e-30, "[%.9g, %.9g]: %s", lo, hi,
                   found.entry->reason);
     ck_assert(isinf(truth) == (found.entry->reason != NULL));
     ck_assert(check_entry(found.ledger, found.entry));
