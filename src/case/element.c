@@ -2,8 +2,10 @@
 #include "case/evaluate.h"
 
 #include "case/arithmetic.h"
+#include "case/indicators.h"
 #include "case/outcomes.h"
 #include "case/settled.h"
+#include "expr/primitive.h"
 
 /* The rows or the columns that an index selects. A random one may select any of them. */
 typedef struct {
@@ -55,39 +57,62 @@ static bool read_selection(Reader *reader, const Scope *scope, Selection *select
     return true;
 }
 
-static Expr offset_from(Dag *dag, Expr index, size_t place)
+/* Item `index` of `count`, as the sum of each times its indicator: a linear form, if the items are
+ * parameters. An item that may be undefined stands in a branch. */
+static Expr sum_over_indicators(Reader *reader, const Site *site, Expr index, const Scalar *items,
+                                size_t count)
 {
-    return expr_sub(dag, index, expr_integer(dag, (slong)place + 1));
+    Dag *dag = site->dag;
+    g_autofree Expr *terms = g_new(Expr, count);
+    indicators_of(reader, site, terms, index, count);
+    for (size_t i = 0; i < count; i++)
+        terms[i] = items[i].domain.count > 0 ? expr_if(dag, terms[i], SIGNS_POSITIVE,
+                                                       items[i].value, expr_integer(dag, 0))
+                                             : expr_mul(dag, terms[i], items[i].value);
+    return expr_sum(dag, terms, NULL, count);
 }
 
-/* Item `index` of `count`. A choice of indices becomes a choice of items. Otherwise it is the sum
- * of each item times its indicator, which is a linear form if the items are parameters. */
-static Expr chosen_value(const Site *site, Expr index, const Scalar *items, size_t count)
+/* Sets each exponents[i] to u with items[i] = items[0] exp(u), if there are such. */
+static bool differ_by_exponentials(Dag *dag, Scalar *exponents, const Scalar *items, size_t count)
+{
+    exponents[0] = scalar_of(expr_integer(dag, 0));
+    for (size_t i = 0; i < count; i++) {
+        if (items[i].domain.count > 0 || items[i].value->signs != SIGNS_POSITIVE)
+            return false;
+        Expr ratio = expr_div(dag, items[i].value, items[0].value);
+        if (i > 0 && !expr_is_application(ratio, PRIMITIVE(EXP)))
+            return false;
+        if (i > 0)
+            exponents[i] = scalar_of(ratio->operands[0]);
+    }
+    return count > 1;
+}
+
+/* In softmax(z)[y] the choice goes into the exponent, where a logarithm can undo it. A choice of
+ * indices becomes a choice of items. */
+static Expr chosen_value(Reader *reader, const Site *site, Expr index, const Scalar *items,
+                         size_t count)
 {
     Dag *dag = site->dag;
     if (!site_spend(site, count))
         return expr_failed(dag);
-    if (index->kind == EXPR_SELECT) {
-        Expr branches[3];
-        for (size_t i = 0; i < 3; i++)
-            branches[i] = i > 0 && index->operands[i + 1] == index->operands[i]
-                              ? branches[i - 1]
-                              : chosen_value(site, index->operands[i + 1], items, count);
-        return expr_select(dag, index->operands[0], branches[0], branches[1], branches[2]);
-    }
-    Expr zero = expr_integer(dag, 0), one = expr_integer(dag, 1);
-    g_autofree Expr *terms = g_new(Expr, count);
-    for (size_t i = 0; i < count; i++) {
-        Expr test = offset_from(dag, index, i);
-        terms[i] = items[i].domain.count > 0
-                       ? expr_if(dag, test, SIGNS_ZERO, items[i].value, zero)
-                       : expr_mul(dag, expr_if(dag, test, SIGNS_ZERO, one, zero), items[i].value);
-    }
-    return expr_sum(dag, terms, NULL, count);
+    g_autofree Scalar *exponents = g_new(Scalar, count);
+    if (differ_by_exponentials(dag, exponents, items, count))
+        return expr_mul(dag, items[0].value,
+                        expr_exp(dag, chosen_value(reader, site, index, exponents, count)));
+    if (index->kind != EXPR_SELECT)
+        return sum_over_indicators(reader, site, index, items, count);
+    Expr branches[3];
+    for (size_t i = 0; i < 3; i++)
+        branches[i] = i > 0 && index->operands[i + 1] == index->operands[i]
+                          ? branches[i - 1]
+                          : chosen_value(reader, site, index->operands[i + 1], items, count);
+    return expr_select(dag, index->operands[0], branches[0], branches[1], branches[2]);
 }
 
 /* One element of each row, as a column. Only the element that is chosen need be defined. */
-static const Value *chosen_column(const Site *site, const Value *matrix, Scalar index)
+static const Value *chosen_column(Reader *reader, const Site *site, const Value *matrix,
+                                  Scalar index)
 {
     size_t count = matrix ? matrix->columns : 0;
     Value *column = matrix ? value_new(site, matrix->rows, 1) : NULL;
@@ -95,11 +120,12 @@ static const Value *chosen_column(const Site *site, const Value *matrix, Scalar 
     operands[0] = index;
     for (size_t row = 0; column && row < matrix->rows; row++) {
         const Scalar *items = matrix->items + row * count;
-        for (size_t i = 0; i < count; i++)
-            operands[i + 1] = scalar_in_branch(site, items[i],
-                                               offset_from(site->dag, index.value, i), SIGNS_ZERO);
-        column->items[row] =
-            scalar_from(site, chosen_value(site, index.value, items, count), operands, count + 1);
+        for (size_t i = 0; i < count; i++) {
+            Expr test = expr_sub(site->dag, index.value, expr_integer(site->dag, (slong)i + 1));
+            operands[i + 1] = scalar_in_branch(site, items[i], test, SIGNS_ZERO);
+        }
+        column->items[row] = scalar_from(
+            site, chosen_value(reader, site, index.value, items, count), operands, count + 1);
     }
     return site->error->message ? NULL : column;
 }
@@ -129,9 +155,9 @@ const Value *evaluate_element(Reader *reader, const Scope *scope, const Syntax *
         return NULL;
     const Value *part = block(&site, whole, rows, columns);
     if (columns.random)
-        part = chosen_column(&site, part, *columns.random);
+        part = chosen_column(reader, &site, part, *columns.random);
     if (!part || syntax->children[1]->kind == SYNTAX_RANGE || value_is_scalar(part))
         return part;
     part = value_transpose(&site, part);
-    return rows.random ? chosen_column(&site, part, *rows.random) : part;
+    return rows.random ? chosen_column(reader, &site, part, *rows.random) : part;
 }

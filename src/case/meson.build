@@ -7,6 +7,7 @@ trusted_sources += files(
   'evaluate.c',
   'expect.c',
   'finite.c',
+  'indicators.c',
   'lexer.c',
   'lines.c',
   'model.c',

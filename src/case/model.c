@@ -118,6 +118,8 @@ static Reader *reader_new(Dag *dag, const Source *source, Error *error)
         .operations = CASE_OPERATION_LIMIT,
         .names = owned_table(dag),
         .definitions = owned_table(dag),
+        .indicators =
+            dag_adopt(dag, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref),
         .parameters = owned_array(dag, sizeof(Expr)),
         .laws = owned_array(dag, sizeof(Law)),
         .data_files = owned_array(dag, sizeof(DataFile)),

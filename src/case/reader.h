@@ -34,6 +34,7 @@ typedef struct {
 
     GHashTable *names;       /* of Binding */
     GHashTable *definitions; /* of the built-in functions that have been parsed, as Binding */
+    GHashTable *indicators;  /* for a random index, an ExprList of the columns made for it */
     GArray *parameters, *laws, *data_files, *statements, *curves;
     GHashTable *settings_used; /* items of `overrides.settings` */
     size_t random_count;

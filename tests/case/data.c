@@ -168,6 +168,20 @@ START_TEST(bad_libsvm_files_are_refused)
 }
 END_TEST
 
+START_TEST(a_label_that_indexes_gets_columns_of_indicators)
+{
+    const Model *model =
+        test_model(test_printf("y, x ~ csv(\"%s\")\nparam w[3]\nloss (w[y + 1] - x)^2 + w[y + 1]\n"
+                               "claim c: abs(at(F, [1, 5, 2]) - 19/4) < 1e-9",
+                               test_file("y,x\n0,0.5\n2,2\n2,-1\n")));
+    ck_assert_uint_eq(model->laws.items[0].table->columns, 2 + 3);
+    ck_assert(!expr_has(model->loss, HAS_SWITCH));
+    const Conclusion *conclusion =
+        ledger_conclusion(test_decide(model, "c")->ledger, model_statement(model, "c"));
+    ck_assert_int_eq(conclusion->verdict, VERDICT_PROVED);
+}
+END_TEST
+
 START_TEST(a_file_has_its_digest_and_columns_their_signs)
 {
     const Model *model = test_model(case_for("y,a\n1,0\n2,-3\n", "csv", PLAIN));
@@ -186,5 +200,6 @@ TEST_SUITE(case_data)
     tcase_add_test(tests, utf16_needs_its_option);
     tcase_add_loop_test(tests, libsvm_files_are_read, 0, G_N_ELEMENTS(sparse));
     tcase_add_test(tests, bad_libsvm_files_are_refused);
+    tcase_add_test(tests, a_label_that_indexes_gets_columns_of_indicators);
     tcase_add_test(tests, a_file_has_its_digest_and_columns_their_signs);
 }

@@ -201,6 +201,7 @@ static const char *const indexed[] = {
     "E(A[1..2, j]) == [5/3, 11/3]",
     "E(A[3 - i, 2]) == 8/3",
     "E(w[if(i > j, 1, 2)]) == (w[1] + 2*w[2])/3",
+    "E(log(softmax(w)[i])) == (w[1] + 2*w[2])/3 - logsumexp(w)",
     "E([1/(2 - i), 1/(i - 1)][i]) == 1",
 };
 
