@@ -68,6 +68,9 @@ void verify_cancel(Verify *verify);
 bool verify_load_file(Verify *verify, const char *path);
 bool verify_load_string(Verify *verify, const char *name, const char *text);
 
+/* The path of a data file that the case has read; NULL past the last. */
+const char *verify_data_file(const Verify *verify, size_t index);
+
 /* Runs: each replaces the handle's results */
 
 VerifyStatus verify_run(Verify *verify);       /* verdicts, claims and the table */

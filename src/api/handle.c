@@ -149,6 +149,12 @@ bool verify_load_string(Verify *verify, const char *name, const char *text)
     return load(verify, name ? name : "case", text ? text : "");
 }
 
+const char *verify_data_file(const Verify *verify, size_t index)
+{
+    const Model *model = verify->model;
+    return model && index < model->data_file_count ? model->data_files[index].location : NULL;
+}
+
 bool handle_begin(Verify *verify, Error *error)
 {
     handle_forget_results(verify);

@@ -33,7 +33,7 @@ bool write_standard_output(const char *text)
     return (fputs(text, stdout) >= 0 && fflush(stdout) == 0) || complain_of_writing("the report");
 }
 
-bool check_target(const char *path, char *const *inputs, int input_count)
+bool check_target(const char *path, const char *const *inputs, int input_count)
 {
     struct stat target, input;
     if (stat(path, &target) != 0) {

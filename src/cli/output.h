@@ -10,7 +10,7 @@ bool complain_for(const Verify *verify);
 bool write_standard_output(const char *text);
 
 /* Whether `path` looks writable and is none of the inputs: worth knowing before a long run. */
-bool check_target(const char *path, char *const *inputs, int input_count);
+bool check_target(const char *path, const char *const *inputs, int input_count);
 
 /* Replaces a regular file atomically, through any links and keeping its mode. A device, a pipe
  * or a standard stream is written to. */

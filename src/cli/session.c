@@ -17,6 +17,7 @@ typedef struct {
     Progress progress;
     VerifyStatus status;
     bool failed_to_write;
+    bool would_overwrite; /* a data file */
 } Session;
 
 static void note_status(Session *session, VerifyStatus status)
@@ -65,6 +66,24 @@ static bool record(Session *session, VerifyStatus status)
     return status != VERIFY_BAD_INPUT;
 }
 
+/* Whether neither file that is to be written is one of these inputs, and both look writable. */
+static bool check_targets(const Arguments *arguments, const char *const *inputs, int count)
+{
+    const char *output = arguments->flags[FLAG_OUTPUT],
+               *certificate = arguments->flags[FLAG_CERTIFICATE];
+    return (!output || check_target(output, inputs, count)) &&
+           (!certificate || check_target(certificate, inputs, count));
+}
+
+static bool spares_data(const Session *session)
+{
+    const char *path;
+    for (size_t i = 0; (path = verify_data_file(session->verify, i)); i++)
+        if (!check_targets(session->arguments, &path, 1))
+            return false;
+    return true;
+}
+
 /* One report for each alpha. The file is read once, as it may be a pipe. */
 static void run_operand(Session *session, const char *operand)
 {
@@ -79,7 +98,9 @@ static void run_operand(Session *session, const char *operand)
         progress_start(&session->progress, path);
         bool ready = verify_set(verify, "alpha", alphas ? alphas[i] : NULL) &&
                      (i > 0 || verify_load_file(verify, path));
-        if (!record(session, ready ? run_command(verify, session->arguments) : VERIFY_BAD_INPUT))
+        session->would_overwrite = ready && !spares_data(session);
+        if (session->would_overwrite ||
+            !record(session, ready ? run_command(verify, session->arguments) : VERIFY_BAD_INPUT))
             return;
     }
 }
@@ -93,11 +114,9 @@ static bool wants_colour(void)
 
 static VerifyReport *open_report(const Arguments *arguments)
 {
-    const char *output = arguments->flags[FLAG_OUTPUT],
-               *certificate = arguments->flags[FLAG_CERTIFICATE];
-    if ((output && !check_target(output, arguments->operands, arguments_input_count(arguments))) ||
-        (certificate &&
-         !check_target(certificate, arguments->operands, arguments_input_count(arguments))))
+    const char *output = arguments->flags[FLAG_OUTPUT];
+    if (!check_targets(arguments, (const char *const *)arguments->operands,
+                       arguments_input_count(arguments)))
         return NULL;
     bool several = arguments_input_count(arguments) > 1 ||
                    (arguments->alphas && strchr(arguments->alphas, ','));
@@ -112,6 +131,11 @@ static void save(Session *session, const char *path, const GString *text)
 {
     if (path && text->len > 0 && !replace_file(path, text->str))
         session->failed_to_write = true;
+}
+
+static bool has_failed(const Session *session)
+{
+    return session->failed_to_write || session->would_overwrite;
 }
 
 VerifyStatus session_run(Verify *verify, const Arguments *arguments)
@@ -135,15 +159,16 @@ VerifyStatus session_run(Verify *verify, const Arguments *arguments)
 
     catch_interrupts(verify);
     for (int i = 0;
-         i < arguments_input_count(arguments) && !was_interrupted() && !session.failed_to_write;
-         i++)
+         i < arguments_input_count(arguments) && !was_interrupted() && !has_failed(&session); i++)
         run_operand(&session, arguments->operands[i]);
     catch_interrupts(NULL);
     note_status(&session, was_interrupted() ? VERIFY_UNDECIDED : VERIFY_OK);
 
     emit(&session, verify_report_end(session.report));
     verify_report_free(session.report);
-    save(&session, arguments->flags[FLAG_OUTPUT], collected);
-    save(&session, arguments->flags[FLAG_CERTIFICATE], certificates);
-    return session.failed_to_write ? VERIFY_BAD_INPUT : session.status;
+    if (!session.would_overwrite) {
+        save(&session, arguments->flags[FLAG_OUTPUT], collected);
+        save(&session, arguments->flags[FLAG_CERTIFICATE], certificates);
+    }
+    return has_failed(&session) ? VERIFY_BAD_INPUT : session.status;
 }

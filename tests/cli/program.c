@@ -52,6 +52,9 @@ static const struct {
      0, "3"},
     {"verify m.case --output m.case", 2, "is an input"},
     {"verify --certificate *.case", 2, "hard.case is an input"},
+    {"printf 'x\\n1\\n2\\n' >d.csv; with 'random x2 ~ csv(\"d.csv\", x2 = \"x\")' >d.case;"
+     "verify m.case d.case -o d.csv; echo $?; cat d.csv",
+     0, "is an input, and would be overwritten\n2\nx\n1\n2"},
     {"verify m.case --output r.PDF", 2, "run pdflatex"},
     {"verify m.case --output r.pdf --format tex && head -1 r.pdf", 0, "\\documentclass"},
     {"verify m.case --json", 2, "did you mean --format json?"},
