@@ -1,6 +1,7 @@
 #include "series/limit.h"
 
 #include "expr/primitive.h"
+#include "expr/transform.h"
 
 const Limit *limit_new(Expander *expander, const Scale *scale, Expr value, Expr weight)
 {
@@ -50,7 +51,7 @@ static const Limit *limits_together(Expr *values, Expander *expander, const Expr
     return top ? limit_new(expander, top->scale, known ? expander->one : NULL, weight) : NULL;
 }
 
-static const Limit *limit_of_sum(Expander *expander, Expr e)
+static const Limit *limit_of_terms(Expander *expander, Expr e)
 {
     Dag *dag = expander->dag;
     g_autofree Expr *terms = g_new(Expr, e->count + 1);
@@ -63,6 +64,39 @@ static const Limit *limit_of_sum(Expander *expander, Expr e)
         return top;
     Expr sum = expr_add(dag, expr_sum(dag, values, e->weights, e->count), values[e->count]);
     return limit_new(expander, top->scale, sum, top->weight);
+}
+
+/* r f(u) as r f(0) + r (f(u) - f(0)), if u tends to 0; any other term as it is. */
+static Expr with_center_apart(Expander *expander, Expr term)
+{
+    Dag *dag = expander->dag;
+    Expr rest;
+    const Composite *f = term->kind == EXPR_PRODUCT && is_mixed(term)
+                             ? composite_factor(&rest, expander, term)
+                             : NULL;
+    const Limit *u = f ? limit_of(expander, f->inner) : NULL;
+    if (!u || scales_compare(expander, u->scale, NULL) != SIGNS_NEGATIVE)
+        return term;
+    Expr center = expr_replace(dag, f->outer, f->argument, expander->zero);
+    Expr change = expr_replace(dag, expr_sub(dag, f->outer, center), f->argument, f->inner);
+    return expr_add(dag, expr_mul(dag, rest, center), expr_mul(dag, rest, change));
+}
+
+/* Where leading terms cancel, as in t sigmoid(x/t) - t/2, the next ones may not. */
+static const Limit *limit_of_sum(Expander *expander, Expr e)
+{
+    Dag *dag = expander->dag;
+    const Limit *limit = limit_of_terms(expander, e);
+    if (!limit || limit->value != expander->zero)
+        return limit;
+    g_autofree Expr *terms = g_new(Expr, e->count);
+    for (size_t i = 0; i < e->count; i++)
+        terms[i] = with_center_apart(expander, e->operands[i]);
+    Expr sum =
+        expr_add(dag, expr_sum(dag, terms, e->weights, e->count), expr_rational(dag, e->value));
+    const Limit *next = sum == e ? NULL : limit_of(expander, sum);
+    return next && scales_compare(expander, next->scale, limit->scale) == SIGNS_NEGATIVE ? next
+                                                                                         : limit;
 }
 
 /* For a continuous function with f(s x) = s f(x) whenever s > 0. */
@@ -133,8 +167,12 @@ static const Limit *limit_of_mean(Expander *expander, Expr integrand)
     const Limit *limit = limit_of(expander, integrand);
     if (!limit || !weight_is_integrable(limit->weight))
         return NULL;
-    Expr mean = limit->value ? expr_expect(expander->dag, limit->value) : NULL;
-    if (mean && expander->closer.close && expr_has(mean, HAS_EXPECT))
+    if (!limit->value)
+        return limit_new(expander, limit->scale, NULL, expander->zero);
+    LOCAL_FMPQ(content); /* multiples of one mean then show as such */
+    Expr part = expr_primitive_part(expander->dag, content, limit->value, false);
+    Expr mean = expr_scale(expander->dag, content, expr_expect(expander->dag, part));
+    if (expander->closer.close && expr_has(mean, HAS_EXPECT))
         mean = expander->closer.close(expander->closer.context, mean);
     return limit_new(expander, limit->scale, mean, expander->zero);
 }

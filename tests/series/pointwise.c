@@ -42,6 +42,7 @@ static const struct {
 } means[] = {
     {"(x*tanh(c*Z/x) - sin(Z))^2", "1", "(c*Z - sin(Z))^2"},
     {"sigmoid(T/x) - 1/2", "1/t", "T/4"},
+    {"x*sigmoid(Z/x) - x*sigmoid(U/x) + 1", "1", "1 + Z/4 - U/4"},
     {"log(1 + (x*Z - T)^2)", "log(t)", "2"},
     {"sqrt(1 + (x*Z - Y)^2)", "t", "abs(Z)"},
     {"log(1 + erf(x*Z))", "t^2", "-relu(-Z)^2"},

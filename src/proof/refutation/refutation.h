@@ -11,8 +11,8 @@ extern const Rule rule_point, rule_curve, rule_root, rule_limit;
 bool point_refutes(const Demand *demand, ExprList values);
 const Proof *point_proof(const Demand *demand, ExprList values);
 
-/* Encloses `e` at such a point, at a precision that rises until the enclosure is tight. False if
- * `e` is not shown to be defined there. */
+/* Encloses `e` at such a point, at a precision that rises until the enclosure is tight; an integral
+ * only to a few digits. False if `e` is not shown to be defined there. */
 bool point_enclose(Interval *range, const Demand *demand, Expr e, ExprList values);
 
 /* Encloses the two sides of a demand that `point_refutes`, until the enclosures show it: they are

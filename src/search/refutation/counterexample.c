@@ -4,9 +4,7 @@
 #include "search/refutation/hunt.h"
 #include "search/refutation/request.h"
 
-#include <float.h>
-
-enum { EFFORT_FACTOR = 8, MOST_STEP_DIGITS = 1000, MOST_DIRECTION_DIGITS = 9 };
+enum { EFFORT_FACTOR = 8 };
 
 static void start_hunt(Hunt *hunt, const Request *request, const Demand *demand)
 {
@@ -51,62 +49,24 @@ static ExprList find_point(const Request *request, const Demand *demand)
     return has_point(&hunt) ? hunt.values : (ExprList){0};
 }
 
-/* Replaces `v` by H v, scaled to entries of size 1 at most and rounded to `digits` decimals. */
-static void multiply_by_hessian(Expr *v, const Demand *curvature, ExprList point, slong digits)
+static ExprList pair_at(const Request *request, const Demand *pairs, ExprList point)
 {
-    Dag *dag = ledger_dag(curvature->ledger);
-    ExprList hessian = derived_hessian(ledger_derived(curvature->ledger))->values;
-    size_t n = point.count;
-    Interval *image = interval_vec_new(n);
-    LOCAL_ARF(largest);
-    for (size_t i = 0; i < n; i++)
-        if (point_enclose(&image[i], curvature, expr_dot(dag, hessian.items + i * n, v, n),
-                          point) &&
-            arf_cmpabs(image[i].lo, largest) > 0)
-            arf_abs(largest, image[i].lo);
-    for (size_t i = 0; i < n && arf_is_normal(largest); i++) {
-        arf_div(image[i].lo, image[i].lo, largest, DBL_MANT_DIG, ARF_RND_NEAR);
-        ulong unit = n_pow(10, (ulong)digits);
-        v[i] =
-            expr_fraction(dag, (slong)(arf_get_d(image[i].lo, ARF_RND_NEAR) * (double)unit), unit);
-    }
-    interval_vec_free(image, n);
+    g_auto(Hunt) hunt = {0};
+    start_hunt(&hunt, request, pairs);
+    try_steepest_chords(&hunt, point.count ? point.items : hunt_homes(&hunt));
+    return has_point(&hunt) ? hunt.values : (ExprList){0};
 }
 
-static void try_steps(Hunt *hunt, ExprList point, const Expr *v)
-{
-    Dag *dag = hunt->dag;
-    for (slong power = 0; power <= MOST_STEP_DIGITS && !hunt_is_over(hunt);
-         power += 1 + power / 2) {
-        Expr *values = hunt_homes(hunt), step = power_of_ten(dag, -power);
-        for (size_t i = 0; i < point.count; i++) {
-            values[i] = point.items[i];
-            values[point.count + i] = expr_add(dag, point.items[i], expr_mul(dag, step, v[i]));
-        }
-        try_point(hunt, values);
-    }
-}
-
-/* A large Hessian makes a large quotient over a short step along its top eigenvector, which the
- * power method approaches. */
+/* At home, and else at a point where the Hessian is too large. */
 static ExprList pair_from_curvature(const Request *request, const Demand *pairs)
 {
     const Statement *lipschitz = &ledger_model(request->ledger)->statements[STATEMENT_LIPSCHITZ];
     const Demand *curvature = request_demand(request, demand_of(request->ledger, lipschitz, 0));
-    ExprList point = pairs ? find_point(request, curvature) : (ExprList){0};
-    if (point.count == 0)
-        return point;
-    g_auto(Hunt) hunt = {0};
-    start_hunt(&hunt, request, pairs);
-    Expr *v = hunt_homes(&hunt);
-    for (size_t i = 0; i < point.count; i++)
-        v[i] = expr_fraction(request->dag, 1, i + 1);
-    for (slong digits = 1; digits <= MOST_DIRECTION_DIGITS && !hunt_is_over(&hunt); digits += 2) {
-        for (slong round = 0; round < 3 * digits && !deadline_passed(hunt.budget.deadline); round++)
-            multiply_by_hessian(v, curvature, point, digits);
-        try_steps(&hunt, point, v);
-    }
-    return has_point(&hunt) ? hunt.values : (ExprList){0};
+    if (!pairs || !curvature)
+        return (ExprList){0};
+    ExprList pair = pair_at(request, pairs, (ExprList){0});
+    ExprList point = pair.count ? (ExprList){0} : find_point(request, curvature);
+    return point.count ? pair_at(request, pairs, point) : pair;
 }
 
 static const Counterexample *counterexample_new(const Request *request, const Demand *demand,
@@ -187,7 +147,7 @@ const Counterexample *find_counterexample(Ledger *ledger, const Statement *state
                                           const Constant *constants, size_t count, Error *error)
 {
     Request request = {.ledger = ledger, .dag = ledger_dag(ledger), .statement = statement};
-    if (!request_take_constants(&request, constants, count, error))
+    if (!request_take_constants(&request, constants, count, error) || request_is_proved(&request))
         return NULL;
     if (statement->kind == STATEMENT_LIPSCHITZ || statement->kind == STATEMENT_HOLDER)
         return find_pair(&request);

@@ -51,8 +51,8 @@ static bool asks_for_hessian(const Model *model, StatementKind kind)
 }
 
 /* Pairs are for what the Hessian cannot show: at alpha < 1, where it is not known, and convexity
- * across kinks. A large Hessian is not even formed until the quick provers have had their turn, and
- * never for convexity, as chords are cheaper. */
+ * across kinks or of a mean that grows slowly. A large Hessian is not even formed until the quick
+ * provers have had their turn, and never for convexity, as chords are cheaper. */
 static bool is_worth_hunting(Ledger *ledger, const Statement *statement, bool pairs, bool thorough)
 {
     const Model *model = ledger_model(ledger);
@@ -66,7 +66,10 @@ static bool is_worth_hunting(Ledger *ledger, const Statement *statement, bool pa
     if (model->parameters.count > SMALL_DIMENSION && convex)
         return pairs && thorough;
     const Quantity *hessian = derived_hessian(ledger_derived(ledger));
-    return !pairs || hessian->obstacle || (convex && hessian->off_switches);
+    if (!pairs || hessian->obstacle)
+        return true;
+    return convex &&
+           (hessian->off_switches || (thorough && expr_has(hessian->values.items[0], HAS_EXPECT)));
 }
 
 static GPtrArray *demands_to_hunt(Ledger *ledger, const Statement *statement, bool thorough)

@@ -105,6 +105,9 @@ void try_place(Hunt *hunt, Expr *values, size_t axis); /* a point, or chords thr
 void try_short_points(Hunt *hunt, const Interval *point);
 void try_points_on_curve(Hunt *hunt, ExprList curve);
 
+/* chords.c: short steps from `point` along the top eigenvector of the Hessian, which is known. */
+void try_steepest_chords(Hunt *hunt, const Expr *point);
+
 /* sweep.c: many points in plain doubles, and climbs from the best of all points so far. */
 void remember_point(Hunt *hunt, const Interval *point, double excess);
 bool dismiss_point(Hunt *hunt, const Interval *point); /* if it plainly holds there, in doubles */

@@ -1,8 +1,10 @@
 /* Valleys whose floor is found numerically: one parameter leaves while others shrink in step, as an
  * outer weight of a network can against the inner ones. */
+#include "expr/transform.h"
 #include "search/refutation/hunt.h"
 
-enum { DIMENSION_LIMIT = 40, ONE_FOLLOWER_LIMIT = 6, FAMILY_PERCENT = 70 };
+enum { DIMENSION_LIMIT = 400, ONE_FOLLOWER_LIMIT = 6, FAMILY_PERCENT = 70 };
+enum { COUNTERWEIGHTS_LIMIT = 2 };
 
 static bool has_only_zero_terms(const Demand *demand)
 {
@@ -27,21 +29,12 @@ static void hunt_in_limit(Hunt *hunt, const Demand *limit, ExprList family)
     }
 }
 
-/* The driver is t. The follower, or every other variable if that is the driver, is a number over t.
- */
-static void try_family(Hunt *hunt, size_t driver, size_t follower)
+static void try_family(Hunt *hunt, const Expr *values)
 {
-    if (hunt_is_over(hunt))
-        return;
-    Expr t = hunt->model->t, scale;
-    Expr *values = hunt_copy(hunt, hunt->demand->variables.items);
-    for (size_t i = 0; i < hunt->count; i++)
-        if (i == follower || follower == driver)
-            values[i] = expr_div(hunt->dag, values[i], t);
-    values[driver] = t;
     ExprList family = {values, hunt->count};
     g_autoptr(Expander) expander = curve_expander(hunt->demand->ledger, false);
     expander_limit_questions(expander, hunt->budget.work);
+    Expr scale;
     const Demand *limit = demand_in_limit(&scale, hunt->demand, expander, family);
     hunt_spend_on_series(hunt, expander_work(expander));
     hunt->curves_tried++;
@@ -49,17 +42,67 @@ static void try_family(Hunt *hunt, size_t driver, size_t follower)
         hunt_in_limit(hunt, limit, family);
 }
 
+/* The driver is t. The follower, or every other variable if that is the driver, is a number over t.
+ */
+static Expr *family_of(const Hunt *hunt, size_t driver, size_t follower)
+{
+    Expr *values = hunt_copy(hunt, hunt->demand->variables.items);
+    for (size_t i = 0; i < hunt->count; i++)
+        if (i == follower || follower == driver)
+            values[i] = expr_div(hunt->dag, values[i], hunt->model->t);
+    values[driver] = hunt->model->t;
+    return values;
+}
+
+/* The speed at which variable `other` keeps a sum in the loss still while the driver moves at speed
+ * 1 and the rest are 0: -1/2 for a bias against the weight of a sigmoid. NULL if there is none. */
+static Expr balancing_speed(Hunt *hunt, size_t driver, size_t other)
+{
+    Dag *dag = hunt->dag;
+    const Expr *x = hunt->demand->variables.items;
+    Expr *values = hunt_homes(hunt);
+    values[driver] = x[driver];
+    values[other] = x[other];
+    Expr loss = expr_substitute(dag, hunt->model->loss, hunt->model->parameters,
+                                (ExprList){values, hunt->count});
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&loss, 1}, NULL);
+    budget_spend(&hunt->budget, (int64_t)(nodes->len + hunt->count));
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if (!expr_depends_on(node, x[driver]) || !expr_depends_on(node, x[other]))
+            continue;
+        Expr ratio = expr_div(dag, expr_derivative(dag, node, x[driver]),
+                              expr_derivative(dag, node, x[other]));
+        return expr_is_valid(ratio) && !expr_has(ratio, HAS_VARIABLE) ? expr_neg(dag, ratio) : NULL;
+    }
+    return NULL;
+}
+
+static void try_driver(Hunt *hunt, size_t driver)
+{
+    try_family(hunt, family_of(hunt, driver, driver));
+    for (size_t other = 0, tried = 0;
+         other < hunt->count && tried < COUNTERWEIGHTS_LIMIT && !hunt_is_over(hunt); other++) {
+        Expr speed = other == driver ? NULL : balancing_speed(hunt, driver, other);
+        if (!speed)
+            continue;
+        Expr *values = family_of(hunt, driver, driver);
+        values[other] = expr_mul(hunt->dag, speed, hunt->model->t);
+        try_family(hunt, values);
+        tried++;
+    }
+}
+
 void try_limits(Hunt *hunt)
 {
     size_t count = hunt->count;
-    if (count == 1 || count > DIMENSION_LIMIT || hunt->demand->terms.count == 0)
+    if (count == 1 || count > DIMENSION_LIMIT ||
+        hunt_value_count(hunt) != hunt->model->parameters.count || hunt->demand->terms.count == 0)
         return;
-    for (size_t k = 0; k < count; k++) { /* from both ends, as the outer layer is first or last */
-        size_t driver = k % 2 ? count - 1 - k / 2 : k / 2;
-        try_family(hunt, driver, driver);
-    }
+    for (size_t k = 0; k < count && !hunt_is_over(hunt); k++) /* the outer layer is first or last */
+        try_driver(hunt, k % 2 ? count - 1 - k / 2 : k / 2);
     for (size_t driver = 0; count > 2 && count <= ONE_FOLLOWER_LIMIT && driver < count; driver++)
-        for (size_t follower = 0; follower < count; follower++)
+        for (size_t follower = 0; follower < count && !hunt_is_over(hunt); follower++)
             if (follower != driver)
-                try_family(hunt, driver, follower);
+                try_family(hunt, family_of(hunt, driver, follower));
 }

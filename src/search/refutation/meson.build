@@ -1,5 +1,6 @@
 engine_sources += files(
   'bends.c',
+  'chords.c',
   'climb.c',
   'counterexample.c',
   'curves.c',

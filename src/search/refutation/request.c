@@ -73,6 +73,22 @@ bool request_take_constants(Request *request, const Constant *given, size_t coun
     return true;
 }
 
+bool request_is_proved(const Request *request)
+{
+    const Statement *statement = request->statement;
+    const Conclusion *conclusion = ledger_conclusion(request->ledger, statement);
+    for (size_t i = 0; i < conclusion->constant_count; i++) {
+        const Constant *proved = &conclusion->constants[i];
+        const Constant *given = constant_named(request, proved->name);
+        if (!given || !expr_is_rational(proved->value))
+            return false;
+        int change = constant_compare(statement, proved, given->value);
+        if (change < 0 || (change > 0 && !constant_may_worsen(statement, proved)))
+            return false;
+    }
+    return conclusion->verdict == VERDICT_PROVED;
+}
+
 static Expr value_of(const Request *request, const char *name)
 {
     return constant_named(request, name)->value;

@@ -14,6 +14,9 @@ typedef struct {
  * bad input. */
 bool request_take_constants(Request *request, const Constant *given, size_t count, Error *error);
 
+/* Whether the statement has been proved with these constants, or with better ones. */
+bool request_is_proved(const Request *request);
+
 /* The demand, which may be NULL, with the constants in it and none left free. */
 const Demand *request_demand(const Request *request, const Demand *demand);
 

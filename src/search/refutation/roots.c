@@ -10,7 +10,13 @@
 #include "search/short_numbers.h"
 
 enum { STARTS = 12, ITERATIONS = 60, DIMENSION_LIMIT = 40, SEED = 4 };
-enum { HALVINGS = 8, DESCENT_STEPS = 60, DENOMINATOR_LIMIT = 1000, GUARD_DIGITS = 2 };
+enum {
+    HALVINGS = 8,
+    DESCENT_STEPS = 60,
+    DENOMINATOR_LIMIT = 1000,
+    GUARD_DIGITS = 2,
+    FEW_DIGITS = 4
+};
 static const double HUGE_SIZE = 1e100;                   /* its square is still a double */
 static const double SETTLED = 1e-11, ROOT_ERROR = 1e-10; /* relative sizes of a step and an error */
 static const double CLEAR_RATIO = 10; /* of a sample at which the terms vanish and lhs does not */
@@ -18,7 +24,8 @@ static const double CLEAR_RATIO = 10; /* of a sample at which the terms vanish a
 typedef struct {
     Hunt *hunt;
     ExprList equations;
-    size_t rows, columns; /* equations and variables */
+    size_t rows, columns;
+    size_t places[DIMENSION_LIMIT]; /* of the variables in the equations; the others stay at home */
     Scout *values, *slopes;
     double *f, *jacobian;
 } Newton;
@@ -74,32 +81,58 @@ static bool converge(double *x, bool *solved, const Newton *newton)
     return false;
 }
 
-static void try_root(Hunt *hunt, const double *x, const bool *solved)
+/* Whether the sample at x says that the terms vanish and the lhs does not. */
+static bool looks_like_refutation(const Newton *newton, const double *x)
 {
-    Dag *dag = hunt->dag;
-    Expr *center = hunt_homes(hunt), *radii = hunt_homes(hunt);
+    Hunt *hunt = newton->hunt;
+    g_autofree double *point = g_new(double, hunt->count);
+    for (size_t i = 0; i < hunt->count; i++)
+        point[i] = hunt_double(hunt, hunt->spans[i].home, 0);
+    for (size_t j = 0; j < newton->columns; j++)
+        point[newton->places[j]] = x[j];
+    /* A root must not be lost for want of a look. */
+    hunt->budget.work = MAX(hunt->budget.work, 2);
+    return hunt_sample_doubles(hunt, point).ratio > CLEAR_RATIO;
+}
+
+/* A box about `center` with a relative radius of 10^-digits, in the variables that were solved. */
+static void try_box(const Newton *newton, Expr *center, const double *x, const bool *solved,
+                    slong digits)
+{
+    Hunt *hunt = newton->hunt;
+    Expr *radii = hunt_homes(hunt);
+    for (size_t i = 0; i < hunt->count; i++)
+        radii[i] = expr_integer(hunt->dag, 0);
+    for (size_t j = 0; j < newton->columns; j++) {
+        if (!solved[j])
+            continue;
+        slong exponent = (slong)log10(1 + fabs(x[j])) - digits;
+        radii[newton->places[j]] = power_of_ten(hunt->dag, exponent);
+        center[newton->places[j]] =
+            shortest_near(hunt->dag, x[j], pow(10, (double)(exponent - GUARD_DIGITS)));
+    }
+    ExprList point = {center, hunt->count}, sizes = {radii, hunt->count};
+    if (root_refutes(hunt->demand, point, sizes)) {
+        hunt->values = point;
+        hunt->proof = root_proof(hunt->demand, point, sizes);
+    }
+}
+
+static void try_root(const Newton *newton, const double *x, const bool *solved)
+{
+    Hunt *hunt = newton->hunt;
+    Expr *center = hunt_homes(hunt);
     bool plain = true;
-    for (size_t j = 0; j < hunt->count; j++) {
-        center[j] = simplest_near(dag, x[j], ROOT_ERROR * (1 + fabs(x[j])));
-        plain &= expr_is_rational(center[j]) &&
-                 fmpz_cmp_ui(fmpq_denref(center[j]->value), DENOMINATOR_LIMIT) <= 0;
+    for (size_t j = 0; j < newton->columns; j++) {
+        Expr simplest = simplest_near(hunt->dag, x[j], ROOT_ERROR * (1 + fabs(x[j])));
+        plain = plain && expr_is_rational(simplest) &&
+                fmpz_cmp_ui(fmpq_denref(simplest->value), DENOMINATOR_LIMIT) <= 0;
+        center[newton->places[j]] = simplest;
     }
     if (plain)
         try_point(hunt, center);
-
-    for (slong digits = 4; digits <= 8 && !hunt->proof; digits += 4) {
-        for (size_t j = 0; j < hunt->count; j++) {
-            slong exponent = (slong)log10(1 + fabs(x[j])) - digits;
-            radii[j] = solved[j] ? power_of_ten(dag, exponent) : expr_integer(dag, 0);
-            if (solved[j])
-                center[j] = shortest_near(dag, x[j], pow(10, (double)(exponent - GUARD_DIGITS)));
-        }
-        ExprList point = {center, hunt->count}, sizes = {radii, hunt->count};
-        if (root_refutes(hunt->demand, point, sizes)) {
-            hunt->values = point;
-            hunt->proof = root_proof(hunt->demand, point, sizes);
-        }
-    }
+    for (slong digits = FEW_DIGITS; digits <= 2L * FEW_DIGITS && !hunt->proof; digits += FEW_DIGITS)
+        try_box(newton, center, x, solved, digits);
 }
 
 typedef struct {
@@ -140,38 +173,49 @@ static void search_from_starts(const Newton *newton, bool near_minima)
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     double x[DIMENSION_LIMIT] = {0};
     bool solved[DIMENSION_LIMIT] = {0};
-    for (int start = 0; start < STARTS * (int)hunt->count && !hunt_is_over(hunt); start++) {
-        for (size_t j = 0; j < hunt->count; j++) {
-            x[j] = hunt_double(hunt, hunt->spans[j].home, 0);
+    for (int start = 0; start < STARTS * (int)newton->columns && !hunt_is_over(hunt); start++) {
+        for (size_t j = 0; j < newton->columns; j++) {
+            x[j] = hunt_double(hunt, hunt->spans[newton->places[j]].home, 0);
             x[j] += start ? ldexp(g_rand_int_range(random, -16, 17), start % 4 - 4) : 0;
         }
         if (near_minima && start % STARTS == 0)
             slide_down(x, hunt);
-        if (!converge(x, solved, newton))
-            continue;
-
-        /* A root must not be lost for want of a look. */
-        hunt->budget.work = MAX(hunt->budget.work, 2);
-        if (hunt_sample_doubles(hunt, x).ratio > CLEAR_RATIO)
-            try_root(hunt, x, solved);
+        if (converge(x, solved, newton) && looks_like_refutation(newton, x))
+            try_root(newton, x, solved);
     }
+}
+
+/* With `near_minima` they are all the variables, and otherwise those in the demand. */
+static ExprList choose_unknowns(Newton *newton, bool near_minima)
+{
+    const Demand *demand = newton->hunt->demand;
+    Dag *dag = newton->hunt->dag;
+    ExprList parts = expr_list_join(dag, newton->equations, (ExprList){&demand->lhs, 1});
+    ExprList used = near_minima ? demand->variables : expr_free_variables(dag, parts);
+    Expr unknowns[DIMENSION_LIMIT];
+    for (size_t i = 0; used.count <= DIMENSION_LIMIT && i < demand->variables.count; i++) {
+        if (expr_list_contains(used, demand->variables.items[i])) {
+            unknowns[newton->columns] = demand->variables.items[i];
+            newton->places[newton->columns++] = i;
+        }
+    }
+    return expr_list(dag, unknowns, newton->columns);
 }
 
 void hunt_roots(Hunt *hunt, bool near_minima)
 {
-    const Demand *demand = hunt->demand;
-    Newton newton = {
-        .hunt = hunt, .equations = root_equations(demand, NULL), .columns = hunt->count};
+    Newton newton = {.hunt = hunt, .equations = root_equations(hunt->demand, NULL)};
+    ExprList unknowns = choose_unknowns(&newton, near_minima);
     newton.rows = newton.equations.count;
-    if (newton.rows == 0 || newton.rows > newton.columns || newton.columns > DIMENSION_LIMIT)
+    if (newton.rows == 0 || newton.rows > newton.columns)
         return;
     size_t count = newton.rows * newton.columns;
     g_autofree Expr *entries = g_new(Expr, count);
     for (size_t k = 0; k < count; k++)
         entries[k] = expr_derivative(hunt->dag, newton.equations.items[k / newton.columns],
-                                     demand->variables.items[k % newton.columns]);
-    g_autoptr(Scout) values = scout_new(hunt, demand->variables, newton.equations);
-    g_autoptr(Scout) slopes = scout_new(hunt, demand->variables, (ExprList){entries, count});
+                                     unknowns.items[k % newton.columns]);
+    g_autoptr(Scout) values = scout_new(hunt, unknowns, newton.equations);
+    g_autoptr(Scout) slopes = scout_new(hunt, unknowns, (ExprList){entries, count});
     g_autofree double *f = g_new(double, newton.rows);
     g_autofree double *jacobian = g_new(double, count);
     newton.values = values;
