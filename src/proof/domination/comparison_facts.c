@@ -3,6 +3,7 @@
 
 #include "expr/primitive.h"
 #include "proof/domination/constant.h"
+#include "proof/domination/outcomes.h"
 #include "proof/domination/terms.h"
 
 enum { PRECISION = 64 };
@@ -192,6 +193,25 @@ static void describe_bell(Comparisons *store, Expr node)
     comparisons_describe(store, decay);
 }
 
+/* Mills' ratio. For T = 1 + erf(u) = erfc(-u) and all u, exp(-u^2) <= sqrt(pi) (1 + |u|) T; and for
+ * u <= 0, T <= exp(-u^2) and sqrt(pi) |u| T <= exp(-u^2). Here 7/4 < sqrt(pi) < 9/5. */
+static void describe_normal_tail(Comparisons *store, Expr sum)
+{
+    Dag *dag = dag_of(store);
+    Expr u = normal_tail_argument(sum), one = expr_integer(dag, 1);
+    if (!u)
+        return;
+    if (fmpq_sgn(sum->weights) != fmpq_sgn(sum->value))
+        u = expr_neg(dag, u);
+    Expr tail = expr_div(dag, sum, expr_rational(dag, sum->value)), size = cell_abs(store->cell, u);
+    Expr density = expr_exp(dag, expr_neg(dag, expr_power_si(dag, u, 2)));
+    note(store, density, expr_fraction(dag, 9, 5), expr_mul(dag, expr_add(dag, one, size), tail));
+    if (!cell_has_signs(store->cell, u, SIGNS_NONPOSITIVE))
+        return;
+    note(store, tail, one, density);
+    note(store, expr_mul(dag, size, tail), expr_fraction(dag, 4, 7), density);
+}
+
 static void describe_application(Comparisons *store, Expr node)
 {
     Dag *dag = dag_of(store);
@@ -255,28 +275,18 @@ static void describe_maximum(Comparisons *store, Expr maximum)
     }
 }
 
-static Expr least_probability(Dag *dag, const Table *table)
-{
-    if (!table->weights)
-        return expr_fraction(dag, 1, table->rows);
-    const fmpq *least = table->weights;
-    for (size_t i = 1; i < table->rows; i++)
-        if (fmpq_cmp(table->weights + i, least) < 0)
-            least = table->weights + i;
-    return expr_rational(dag, least);
-}
-
 /* For h >= 0, |E c h| <= (sup |c|) E h, with c the factors free of parameters. Over a table, each
- * row has h <= E h / (the least probability of a row). */
+ * value of h is at most E h over its probability. */
 static void describe_mean(Comparisons *store, Expr mean)
 {
     Dag *dag = dag_of(store);
     Expr body = mean->operands[0];
     if (cell_has_signs(store->cell, body, SIGNS_POSITIVE) && cell_defines(store->cell, body))
         g_ptr_array_add(store->positive_means, (gpointer)mean);
-    const Table *table = cell_table_of(store->cell, body);
-    if (table && cell_has_signs(store->cell, body, SIGNS_NONNEGATIVE))
-        note(store, body, expr_power_si(dag, least_probability(dag, table), -1), mean);
+    Outcomes outcomes;
+    if (cell_table_of(store->cell, body) && cell_has_signs(store->cell, body, SIGNS_NONNEGATIVE) &&
+        outcomes_of(&outcomes, dag, cell_scope(store->cell)->model->laws, (ExprList){&body, 1}))
+        note(store, body, expr_power_si(dag, outcomes.least_probability, -1), mean);
 
     Separated h = separate_factors(dag, body, HAS_PARAMETER | HAS_SYMBOL);
     if (h.with != body && cell_has_signs(store->cell, h.with, SIGNS_NONNEGATIVE))
@@ -298,6 +308,7 @@ void comparisons_describe(Comparisons *store, Expr e)
         describe_range(store, e);
     if (has_several_terms(e)) {
         describe_shift(store, e);
+        describe_normal_tail(store, e);
         describe_common_factor(store, e);
         describe_sum(store, e);
         describe_sum(store, expr_neg(dag, e));

@@ -5,6 +5,7 @@
 
 enum {
     PRECISION = 128,
+    QUADRATURE_BITS = 20,
     TRIMMED_BITS = 28,
     SIMPLE_DIGITS = 3,
     EXACT_EXPONENT_BITS = 4,
@@ -101,6 +102,16 @@ Expr constant_geometric_mean(Dag *dag, Expr a, Expr b, Expr weight)
 
 Expr constant_max(Expr a, Expr b) { return !expr_is_rational(b) || constant_is_less(a, b) ? b : a; }
 
+Expr constant_min(Expr a, Expr b) { return !expr_is_rational(b) || constant_is_less(b, a) ? b : a; }
+
+bool constants_are_admissible(const Expr *constants, size_t count)
+{
+    for (size_t i = 0; constants && i < count; i++)
+        if (!constant_is_nonnegative(constants[i]))
+            return false;
+    return constants != NULL;
+}
+
 Expr constant_below_value(const Model *model, Expr e, ExprList variables, ExprList point)
 {
     Dag *dag = model->dag;
@@ -123,11 +134,19 @@ Expr constant_above_means(Derived *derived, Expr e)
 {
     const Model *model = derived_model(derived);
     Dag *dag = model->dag;
+    if (!expr_is_valid(e) || expr_is_rational(e))
+        return e;
     const Quantity *resolved = derived_resolve(derived, EXPR_LIST(dag, e), (Domain){0});
     if (!quantity_is_global(resolved))
         return expr_failed(dag);
-    Expr negated = expr_neg(dag, resolved->values.items[0]);
-    return expr_neg(dag, constant_below_value(model, negated, (ExprList){0}, (ExprList){0}));
+    if (expr_list_is_rational(resolved->values))
+        return resolved->values.items[0];
+    g_autoptr(Encloser) encloser = encloser_new(dag, model->laws, (ExprList){0}, resolved->values);
+    encloser_set_accuracy(encloser, QUADRATURE_BITS);
+    LOCAL_INTERVAL(range);
+    if (encloser_run(encloser, &range, NULL, PRECISION / 2) < REGULARITY_DEFINED)
+        return expr_failed(dag);
+    return constant_from_arf(dag, range.hi, ROUND_UP);
 }
 
 void conclusion_set_best_between(Conclusion *conclusion, Dag *dag, Expr lo, Expr hi)

@@ -23,6 +23,7 @@ Expr constant_geometric_mean(Dag *dag, Expr a, Expr b, Expr weight);
 
 /* Of rationals. Whichever is not rational, if one is not. */
 Expr constant_max(Expr a, Expr b);
+Expr constant_min(Expr a, Expr b);
 
 static inline bool constant_is_less(Expr a, Expr b)
 {
@@ -33,6 +34,9 @@ static inline bool constant_is_nonnegative(Expr e)
 {
     return expr_is_rational(e) && fmpq_sgn(e->value) >= 0;
 }
+
+/* Whether `constants` is not NULL, and each is a rational >= 0. */
+bool constants_are_admissible(const Expr *constants, size_t count);
 
 /* A rational that is at most the value of `e` at a rational point; else EXPR_FAILED or undefined.
  */

@@ -220,9 +220,9 @@ static const Expr *constants_of_bound(const Problem *problem, ExprList weights, 
     return constants;
 }
 
-const Expr *check_growth(const Problem *problem, ExprList weights, const Proof *cases,
-                         Conclusion *account)
+const Expr *check_growth(const Problem *problem, const Proof *proof, Conclusion *account)
 {
+    ExprList weights = proof->hints;
     Dag *dag = problem->scope.dag;
     Check check = {problem, dag, problem_parts(problem, weights),
                    (Budget){CHECK_WORK, problem->scope.deadline}, account};
@@ -233,6 +233,6 @@ const Expr *check_growth(const Problem *problem, ExprList weights, const Proof *
         explain(&check, dag_printf(dag, "Let W = %s, which is ≥ 0.", expr_text(dag, gauge)));
     }
     Scope scope = problem_scope(problem);
-    Majorant bound = check_cases(&check, &scope, cases, "", 0);
+    Majorant bound = check_cases(&check, &scope, proof->premises[0], "", 0);
     return majorant_exists(bound) ? constants_of_bound(problem, weights, bound) : NULL;
 }

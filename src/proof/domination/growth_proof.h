@@ -9,10 +9,8 @@
 #define PROOF_CASE "case"         /* premises: relations */
 #define PROOF_RELATION "relation" /* hints: terms with a sum >= 0; premise: why, unless it is 0 */
 
-/* The constants that `cases` establishes for these weights, as in `check_problem`; they may have
- * failed to be rational. */
-const Expr *check_growth(const Problem *problem, ExprList weights, const Proof *cases,
-                         Conclusion *account);
+/* As `check_problem`, for a proof of that form; but a constant may have failed to be rational. */
+const Expr *check_growth(const Problem *problem, const Proof *proof, Conclusion *account);
 
 /* The growth calculus, set up for one case of a problem. The gauge W is the sum of the cell's
  * parts after the first, which is lhs. */

@@ -94,10 +94,7 @@ static Modulus by_boundedness(const Walk *walk, Expr size, Expr lipschitz)
 static bool is_continuous(const Walk *walk, Expr h, ExprList t)
 {
     Dag *dag = walk->dag;
-    Expr *origin = DAG_NEW(dag, Expr, t.count);
-    for (size_t i = 0; i < t.count; i++)
-        origin[i] = expr_integer(dag, 0);
-    if (!expr_is_rational(constant_below_value(walk->model, h, t, (ExprList){origin, t.count})))
+    if (!expr_is_rational(constant_below_value(walk->model, h, t, origin_of(dag, t.count))))
         return false;
     const Quantity *resolved =
         derived_resolve(ledger_derived(walk->ledger), EXPR_LIST(dag, h), (Domain){0});
@@ -206,6 +203,19 @@ static Modulus of_components(Walk *walk, ExprList gradient)
                      expr_norm(dag, lipschitz, gradient.count)};
 }
 
+/* A closed form may hide the parts that the gradient of the loss shows. */
+static Modulus of_draws(Walk *walk)
+{
+    Derived *derived = ledger_derived(walk->ledger);
+    const Quantity *draw = derived_loss_gradient(derived);
+    if (!quantity_is_global(draw) || !derived_interchanges(derived))
+        return (Modulus){0};
+    Expr *means = DAG_NEW(walk->dag, Expr, draw->values.count);
+    for (size_t i = 0; i < draw->values.count; i++)
+        means[i] = expr_expect(walk->dag, draw->values.items[i]);
+    return of_components(walk, (ExprList){means, draw->values.count});
+}
+
 Modulus gradient_modulus(Ledger *ledger, bool mixed, Solver solver)
 {
     Dag *dag = ledger_dag(ledger);
@@ -221,6 +231,8 @@ Modulus gradient_modulus(Ledger *ledger, bool mixed, Solver solver)
                            ledger_constant(ledger, STATEMENT_LIPSCHITZ, "L"));
     if (!modulus.holder)
         modulus = of_components(&walk, gradient->values);
+    if (!modulus.holder)
+        modulus = of_draws(&walk);
     if (!modulus.holder)
         return modulus;
     modulus = (Modulus){constant_above(dag, modulus.holder, DIGITS_KEPT),

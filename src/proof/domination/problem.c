@@ -57,12 +57,32 @@ ExprList problem_variables(const Problem *problem)
     return expr_free_variables(problem->scope.dag, problem_sides(problem));
 }
 
-static bool are_admissible(const Expr *constants, size_t count)
+Problem problem_after_moving(const Problem *problem, const Expr *constants, size_t unit)
 {
-    for (size_t i = 0; constants && i < count; i++)
-        if (!constant_is_nonnegative(constants[i]))
-            return false;
-    return constants != NULL;
+    Problem rest = *problem;
+    rest.lhs = problem_excess(problem, constants);
+    rest.terms = (ExprList){problem->terms.items + unit, 1};
+    return rest;
+}
+
+static const Expr *check_moved(const Problem *problem, const Proof *proof, Conclusion *account)
+{
+    Dag *dag = problem->scope.dag;
+    size_t count = problem->terms.count, unit = problem_unit(problem);
+    if (unit == count || !constants_are_admissible(proof->hints.items, count) ||
+        !proof->premises[0] || g_strcmp0(proof->premises[0]->rule, PROOF_MOVED) == 0)
+        return NULL;
+    Problem rest = problem_after_moving(problem, proof->hints.items, unit);
+    if (account)
+        conclusion_add_step(account, dag, "Take the terms that may be negative to the left side.");
+    const Expr *bound = check_problem(&rest, proof->premises[0], account);
+    if (!bound)
+        return NULL;
+    Expr *constants = DAG_NEW(dag, Expr, count);
+    for (size_t i = 0; i < count; i++)
+        constants[i] =
+            i == unit ? expr_add(dag, proof->hints.items[i], *bound) : proof->hints.items[i];
+    return constants;
 }
 
 const Expr *check_problem(const Problem *problem, const Proof *proof, Conclusion *account)
@@ -72,11 +92,13 @@ const Expr *check_problem(const Problem *problem, const Proof *proof, Conclusion
         !expr_is_valid(problem->lhs))
         return NULL;
     if (proof_has_form(proof, PROOF_GROWTH, count, 1)) {
-        const Expr *constants = check_growth(problem, proof->hints, proof->premises[0], account);
-        return are_admissible(constants, count) ? constants : NULL;
+        const Expr *constants = check_growth(problem, proof, account);
+        return constants_are_admissible(constants, count) ? constants : NULL;
     }
+    if (proof_has_form(proof, PROOF_MOVED, count, 1))
+        return check_moved(problem, proof, account);
     if (!proof_has_form(proof, PROOF_CONSTANTS, count, 1) ||
-        !are_admissible(proof->hints.items, count))
+        !constants_are_admissible(proof->hints.items, count))
         return NULL;
     Expr excess = problem_excess(problem, proof->hints.items);
     return check_sign(&problem->scope, excess, SIGNS_NONPOSITIVE, proof->premises[0], account)
@@ -88,6 +110,8 @@ const char *problem_proof_method(Dag *dag, const Proof *proof)
 {
     if (g_strcmp0(proof->rule, PROOF_CONSTANTS) == 0)
         return sign_proof_methods(dag, proof->premises[0]);
+    if (g_strcmp0(proof->rule, PROOF_MOVED) == 0)
+        return problem_proof_method(dag, proof->premises[0]);
     return g_strcmp0(proof->premises[0]->rule, PROOF_SPLIT) == 0
                ? "comparing the growth of terms, case by case"
                : "comparing the growth of terms";

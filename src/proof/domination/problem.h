@@ -21,9 +21,10 @@ Expr problem_lower_end(const Problem *problem, Expr e); /* a rational below `e` 
 ExprList problem_sides(const Problem *problem); /* the terms, and then lhs */
 ExprList problem_variables(const Problem *problem);
 
-/* The two forms of a proof. */
+/* The forms of a proof. */
 #define PROOF_CONSTANTS "constants" /* hints: the constants; premise: for `check_sign` */
 #define PROOF_GROWTH "growth"       /* hints: a weight for each term; premise: see growth_proof.h */
+#define PROOF_MOVED "moved"         /* hints: constants; premise: for `problem_after_moving` */
 
 bool proof_has_form(const Proof *proof, const char *rule, size_t hints, size_t premises);
 
@@ -36,6 +37,9 @@ const char *problem_proof_method(Dag *dag, const Proof *proof);
 
 /* lhs - sum of constants[i] terms[i]. */
 Expr problem_excess(const Problem *problem, const Expr *constants);
+
+/* That excess against the one term `unit`. It serves where a term is not bounded below. */
+Problem problem_after_moving(const Problem *problem, const Expr *constants, size_t unit);
 
 /* The first term that is shown to stay above a positive number; else the count of terms. */
 size_t problem_unit(const Problem *problem);

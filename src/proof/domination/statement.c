@@ -2,6 +2,7 @@
 
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "proof/domination/combine.h"
 #include "proof/domination/constant.h"
 #include "proof/inequality/sign.h"
 #include "proof/inequality/statement.h"
@@ -20,20 +21,29 @@ static Expr gap_of(Ledger *ledger, Domain domain)
 
 bool pose_statement(Posed *posed, Ledger *ledger, const Statement *statement)
 {
-    if (statement->kind == STATEMENT_CLAIM ||
-        (statement->kind == STATEMENT_EXPECTED_SMOOTHNESS &&
-         ledger_verdict(ledger, STATEMENT_A1) != VERDICT_PROVED))
+    if (statement->kind == STATEMENT_EXPECTED_SMOOTHNESS &&
+        ledger_verdict(ledger, STATEMENT_A1) != VERDICT_PROVED)
         return false;
     size_t count = 0;
     const Goal *goal = goals_of(ledger, statement, &count);
     Setting setting;
     if (count != 1 || !setting_of_goal(&setting, ledger, statement, goal) ||
-        goal->terms.count == 0 || goal->relation == SIGNS_ZERO)
+        goal->relation == SIGNS_ZERO)
         return false;
     Expr gap = statement->kind == STATEMENT_L0_L1 ? NULL : gap_of(ledger, setting.domain);
     *posed = (Posed){
         goal, {ledger_derived(ledger), setting.scope, goal->lhs, goal->terms, gap}, setting.domain};
     return true;
+}
+
+/* A rational below lhs/term at the point, if the term is positive there. */
+static Expr ratio_below(const Model *model, Expr lhs, Expr term, ExprList variables, ExprList point)
+{
+    Dag *dag = model->dag;
+    if (!constant_is_less(expr_integer(dag, 0),
+                          constant_below_value(model, term, variables, point)))
+        return expr_failed(dag);
+    return constant_below_value(model, expr_div(dag, lhs, term), variables, point);
 }
 
 /* The ratio of the sides at a point of the region, at which the one term is positive. */
@@ -43,17 +53,31 @@ static Expr ratio_at(Ledger *ledger, const Goal *goal, const Problem *problem, E
     Dag *dag = model->dag;
     ExprList variables = problem_variables(problem);
     Expr term = goal->terms.items[0];
-    bool usable =
-        !goal->off_switches && !expr_list_contains(variables, model->f_star) &&
-        !expr_has(goal->lhs, HAS_RANDOM) && !expr_has(term, HAS_RANDOM) &&
-        constant_is_less(expr_integer(dag, 0), constant_below_value(model, term, variables, point));
+    bool usable = !goal->off_switches && !expr_has(goal->lhs, HAS_RANDOM) &&
+                  !expr_has(term, HAS_RANDOM) && point.count == variables.count &&
+                  expr_list_is_rational(point);
     for (const Fact *fact = scope_new(model, goal->region, NULL).facts; usable && fact;
          fact = fact->next) {
         Expr value = expr_substitute(dag, fact->value, variables, point);
         usable = signs_within(enclose_signs(dag, model->laws, value), fact->signs);
     }
-    return usable ? constant_below_value(model, expr_div(dag, goal->lhs, term), variables, point)
-                  : expr_failed(dag);
+    if (!usable)
+        return expr_failed(dag);
+    if (!expr_list_contains(variables, model->f_star))
+        return ratio_below(model, goal->lhs, term, variables, point);
+
+    /* A quotient of affine functions is least at an end of the enclosure of F_star. */
+    const Interval *infimum = ledger_conclusion(ledger, &model->statements[STATEMENT_A1])->best;
+    ExprList unknown = {&model->f_star, 1};
+    if (!infimum || !expr_is_affine_in(goal->lhs, unknown) || !expr_is_affine_in(term, unknown))
+        return expr_failed(dag);
+    Expr ratios[2];
+    for (size_t i = 0; i < 2; i++) {
+        Expr end = expr_from_arf(dag, i == 0 ? infimum->lo : infimum->hi);
+        ratios[i] = ratio_below(model, expr_replace(dag, goal->lhs, model->f_star, end),
+                                expr_replace(dag, term, model->f_star, end), variables, point);
+    }
+    return constant_min(ratios[0], ratios[1]);
 }
 
 static bool check_domination(Conclusion *conclusion, Ledger *ledger, const Statement *statement,
@@ -66,14 +90,20 @@ static bool check_domination(Conclusion *conclusion, Ledger *ledger, const State
         return false;
     const Goal *goal = posed.goal;
     const Problem problem = posed.problem;
-    const Expr *constants = check_problem(&problem, proof->premises[1], conclusion);
+    const Proof *answer = proof->premises[1];
+    bool is_known = answer && g_strcmp0(answer->rule, PROOF_KNOWN) == 0;
+    const Expr *constants = NULL;
+    if (is_known)
+        constants = check_known(ledger, &problem, answer, conclusion);
+    else if (problem.terms.count > 0)
+        constants = check_problem(&problem, answer, conclusion);
     if (!constants)
         return false;
 
     /* One more of a positive term makes the inequality strict. */
     bool strict = goal->relation == SIGNS_NEGATIVE;
     size_t unit = strict ? problem_unit(&problem) : 0;
-    if (unit == goal->terms.count)
+    if (strict && unit == goal->terms.count)
         return false;
     for (size_t i = 0; i < goal->terms.count; i++)
         conclusion_add_constant(
@@ -86,7 +116,8 @@ static bool check_domination(Conclusion *conclusion, Ledger *ledger, const State
         conclusion_set_best_between(conclusion, dag, ratio_at(ledger, goal, &problem, proof->hints),
                                     conclusion->constants[0].value);
     conclusion->verdict = VERDICT_PROVED;
-    conclusion->reason = dag_printf(dag, "by %s", problem_proof_method(dag, proof->premises[1]));
+    conclusion->reason = is_known ? "by combining what is known of F and g"
+                                  : dag_printf(dag, "by %s", problem_proof_method(dag, answer));
     return true;
 }
 

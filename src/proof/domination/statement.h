@@ -3,7 +3,7 @@
 #include "proof/domination/problem.h"
 #include "proof/goal.h"
 
-/* A statement with constants holds if `domain` does throughout the problem's scope, and the problem
+/* An inequality holds if `domain` does throughout the problem's scope, and the problem
  * has an answer. */
 typedef struct {
     const Goal *goal;
@@ -14,6 +14,7 @@ typedef struct {
 /* False if the statement has no such form. */
 bool pose_statement(Posed *posed, Ledger *ledger, const Statement *statement);
 
-/* Premises: that the goal's domain holds, and the proof of its problem. With one constant, the
- * hints may be a value for each of `problem_variables`, where the best constant is approached. */
+/* Premises: that the goal's domain holds, and the proof of its problem, which for a claim is
+ * PROOF_KNOWN. With one constant, the hints may be a value for each of `problem_variables`, where
+ * the best constant is approached. */
 extern const Rule rule_domination;

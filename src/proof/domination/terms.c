@@ -2,6 +2,14 @@
 
 #include "algebra/normal.h"
 
+ExprList origin_of(Dag *dag, size_t dimension)
+{
+    Expr *zeros = DAG_NEW(dag, Expr, dimension);
+    for (size_t i = 0; i < dimension; i++)
+        zeros[i] = expr_integer(dag, 0);
+    return (ExprList){zeros, dimension};
+}
+
 /* The number of terms that multiplying out makes, or some number above `limit`. */
 static size_t expanded_size(Expr e, size_t limit)
 {

@@ -2,6 +2,8 @@
 #pragma once
 #include "expr/expr.h"
 
+ExprList origin_of(Dag *dag, size_t dimension); /* that many zeros */
+
 /* Whether `e` is a sum of at least two terms, of which one may be constant. */
 static inline bool has_several_terms(Expr e)
 {

@@ -1,5 +1,6 @@
 #include "search/domination/answer.h"
 
+#include "proof/domination/combine.h"
 #include "proof/domination/constant.h"
 #include "search/domination/cases.h"
 #include "search/inequality/prove.h"
@@ -17,6 +18,12 @@ double constants_score(const Expr *constants, size_t count)
     for (size_t i = 0; i < count; i++)
         score += log1p(fmin(fmpq_get_d(constants[i]->value), DBL_MAX));
     return score;
+}
+
+bool answer_is_better(Answer a, Answer b, size_t count)
+{
+    return a.constants && (!b.constants || constants_score(a.constants, count) <
+                                               constants_score(b.constants, count));
 }
 
 bool choose_terms(Expr *weights, const Problem *problem, size_t unit, size_t choice)
@@ -62,8 +69,7 @@ static Answer best_scale(const Problem *problem, Answer answer, int64_t cost, Bu
     for (int trial = 0; trial < RESCALINGS && octaves != 0 && budget_spend(budget, cost); trial++) {
         Answer other =
             rescaled(problem, answer.proof, expr_power_si(dag, expr_integer(dag, 2), octaves));
-        if (other.constants &&
-            constants_score(other.constants, count) < constants_score(answer.constants, count)) {
+        if (answer_is_better(other, answer, count)) {
             answer = other;
             octaves *= 2;
         } else {
@@ -92,10 +98,63 @@ Answer find_by_growth(const Problem *problem, Budget *budget)
     return (Answer){0};
 }
 
-/* A bound by one number is sharpened at once, as it often ends up inside another constant. */
-static Answer sharpened(const Problem *problem, Answer rough, slong digits, Budget *budget)
+Answer find_by_moving(const Problem *problem, Budget *budget)
 {
-    Budget part = {MIN(budget->work, WORK_QUICK), budget->deadline};
+    static const slong multiples[] = {1, 16, 256, 65536};
+    Dag *dag = problem->scope.dag;
+    size_t count = problem->terms.count, unit = problem_unit(problem);
+    for (size_t k = 0; unit < count && k < G_N_ELEMENTS(multiples); k++) {
+        Expr *constants = DAG_NEW(dag, Expr, count);
+        for (size_t i = 0; i < count; i++) {
+            bool is_bounded = expr_is_valid(problem_lower_end(problem, problem->terms.items[i]));
+            constants[i] = expr_integer(dag, is_bounded ? 0 : multiples[k]);
+        }
+        Problem rest = problem_after_moving(problem, constants, unit);
+        if (rest.lhs == problem->lhs)
+            break;
+        Budget part = budget_borrow(budget, CHOICE_SHARE);
+        const Proof *premise = find_by_growth(&rest, &part).proof;
+        budget_return(budget, &part);
+        if (!premise)
+            continue;
+        Proof *proof = proof_new(dag, PROOF_MOVED, (ExprList){constants, count});
+        proof_set_premises(dag, proof, &premise, 1);
+        return (Answer){proof, check_problem(problem, proof, NULL)};
+    }
+    return (Answer){0};
+}
+
+/* The constants are shortened from the last to the first, each time the others can make up for it.
+ */
+Answer find_by_known(Ledger *ledger, const Problem *problem, slong digits)
+{
+    Dag *dag = ledger_dag(ledger);
+    size_t count = problem->terms.count;
+    const Expr *found = combine_known(ledger, problem, NULL);
+    if (!found)
+        return (Answer){0};
+    Expr *constants = DAG_NEW(dag, Expr, count + 1);
+    for (Problem rest = *problem; rest.terms.count > 0;) {
+        size_t last = --rest.terms.count;
+        Expr lhs = rest.lhs, term = problem->terms.items[last];
+        constants[last] = constant_above(dag, found[last], MAX(digits, DIGITS_EXACT));
+        rest.lhs = expr_sub(dag, lhs, expr_mul(dag, constants[last], term));
+        const Expr *again = combine_known(ledger, &rest, NULL);
+        if (again) {
+            found = again;
+        } else {
+            constants[last] = found[last];
+            rest.lhs = expr_sub(dag, lhs, expr_mul(dag, found[last], term));
+        }
+    }
+    return (Answer){proof_new(dag, PROOF_KNOWN, (ExprList){constants, count}), constants};
+}
+
+Answer answer_sharpened(const Problem *problem, Answer rough, slong digits, Budget *budget)
+{
+    Budget part = {
+        MIN(budget->work, WORK_QUICK * (int64_t)(problem->terms.count * problem->terms.count)),
+        budget->deadline};
     Answer sharp = find_by_guessing(problem, rough.constants, digits, &part);
     return sharp.proof ? sharp : rough;
 }
@@ -115,10 +174,16 @@ Answer find_answer(const Problem *problem, Stage stage, slong digits, Budget *bu
         answer = find_by_guessing(problem, NULL, digits, &part);
     budget_return(budget, &part);
 
+    /* A bound by one number is sharpened at once, as it often ends up inside another constant. */
     if (answer.proof)
-        return has_unit && problem->terms.count == 1 ? sharpened(problem, answer, digits, budget)
-                                                     : answer;
+        return has_unit && problem->terms.count == 1
+                   ? answer_sharpened(problem, answer, digits, budget)
+                   : answer;
     if (!has_unit)
         return find_by_growth(problem, budget);
-    return may_guess ? find_by_guessing(problem, NULL, digits, budget) : answer;
+    if (!may_guess)
+        return answer;
+    Budget spare = {MIN(budget->work, WORK_THOROUGH / 2), budget->deadline};
+    answer = find_by_guessing(problem, NULL, digits, budget);
+    return answer.proof ? answer : find_by_moving(problem, &spare);
 }

@@ -27,7 +27,8 @@ void find_holder(Ledger *ledger, const Statement *holder)
     Recorder *recorder = recorder_new(ledger, STAGE_THOROUGH);
     if (!expr_is_one(ledger_model(ledger)->alpha) &&
         gradient_modulus(ledger, false, recorder_solver(recorder)).holder)
-        recorder_submit(recorder, holder, &rule_holder, steepest_pair(ledger));
+        ledger_submit(ledger, holder,
+                      recorder_proof(recorder, &rule_holder, steepest_pair(ledger)));
 }
 
 /* Returns how many problems it came to. */
@@ -41,8 +42,9 @@ static size_t try_variation(Ledger *ledger, const Statement *a5, Variation varia
     Expr constants[3];
     if (bound_by_local_constant(constants, ledger, variation, decay, recorder_solver(recorder),
                                 NULL))
-        recorder_submit(recorder, a5, &rule_local_constant,
-                        EXPR_LIST(dag, expr_integer(dag, variation), decay));
+        ledger_submit(ledger, a5,
+                      recorder_proof(recorder, &rule_local_constant,
+                                     EXPR_LIST(dag, expr_integer(dag, variation), decay)));
     return recorder->premises->len;
 }
 

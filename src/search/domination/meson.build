@@ -11,4 +11,5 @@ engine_sources += files(
   'radial.c',
   'recorder.c',
   'relations.c',
+  'slopes.c',
 )

@@ -7,8 +7,7 @@
 #include "proof/inequality/matrix.h"
 
 enum {
-    DECADE_LIMIT = 256, /* constants are sought between 10^-this and 10^this */
-    LEAST_DIGITS = 3,
+    DECADE_LIMIT = 256,        /* constants are sought between 10^-this and 10^this */
     CUBED_ORDER_PER_UNIT = 16, /* of work, in a test of definiteness */
     TEST_ALLOWANCE = 60,       /* the search starts only if it can afford this many tests */
 };
@@ -205,6 +204,6 @@ Answer find_quadratic(const Problem *problem, slong digits, Budget *budget)
     g_autoptr(Fractions) fractions = fractions_new(dag, sides, ATOMS_PLAIN);
     Pencil pencil = {.problem = problem, .dag = dag, .count = count, .budget = budget};
     const Expr *constants =
-        fractions ? quadratic_constants(&pencil, fractions, MAX(digits, LEAST_DIGITS)) : NULL;
+        fractions ? quadratic_constants(&pencil, fractions, MAX(digits, DIGITS_EXACT)) : NULL;
     return constants ? prove_constants(problem, constants, budget) : (Answer){0};
 }

@@ -23,6 +23,7 @@ Recorder *recorder_new(Ledger *ledger, Stage stage)
     *recorder = (Recorder){ledger,
                            stage,
                            {stage_work(stage), ledger_deadline(ledger)},
+                           false,
                            dag_adopt(dag, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref)};
     return recorder;
 }
@@ -36,6 +37,8 @@ static const Expr *solve_and_record(void *context, const Problem *problem)
     Answer answer = problem->terms.count > 2
                         ? find_by_growth(problem, &part)
                         : find_answer(problem, recorder->stage, DIGITS_SHORT, &part);
+    if (answer.proof && recorder->sharpens && problem->terms.count > 1)
+        answer = answer_sharpened(problem, answer, DIGITS_SHORT, &part);
     budget_return(&recorder->budget, &part);
     const Proof *none = proof_new(problem->scope.dag, "none", (ExprList){0});
     g_ptr_array_add(recorder->premises, (gpointer)(answer.proof ? answer.proof : none));
@@ -44,12 +47,11 @@ static const Expr *solve_and_record(void *context, const Problem *problem)
 
 Solver recorder_solver(Recorder *recorder) { return (Solver){solve_and_record, recorder}; }
 
-bool recorder_submit(const Recorder *recorder, const Statement *statement, const Rule *rule,
-                     ExprList hints)
+const Proof *recorder_proof(const Recorder *recorder, const Rule *rule, ExprList hints)
 {
     Dag *dag = ledger_dag(recorder->ledger);
     Proof *proof = proof_new(dag, rule->name, hints);
     proof_set_premises(dag, proof, (const Proof *const *)recorder->premises->pdata,
                        recorder->premises->len);
-    return ledger_submit(recorder->ledger, statement, proof);
+    return proof;
 }

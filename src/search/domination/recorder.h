@@ -7,6 +7,7 @@ typedef struct {
     Ledger *ledger;
     Stage stage;
     Budget budget;
+    bool sharpens; /* whether constants of several terms are worth improving; false at first */
     GPtrArray *premises; /* one for each problem posed, answered or not */
 } Recorder;
 
@@ -17,5 +18,4 @@ int64_t stage_work(Stage stage);
 Recorder *recorder_new(Ledger *ledger, Stage stage);
 Solver recorder_solver(Recorder *recorder);
 
-bool recorder_submit(const Recorder *recorder, const Statement *statement, const Rule *rule,
-                     ExprList hints);
+const Proof *recorder_proof(const Recorder *recorder, const Rule *rule, ExprList hints);

@@ -62,6 +62,7 @@ static const struct {
     {"x^3*y^2/max(1, norm([x^3*y^2, y^3]))", "x^2", "0"},
     {"x", "x^4*sign(x)^2", "1/4"},
     {"softplus(x + y)^2*sigmoid(-x - y)", "x^2", "0"},
+    {"exp(-x^2)/(1 - erf(x))", "y^2", NULL},
     {"if(abs(x) <= 1, 0, x*y)", "x^2", NULL},
     {"x", "x^2*y^2", NULL},
     {"x", "(x - y)^2", NULL},

@@ -63,9 +63,11 @@ START_TEST(a_missing_infimum_refutes_only_what_mentions_it)
 {
     static const char text[] = "param x\nloss x\n"
                                "condition gap: F - F_star <= C for some C\n"
+                               "claim cancelled: 0*F_star == 0\n"
                                "condition slope: grad(F) <= C for some C\n";
     ck_assert_int_eq(test_conclusion(text, "A5")->verdict, VERDICT_REFUTED);
     ck_assert_int_eq(test_conclusion(text, "gap")->verdict, VERDICT_REFUTED);
+    ck_assert_int_eq(test_conclusion(text, "cancelled")->verdict, VERDICT_REFUTED);
     ck_assert_int_eq(test_conclusion(text, "slope")->verdict, VERDICT_PROVED);
 }
 END_TEST

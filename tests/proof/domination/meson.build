@@ -1,1 +1,1 @@
-test_sources += files('growth.c', 'implication.c')
+test_sources += files('circuit.c', 'growth.c', 'implication.c', 'known.c')

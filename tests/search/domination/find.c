@@ -24,6 +24,8 @@ static const Example true_ones[] = {
     {"c", "param x, y\nloss (1 - x)^2 + 100*(y - x^2)^2\n"
           "condition c: norm(hess(F)) <= A + B*F for some A, B\n"},
     {"c", "param x\nloss x^2 + 3*sin(x)^2\ncondition c: F <= C*grad(F)^2 for some C\n"},
+    {"c", "param x, y\nloss sin(x)*cos(y) + (x^2 + y^2)/10\n"
+          "condition c: x^2 + y^2 <= A + B*dot(params, grad(F)) for some A, B\n"},
     {"l0_l1", "param x[2]\nloss exp(sqrt(1 + norm(x)^2))\n"},
     {"c", "param x\nloss x^2\ncondition c: x^3 < A + B*exp(x) for some A, B\n"},
 };
@@ -58,6 +60,7 @@ static const Example local_ones[] = {
     {"holder", "param w[2]\n" POINTS "loss abs(dot(w, x) - y)^1.5\nalpha 1/2\n"},
     {"holder", "param x[2]\nloss (1 + norm(x)^2)^0.75\nalpha 1/2\n"},
     {"holder", "param x\nrandom Z ~ normal(0, 1)\nloss sin(x) + Z*x^2\nalpha 1/3\n"},
+    {"holder", "param x\nrandom Z ~ uniform(-1, 1)\nloss abs(x - Z)^1.2 + abs(x)^1.2\nalpha 1/5\n"},
     {"A5", "param x\nrandom Z ~ rademacher\nloss sqrt(1 + x^2) + Z*x^2\n"},
     {"A5", "param x\nrandom Z ~ student(1.5)\nloss x^2 + Z*x\nalpha 1/4\n"},
     {"A5", "param x\nloss x^4\ngradient tanh(grad(f))\n"},
@@ -88,6 +91,7 @@ static const Example false_ones[] = {
     {"A5", "param x\nrandom Z ~ rademacher\nloss sqrt(1 + x^2) + Z*x^3\n"},
     {"A5", "param x\nloss exp(x^2)\ngradient sign(x)*exp(x^2/2)\n"},
     {"c", "param x\nloss x^2\ncondition c: 1/x^2 <= A + B/x^4 for some A, B\n"},
+    {"c", "param x\nloss log(1 + x^2) + x\ncondition c: x^2 <= A + B*x*grad(F) for some A, B\n"},
     {"c", "param x\nloss x^4\ncondition c: F <= C*grad(F)^2 for some C\n"},
 };
 

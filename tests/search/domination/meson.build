@@ -1,1 +1,1 @@
-test_sources += files('find.c')
+test_sources += files('find.c', 'slopes.c')
