@@ -118,10 +118,16 @@ static Expr positive_constant(Ledger *ledger, StatementKind from)
     return expr_is_zero(constant) ? expr_integer(ledger_dag(ledger), 1) : constant;
 }
 
+/* Any larger constant serves too. Without a C2 one is taken that leaves the C3 in force as it is,
+ * so that the result can replace the constants in force. */
 static void a5_by_lipschitz(Conclusion *conclusion, Ledger *ledger)
 {
     Dag *dag = ledger_dag(ledger);
     Expr l = positive_constant(ledger, STATEMENT_LIPSCHITZ), zero = expr_integer(dag, 0);
+    Expr held = ledger_constant(ledger, STATEMENT_A5, "C3");
+    if (held && !expr_is_zero(held) &&
+        expr_is_zero(ledger_constant(ledger, STATEMENT_EXPECTED_SMOOTHNESS, "C2")))
+        l = constant_max(l, expr_power_si(dag, held, -1));
     add_a5_constants(conclusion, ledger, l, (Expr[]){zero, zero, expr_power_si(dag, l, -1)});
 }
 
