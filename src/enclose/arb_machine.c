@@ -13,13 +13,13 @@ typedef ArbMachine *Registers;
 
 static Registers registers_of(Machine *machine) { return (ArbMachine *)machine; }
 
-static inline Span register_load(Registers registers, Register source, size_t part)
+SPAN_INLINE Span register_load(Registers registers, Register source, size_t part)
 {
     (void)part;
     return span_of_interval(&registers->workspace, &registers->intervals[source]);
 }
 
-static void register_store(Registers registers, Register target, size_t part, Span x)
+SPAN_INLINE void register_store(Registers registers, Register target, size_t part, Span x)
 {
     (void)part;
     interval_set_span(&registers->intervals[target], x);
@@ -60,12 +60,14 @@ static double binary_logarithm(const arf_t x)
 {
     if (arf_is_special(x))
         return arf_is_zero(x) ? -INFINITY : INFINITY;
-    LOCAL_ARF(mantissa);
-    LOCAL_FMPZ(exponent);
-    arf_frexp(mantissa, exponent, x);
-    double whole =
-        fmpz_bits(exponent) > 1000 ? 0x1p1000 * fmpz_sgn(exponent) : fmpz_get_d(exponent);
-    return whole + 2 * fabs(arf_get_d(mantissa, ARF_RND_DOWN)) - 2;
+    fmpz exponent = ARF_EXP(x);
+    double whole = !COEFF_IS_MPZ(exponent)       ? (double)exponent
+                   : fmpz_bits(&exponent) > 1000 ? 0x1p1000 * fmpz_sgn(&exponent)
+                                                 : fmpz_get_d(&exponent);
+    const ulong *words;
+    slong count;
+    ARF_GET_MPN_READONLY(words, count, x);
+    return whole + (double)words[count - 1] * 0x1p-63 - 2;
 }
 
 static void measure(const Machine *machine, Sizes *sizes, Register source)
@@ -73,8 +75,8 @@ static void measure(const Machine *machine, Sizes *sizes, Register source)
     LOCAL_WORKSPACE(workspace, 0);
     Span x = span_of_interval(&workspace, &((const ArbMachine *)machine)->intervals[source]);
     End width = span_width(x), distance = span_mignitude(x);
-    sizes->width[0] = binary_logarithm(&width.value);
-    sizes->distance[0] = binary_logarithm(&distance.value);
+    sizes->width[0] = binary_logarithm(width.value);
+    sizes->distance[0] = binary_logarithm(distance.value);
 }
 
 static void resize(Machine *machine, size_t capacity)
@@ -101,6 +103,7 @@ static const MachineType arb_type = {.lanes = 1,
 Machine *arb_machine_new(const Tape *tape)
 {
     ArbMachine *arb = g_new0(ArbMachine, 1);
+    workspace_init(&arb->workspace, 0);
     machine_init(&arb->machine, &arb_type, tape);
     return &arb->machine;
 }
@@ -133,11 +136,12 @@ static void load_number(ArbMachine *arb, Number number)
 bool arb_machine_prepare(Machine *machine, slong prec, int accuracy)
 {
     ArbMachine *arb = registers_of(machine);
-    prec = workspace_at(prec).prec;
+    slong former = arb->workspace.prec;
+    workspace_set_prec(&arb->workspace, prec);
+    prec = arb->workspace.prec;
     int bits = accuracy ? accuracy : (int)MIN(27 + prec / 8, QUADRATURE_BITS_LIMIT);
-    if (prec == arb->workspace.prec && bits == machine->accuracy)
+    if (prec == former && bits == machine->accuracy)
         return false;
-    arb->workspace.prec = prec;
     machine->accuracy = bits;
     machine->sum_accuracy = accuracy ? accuracy : (int)MIN(12 + prec / 2, SUM_BITS_LIMIT);
     for (guint i = 0; i < machine->tape->numbers->len; i++)

@@ -1,6 +1,7 @@
 /* The endpoint type of interval/span.h as a vector of WIDTH doubles. Rounding must be upward.
  * No operation is fused, so results are the same for every instruction set. */
 #pragma once
+#include "interval/directed.h"
 #include "interval/lanes.h"
 
 #include <math.h>
@@ -29,8 +30,6 @@ typedef int64_t Mask __attribute__((vector_size(8 * WIDTH))); /* 0 or -1 */
 #else
 #define SPAN_INLINE static inline __attribute__((unused))
 #endif
-
-typedef enum { DOWN, UP } Direction;
 
 SPAN_INLINE End end_splat(double value) { return ((End){0} + 1) * value; }
 

@@ -7,47 +7,52 @@
 
 SPAN_INLINE Span span_of_interval(Workspace *workspace, const Interval *x)
 {
-    return (Span){{*x->lo, workspace}, {*x->hi, workspace}};
+    return (Span){{x->lo, workspace}, {x->hi, workspace}};
 }
 
-/* `x` may be a shallow copy of `z`. */
-SPAN_INLINE void interval_set_span(Interval *z, Span x)
+SPAN_ROUTINE void interval_set_long_span(Interval *z, Span x)
 {
-    if (!arf_has_memory(z->lo) && !arf_has_memory(z->hi)) {
-        arf_set(z->lo, &x.lo.value);
-        arf_set(z->hi, &x.hi.value);
-        return;
-    }
     LOCAL_ARF(hi);
-    arf_set(hi, &x.hi.value);
-    LOCAL_ARF(lo);
-    arf_set(lo, &x.lo.value);
-    arf_swap(z->lo, lo);
+    arf_set(hi, x.hi.value);
+    arf_set(z->lo, x.lo.value);
     arf_swap(z->hi, hi);
 }
 
-SPAN_INLINE Span span_of_ball(Workspace *workspace, const arb_t ball)
+/* `x` may point into `z`. */
+SPAN_INLINE void interval_set_span(Interval *z, Span x)
 {
-    Interval x;
-    interval_init(&x);
-    interval_set_arb(&x, ball, workspace->prec);
-    return (Span){end_adopt(workspace, x.lo), end_adopt(workspace, x.hi)};
+    if (arf_has_memory(z->lo) || arf_has_memory(z->hi) || arf_has_memory(x.lo.value) ||
+        arf_has_memory(x.hi.value)) {
+        interval_set_long_span(z, x);
+        return;
+    }
+    arf_t hi;
+    arf_move_words(hi, x.hi.value);
+    arf_move_words(z->lo, x.lo.value);
+    arf_move_words(z->hi, hi);
+}
+
+SPAN_INLINE Span span_of_ball(End like, const arb_t ball)
+{
+    if (!arb_is_finite(ball))
+        return span_entire(like);
+    LOCAL_ARF(radius);
+    arf_set_mag(radius, arb_radref(ball));
+    return span_around((End){arb_midref(ball), like.workspace}, (End){radius, like.workspace});
 }
 
 SPAN_INLINE Span point_by_ball(void (*function)(arb_t, const arb_t, slong), End x)
 {
     LOCAL_ARB(ball);
-    arb_set_arf(ball, &x.value);
-    function(ball, ball, x.workspace->prec + 4);
-    return span_of_ball(x.workspace, ball);
+    arb_set_arf(ball, x.value);
+    function(ball, ball, x.workspace->prec);
+    return span_of_ball(x, ball);
 }
 
 /* 2^(2 prec), or at least 2^126: reducing a larger argument costs more than it is worth. */
 SPAN_INLINE End end_huge(End like)
 {
-    End huge = end_one(like);
-    arf_mul_2exp_si(&huge.value, &huge.value, MAX(2 * like.workspace->prec - 2, 126));
-    return huge;
+    return end_power_of_two(like, MAX(2 * like.workspace->prec - 2, 126));
 }
 
 SPAN_INLINE Span point_exp(End x)
@@ -88,5 +93,5 @@ SPAN_INLINE Span span_pi(End like)
 {
     LOCAL_ARB(ball);
     arb_const_pi(ball, like.workspace->prec);
-    return span_of_ball(like.workspace, ball);
+    return span_of_ball(like, ball);
 }

@@ -1,4 +1,4 @@
-test_sources += files('back_ends.c', 'functions.c', 'samples.c')
+test_sources += files('back_ends.c', 'directed.c', 'functions.c', 'samples.c')
 
 # Takes a folder of IEEE 1788 test vectors, which are not part of this project.
 executable(

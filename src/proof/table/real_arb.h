@@ -1,6 +1,7 @@
 /* The number type of kernel/ on Arb: one lane, any precision, and no overflow. */
 #pragma once
 #include "enclose/enclose.h"
+#include "interval/directed.h"
 #include "proof/table/bounder.h"
 
 enum { LANE_COUNT = 1, CHUNK_LENGTH = 1024 };
@@ -81,25 +82,30 @@ static double real_get_double(Real x, size_t lane)
     return arf_get_d(x.value, ARF_RND_NEAR);
 }
 
-#define UPWARD(name, operation)                                                                    \
-    static Real name(Real a, Real b)                                                               \
-    {                                                                                              \
-        arf_struct *z = pool_take(a.pool);                                                         \
-        operation(z, a.value, b.value, a.pool->precision, ARF_RND_CEIL);                           \
-        return (Real){z, a.pool};                                                                  \
-    }
-UPWARD(add, arf_add)
-UPWARD(sub, arf_sub)
-UPWARD(mul, arf_mul)
-UPWARD(quotient, arf_div)
-
-static Real mul_add(Real a, Real b, Real c)
+static Real upward(DirectedOperation *operation, Real a, Real b)
 {
     arf_struct *z = pool_take(a.pool);
-    arf_mul(z, a.value, b.value, a.pool->precision, ARF_RND_CEIL);
-    arf_add(z, z, c.value, a.pool->precision, ARF_RND_CEIL);
+    operation(z, a.value, b.value, a.pool->precision, UP);
     return (Real){z, a.pool};
 }
+
+/* Many terms of a model are 0. */
+static Real add(Real a, Real b)
+{
+    return arf_is_zero(a.value) ? b : arf_is_zero(b.value) ? a : upward(directed_add, a, b);
+}
+
+static Real sub(Real a, Real b) { return arf_is_zero(b.value) ? a : upward(directed_sub, a, b); }
+
+static Real mul(Real a, Real b)
+{
+    return arf_is_zero(a.value) && arf_is_finite(b.value)   ? a
+           : arf_is_zero(b.value) && arf_is_finite(a.value) ? b
+                                                            : upward(directed_mul, a, b);
+}
+
+static Real mul_add(Real a, Real b, Real c) { return add(mul(a, b), c); }
+static Real quotient(Real a, Real b) { return upward(directed_div, a, b); }
 
 static Real root(Real a)
 {
@@ -117,8 +123,8 @@ static Real neg(Real a)
 
 static Real magnitude(Real a) { return arf_sgn(a.value) < 0 ? neg(a) : a; }
 
-/* Arb compares NaN as equal to everything. */
-static Truth less(Real a, Real b) { return arf_cmp(a.value, b.value) < 0; }
+static Truth less(Real a, Real b) { return directed_less(a.value, b.value); }
+
 static Truth at_most(Real a, Real b)
 {
     return !arf_is_nan(a.value) && !arf_is_nan(b.value) && !less(b, a);
