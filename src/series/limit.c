@@ -124,7 +124,28 @@ static const Limit *limit_of_select(Expander *expander, Expr e)
                      values[0] ? expr_rebuild(expander->dag, e, values) : NULL, top->weight);
 }
 
-/* a b^power, for a rational power > 0. */
+/* The limit of `e`, if that is not 0 at any of finitely many outcomes. Then 1/e and log e need no
+ * other bound. */
+static const Limit *limit_away_from_zero(Expander *expander, Expr e)
+{
+    const Limit *limit =
+        has_few_outcomes(expander, (ExprList){&e, 1}) ? limit_of(expander, e) : NULL;
+    return limit && limit->value && !(limit->value->signs & SIGNS_ZERO)
+               ? limit_new(expander, limit->scale, limit->value, expander->zero)
+               : NULL;
+}
+
+static const Limit *limit_of_logarithm(Expander *expander, Expr u)
+{
+    Dag *dag = expander->dag;
+    const Limit *limit = limit_away_from_zero(expander, u);
+    if (!limit)
+        return NULL;
+    return limit->scale ? limit_of(expander, expr_log(dag, scale_expr(expander, limit->scale)))
+                        : limit_new(expander, NULL, expr_log(dag, limit->value), expander->zero);
+}
+
+/* a b^power, for a rational power. If that is negative, b is away from zero. */
 static const Limit *times_power(Expander *expander, const Limit *a, const Limit *b, Expr power)
 {
     Dag *dag = expander->dag;
@@ -151,13 +172,14 @@ static const Limit *limit_of_product(Expander *expander, Expr e)
     product = limit_of(expander, expander->one);
     for (size_t i = 0; product && i < e->count; i++) {
         Expr base = e->operands[i], power = expr_rational(dag, &e->weights[i]);
-        if (power->signs == SIGNS_NEGATIVE) {
-            if (is_mixed(base))
-                return NULL;
-            base = expr_power(dag, base, power->value);
-            power = expander->one;
-        }
-        product = times_power(expander, product, limit_of(expander, base), power);
+        if (power->signs == SIGNS_POSITIVE)
+            product = times_power(expander, product, limit_of(expander, base), power);
+        else if (is_mixed(base))
+            product = times_power(expander, product, limit_away_from_zero(expander, base), power);
+        else
+            product =
+                times_power(expander, product,
+                            limit_of(expander, expr_power(dag, base, power->value)), expander->one);
     }
     return product;
 }
@@ -192,6 +214,8 @@ static const void *compute_limit(Expander *expander, Expr e)
 
     const Composite *composite = composite_of(expander, e);
     const Limit *limit = composite ? limit_of_composite(expander, composite) : NULL;
+    if (!limit && expr_is_application(e, PRIMITIVE(LOG)))
+        return limit_of_logarithm(expander, e->operands[0]);
     if (limit || (e->kind == EXPR_APPLY && !e->primitive->pieces))
         return limit;
     if (e->kind == EXPR_SUM)

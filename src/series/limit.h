@@ -10,6 +10,7 @@ Expr tail_weight(Expander *expander, Expr e);
 Expr weight_of_logarithm(Expander *expander, Expr weight); /* of log(1 + |e|), given that of e */
 Expr weight_max(Expr a, Expr b);                           /* NULL if either is */
 bool weight_is_integrable(Expr weight);                    /* false for NULL */
+bool has_few_outcomes(Expander *expander, ExprList items); /* by the laws that they involve */
 bool avoids_zero(Expander *expander, Expr e); /* almost surely, whatever the parameters are */
 
 /* limit.c. For large t, |e| / scale is below one function of the outcome that has this weight; and

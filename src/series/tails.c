@@ -30,20 +30,24 @@ static Expr greatest_weight(Expander *expander, ExprList items)
     return weight;
 }
 
-static bool takes_few_values(Expander *expander, ExprList items)
+bool has_few_outcomes(Expander *expander, ExprList items)
 {
     ExprList variables = expr_free_variables(expander->dag, items);
     for (size_t i = 0; i < variables.count; i++) {
-        if (variables.items[i]->role == ROLE_PARAMETER)
+        if (variables.items[i]->role != ROLE_RANDOM)
             continue;
-        const Law *law = variables.items[i]->role == ROLE_RANDOM
-                             ? laws_find(expander->laws, variables.items[i], NULL)
-                             : NULL;
+        const Law *law = laws_find(expander->laws, variables.items[i], NULL);
         if (!law || !(law->kind == LAW_TABLE ||
-                      (law->kind == LAW_FINITE && takes_few_values(expander, law->outcomes))))
+                      (law->kind == LAW_FINITE && has_few_outcomes(expander, law->outcomes))))
             return false;
     }
     return true;
+}
+
+/* Then whatever is a function of it is bounded. */
+static bool takes_few_values(Expander *expander, Expr e)
+{
+    return !expr_has(e, HAS_SYMBOL) && has_few_outcomes(expander, (ExprList){&e, 1});
 }
 
 /* Of an unbounded variable whose arguments take few values. */
@@ -65,7 +69,7 @@ static Expr weight_of_named(Expander *expander, const Law *law)
         Support support = distribution->support(dag, arguments);
         return greatest_weight(expander, (ExprList){(Expr[]){support.lo, support.hi}, 2});
     }
-    if (takes_few_values(expander, law->arguments) ||
+    if (has_few_outcomes(expander, law->arguments) ||
         (distribution->tail == TAIL_FACTORIAL &&
          greatest_weight(expander, law->arguments) == expander->zero))
         return weight_of_tail(expander, distribution, arguments);
@@ -118,7 +122,7 @@ static Expr weight_of_product(Expander *expander, Expr e)
         if (!expr_has(base, HAS_RANDOM))
             continue;
         if (fmpq_sgn(&e->weights[i]) < 0) {
-            if (!is_away_from_zero(dag, base) && !takes_few_values(expander, (ExprList){&base, 1}))
+            if (!is_away_from_zero(dag, base) && !takes_few_values(expander, base))
                 return NULL;
             continue;
         }
@@ -141,9 +145,8 @@ static Expr weight_of_application(Expander *expander, Expr e)
         return weight;
     if (e->primitive == PRIMITIVE(LOG) && is_away_from_zero(expander->dag, u))
         return weight_of_logarithm(expander, weight);
-    bool is_bounded = e->primitive->domain == SIGNS_ANY
-                          ? weight == expander->zero
-                          : takes_few_values(expander, (ExprList){&u, 1});
+    bool is_bounded = e->primitive->domain == SIGNS_ANY ? weight == expander->zero
+                                                        : takes_few_values(expander, u);
     return is_bounded ? expander->zero : NULL;
 }
 

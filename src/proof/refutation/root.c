@@ -40,11 +40,33 @@ static bool has_signs_on(const Demand *demand, Expr e, Signs signs, const Interv
            signs_within(interval_signs(&range), signs);
 }
 
+/* Whether `e` is a multiple of F - F_star for a convex F, so that it is 0 where the gradient is. */
+static bool is_convex_gap(const Demand *demand, Expr e)
+{
+    Ledger *ledger = demand->ledger;
+    const Model *model = ledger_model(ledger);
+    if (e->kind != EXPR_SUM || ledger_verdict(ledger, STATEMENT_CONVEX) != VERDICT_PROVED ||
+        !quantity_is_global(derived_gradient(ledger_derived(ledger))))
+        return false;
+    Expr exact = ledger_conclusion(ledger, &model->statements[STATEMENT_A1])->best_exact;
+    Expr gap = expr_sub(model->dag, derived_objective(ledger_derived(ledger))->values.items[0],
+                        exact ? exact : model->f_star);
+    LOCAL_FMPQ(content);
+    return expr_is_valid(gap) && expr_primitive_part(model->dag, content, e, false) ==
+                                     expr_primitive_part(model->dag, content, gap, false);
+}
+
 /* Adds equations that make `e` zero wherever it is defined. */
 static bool add_equations(GPtrArray *equations, const Demand *demand, Expr e, const Interval *box)
 {
     if (!(e->signs & SIGNS_ZERO) || !expr_has(e, HAS_VARIABLE))
         return expr_is_zero(e);
+    if (is_convex_gap(demand, e)) {
+        ExprList gradient = derived_gradient(ledger_derived(demand->ledger))->values;
+        return add_equations(equations, demand,
+                             expr_norm(ledger_dag(demand->ledger), gradient.items, gradient.count),
+                             box);
+    }
     if (e->kind == EXPR_PRODUCT) {
         for (size_t i = 0; i < e->count; i++) {
             Expr base = e->operands[i];

@@ -3,7 +3,7 @@
 #include "expr/transform.h"
 #include "search/refutation/hunt.h"
 
-enum { DIMENSION_LIMIT = 400, ONE_FOLLOWER_LIMIT = 6, FAMILY_PERCENT = 70 };
+enum { DIMENSION_LIMIT = 400, FEW_VARIABLES = 6, FAMILY_PERCENT = 70 };
 enum { COUNTERWEIGHTS_LIMIT = 2 };
 
 static bool has_only_zero_terms(const Demand *demand)
@@ -42,15 +42,13 @@ static void try_family(Hunt *hunt, const Expr *values)
         hunt_in_limit(hunt, limit, family);
 }
 
-/* The driver is t. The follower, or every other variable if that is the driver, is a number over t.
- */
-static Expr *family_of(const Hunt *hunt, size_t driver, size_t follower)
+/* The driver is t, and each other variable is a number times t^power. */
+static Expr *family_of(const Hunt *hunt, size_t driver, slong power)
 {
-    Expr *values = hunt_copy(hunt, hunt->demand->variables.items);
+    Expr *values = hunt_homes(hunt), scale = expr_power_si(hunt->dag, hunt->model->t, power);
     for (size_t i = 0; i < hunt->count; i++)
-        if (i == follower || follower == driver)
-            values[i] = expr_div(hunt->dag, values[i], hunt->model->t);
-    values[driver] = hunt->model->t;
+        values[i] = i == driver ? hunt->model->t
+                                : expr_mul(hunt->dag, hunt->demand->variables.items[i], scale);
     return values;
 }
 
@@ -80,16 +78,30 @@ static Expr balancing_speed(Hunt *hunt, size_t driver, size_t other)
 
 static void try_driver(Hunt *hunt, size_t driver)
 {
-    try_family(hunt, family_of(hunt, driver, driver));
+    try_family(hunt, family_of(hunt, driver, -1));
     for (size_t other = 0, tried = 0;
          other < hunt->count && tried < COUNTERWEIGHTS_LIMIT && !hunt_is_over(hunt); other++) {
         Expr speed = other == driver ? NULL : balancing_speed(hunt, driver, other);
         if (!speed)
             continue;
-        Expr *values = family_of(hunt, driver, driver);
+        Expr *values = family_of(hunt, driver, -1);
         values[other] = expr_mul(hunt->dag, speed, hunt->model->t);
         try_family(hunt, values);
         tried++;
+    }
+}
+
+/* All but one variable, or all, stay bounded. */
+static void try_single_followers(Hunt *hunt, size_t driver)
+{
+    try_family(hunt, family_of(hunt, driver, 0));
+    for (slong power = hunt->count == 2 ? -2 : -1; power >= -2; power--) {
+        for (size_t follower = 0; follower < hunt->count && !hunt_is_over(hunt); follower++) {
+            Expr *values = family_of(hunt, driver, 0);
+            values[follower] = family_of(hunt, driver, power)[follower];
+            if (follower != driver)
+                try_family(hunt, values);
+        }
     }
 }
 
@@ -101,8 +113,8 @@ void try_limits(Hunt *hunt)
         return;
     for (size_t k = 0; k < count && !hunt_is_over(hunt); k++) /* the outer layer is first or last */
         try_driver(hunt, k % 2 ? count - 1 - k / 2 : k / 2);
-    for (size_t driver = 0; count > 2 && count <= ONE_FOLLOWER_LIMIT && driver < count; driver++)
-        for (size_t follower = 0; follower < count && !hunt_is_over(hunt); follower++)
-            if (follower != driver)
-                try_family(hunt, family_of(hunt, driver, follower));
+
+    for (size_t driver = 0; count <= FEW_VARIABLES && driver < count && !hunt_is_over(hunt);
+         driver++)
+        try_single_followers(hunt, driver);
 }

@@ -81,7 +81,8 @@ static bool converge(double *x, bool *solved, const Newton *newton)
     return false;
 }
 
-/* Whether the sample at x says that the terms vanish and the lhs does not. */
+/* Whether the sample at x says that the terms vanish and the lhs does not. F_star is not known so
+ * closely that it could show the first. */
 static bool looks_like_refutation(const Newton *newton, const double *x)
 {
     Hunt *hunt = newton->hunt;
@@ -92,7 +93,8 @@ static bool looks_like_refutation(const Newton *newton, const double *x)
         point[newton->places[j]] = x[j];
     /* A root must not be lost for want of a look. */
     hunt->budget.work = MAX(hunt->budget.work, 2);
-    return hunt_sample_doubles(hunt, point).ratio > CLEAR_RATIO;
+    return hunt_sample_doubles(hunt, point).ratio >
+           (hunt->demand->infimum ? -INFINITY : CLEAR_RATIO);
 }
 
 /* A box about `center` with a relative radius of 10^-digits, in the variables that were solved. */

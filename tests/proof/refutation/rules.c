@@ -68,6 +68,9 @@ static const Attempt attempts[] = {
     {CUBIC, "c", &rule_root, "1.414;-0.01", 0, false, false},
     {CUBIC, "bounded_moment", &rule_root, "1.414;0.01", 0, false, false},
 
+    {"param x\nloss x^4 - 2*x^2 + x/2\ncondition c: relu(x) <= C*(F - F_star) for some C", "c",
+     &rule_root, "0.93;0.01", 0, false, false},
+
     {FACTORED, "affine_variance", &rule_limit, "x;y/x;0;0.693;0;0.01", 0, false, true},
     {FACTORED, "affine_variance", &rule_limit, "x;y/x;0;0.8;0;0.01", 0, false, false},
     {FACTORED, "affine_variance", &rule_limit, "x;y/x;0;0.693", 0, false, false},

@@ -122,6 +122,13 @@ START_TEST(gives_the_leading_term_of_each_side)
 }
 END_TEST
 
+START_TEST(a_convex_objective_is_least_where_its_gradient_vanishes)
+{
+    const char *text = LOGISTIC "condition c: E(norm(g)^2) <= C*(F - F_star) for some C";
+    ck_assert_int_eq(test_conclusion(text, "c")->verdict, VERDICT_REFUTED);
+}
+END_TEST
+
 START_TEST(tries_the_curves_of_the_case)
 {
     const Model *model = test_model("param x, y\nloss x^4 + y^4\ncurve [t^2, 3*t]");
@@ -136,5 +143,6 @@ TEST_SUITE(refutation_search)
     tcase_add_loop_test(tests, says_what_it_tried_on_what_is_true, 0,
                         G_N_ELEMENTS(true_statements));
     tcase_add_test(tests, gives_the_leading_term_of_each_side);
+    tcase_add_test(tests, a_convex_objective_is_least_where_its_gradient_vanishes);
     tcase_add_test(tests, tries_the_curves_of_the_case);
 }
