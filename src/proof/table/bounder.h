@@ -26,6 +26,7 @@ typedef struct {
     slong precision;     /* on Arb */
     int quadrature_bits; /* see `encloser_set_accuracy` */
     const Deadline *deadline;
+    bool hi_only; /* the rest of a BoxBound is left meaningless, which saves work */
 } Accuracy;
 
 /* Scratch space for one thread. */

@@ -7,12 +7,12 @@
 #include "proof/table/poles.h"
 
 enum {
-    TERM_LIMIT = 300000,  /* in all steps: with their blame, 40 MB for each thread */
-    JET_LIMIT = 6000,     /* derivatives of opaque steps */
-    STEP_COST = 30,       /* besides its terms */
-    FUNCTION_COST = 400,  /* four evaluations */
-    JET_COST = 4000,      /* a loop over rows or a quadrature */
-    RATIO_POWER_LIMIT = 8 /* of a factor that is paired with a norm */
+    TERM_LIMIT = 300000, /* in all steps: with their blame, 40 MB for each thread */
+    JET_LIMIT = 6000,    /* derivatives of opaque steps */
+    STEP_COST = 30,      /* besides its terms */
+    FUNCTION_COST = 400, /* four evaluations */
+    JET_COST = 4000,     /* a loop over rows or a quadrature */
+    RATIO_LIMIT = 16,    /* factors of one product that are paired with a norm */
 };
 
 struct Compiler {
@@ -150,30 +150,70 @@ static size_t last_factor(const Compiler *compiler, Expr e)
     return last;
 }
 
-/* n^p / |(n, ...)|^q is 0/0 at the origin, so the bounded n / |(n, ...)| becomes a factor. */
-static bool compile_ratio(size_t *step, Compiler *compiler, Expr e)
+/* The norm that `e` is, or whose square it is a multiple of; else NULL. */
+static Expr norm_behind(Dag *dag, Expr e)
+{
+    bool may_be_square = e->kind == EXPR_SUM && e->signs == SIGNS_NONNEGATIVE;
+    ExprParts factors = expr_factors(dag, may_be_square ? expr_sqrt(dag, e) : e);
+    Expr norm = NULL;
+    for (size_t i = 0; i < factors.count; i++) {
+        if (factors.items[i]->kind == EXPR_NORM && fmpq_is_one(factors.weights + i))
+            norm = factors.items[i];
+    }
+    return norm;
+}
+
+/* Takes the powers of the norm and of its square out of the product's `factors`, and returns the
+ * norm's exponent in all. */
+static Expr take_norm(Expr *factors, Dag *dag, Expr product, Expr norm)
+{
+    Expr total = expr_integer(dag, 0);
+    for (size_t i = 0; i < product->count; i++) {
+        Expr base = product->operands[i];
+        bool is_square = base != norm && norm_behind(dag, base) == norm;
+        Expr exponent = expr_scale(dag, product->weights + i, expr_integer(dag, is_square ? 2 : 1));
+        Expr multiple = expr_div(dag, is_square ? expr_sqrt(dag, base) : base, norm);
+        bool is_taken = expr_is_valid(multiple) && !expr_has(multiple, HAS_VARIABLE);
+        factors[i] = expr_pow(dag, is_taken ? multiple : base,
+                              is_taken ? exponent : expr_rational(dag, product->weights + i));
+        total = is_taken ? expr_add(dag, total, exponent) : total;
+    }
+    return total;
+}
+
+/* n^p / |(n, ...)|^q is 0/0 at the origin, so each n / |(n, ...)|, which is bounded, becomes a
+ * factor. False if there is none, and the norm stands only once. */
+static bool compile_ratios(size_t *step, Compiler *compiler, Expr e, Expr norm)
 {
     Dag *dag = compiler->dag;
-    for (size_t j = 0; j < e->count; j++) {
-        Expr norm = e->operands[j];
-        if (norm->kind != EXPR_NORM || fmpq_sgn(e->weights + j) > 0)
-            continue;
-        for (size_t i = 0; i < e->count; i++) {
-            bool fits = fmpq_cmp_ui(e->weights + i, 1) >= 0 &&
-                        fmpq_cmp_ui(e->weights + i, RATIO_POWER_LIMIT) <= 0;
-            const Interval *clamp =
-                fits ? clamp_of_ratio(dag, compiler->problem, e->operands[i], norm) : NULL;
-            if (!clamp)
-                continue;
+    g_autofree Expr *factors = g_new(Expr, e->count);
+    Expr exponent = take_norm(factors, dag, e, norm);
+    size_t ratios[RATIO_LIMIT], count = 0, taken = 0;
+    for (size_t i = 0; i < e->count; i++)
+        taken += expr_has(e->operands[i], HAS_VARIABLE) && !expr_has(factors[i], HAS_VARIABLE);
+    for (size_t i = 0; i < e->count && exponent->signs == SIGNS_NEGATIVE; i++) {
+        Expr base = e->operands[i];
+        const Interval *clamp = expr_has(factors[i], HAS_VARIABLE)
+                                    ? clamp_of_ratio(dag, compiler->problem, base, norm)
+                                    : NULL;
+        for (ulong k = 1; clamp && count < RATIO_LIMIT && exponent->signs == SIGNS_NEGATIVE &&
+                          fmpq_cmp_ui(e->weights + i, k) >= 0;
+             k++) {
             size_t inverse = compile(compiler, expr_power_si(dag, norm, -1));
-            size_t ratio = multiply(compiler, compile(compiler, e->operands[i]), inverse);
-            step_at(compiler, ratio)->clamp = clamp;
-            Expr rest = expr_div(dag, expr_mul(dag, e, norm), e->operands[i]);
-            *step = multiply(compiler, compile(compiler, rest), ratio);
-            return true;
+            ratios[count] = multiply(compiler, compile(compiler, base), inverse);
+            step_at(compiler, ratios[count++])->clamp = clamp;
+            factors[i] = expr_div(dag, factors[i], base);
+            exponent = expr_add(dag, exponent, expr_integer(dag, 1));
         }
     }
-    return false;
+    Expr rest =
+        expr_mul(dag, expr_product(dag, factors, NULL, e->count), expr_pow(dag, norm, exponent));
+    if (count == 0 && taken < 2)
+        return false;
+    *step = compile(compiler, rest);
+    for (size_t k = 0; k < count; k++)
+        *step = multiply(compiler, *step, ratios[k]);
+    return true;
 }
 
 /* The product without its last factor is a node that others may share. */
@@ -182,8 +222,12 @@ static size_t compile_product(Compiler *compiler, Expr e)
     size_t step = 0;
     if (e->count == 1)
         return raise_to(compiler, compile(compiler, e->operands[0]), e->weights);
-    if (compile_ratio(&step, compiler, e))
-        return step;
+    for (size_t i = 0; i < e->count; i++) {
+        Expr norm =
+            fmpq_sgn(e->weights + i) < 0 ? norm_behind(compiler->dag, e->operands[i]) : NULL;
+        if (norm && compile_ratios(&step, compiler, e, norm))
+            return step;
+    }
     size_t last = last_factor(compiler, e);
     g_autofree Expr *bases = g_memdup2(e->operands, e->count * sizeof(Expr));
     bases[last] = expr_integer(compiler->dag, 1);

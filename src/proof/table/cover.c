@@ -12,7 +12,7 @@ enum { SPARE_BOXES_PER_LEAF = 4, SPARE_BOXES = 2000 };
 
 typedef struct {
     const BoxShape *shape;
-    Bounder *bounder;
+    Bounder *bounder, *guesser; /* only the second says how to divide a box */
     BoxBound *bound;
     const arf_struct *hi;
     GByteArray *boxes; /* a stack of those that are still to be shown */
@@ -59,6 +59,7 @@ static bool replay_box(Replay *replay, Box box, Pending kind)
     if (replay->spare < PARTS_LIMIT)
         return false;
     replay->spare -= 2;
+    back_end_arb.run(replay->guesser, replay->bound, &box, 1, replay->hi);
     return push_parts(replay, box, box_next_split(replay->shape, box, replay->bound), false);
 }
 
@@ -67,9 +68,20 @@ static bool replay_tree(Dag *dag, const Plan *plan, const arf_t hi, const Proof 
 {
     size_t bytes = box_bytes(&plan->shape);
     g_autoptr(GByteArray) boxes = g_byte_array_new(), kinds = g_byte_array_new();
+    Accuracy hi_only = *accuracy;
+    hi_only.hi_only = true;
     Replay replay = {
-        &plan->shape, back_end_arb.create(dag, plan, accuracy), box_bounds_new(1), hi, boxes, kinds,
-        proof->bytes, proof->bytes + proof->byte_count,         SPARE_BOXES};
+        .shape = &plan->shape,
+        .bounder = back_end_arb.create(dag, plan, &hi_only),
+        .guesser = back_end_arb.create(dag, plan, accuracy),
+        .bound = box_bounds_new(1),
+        .hi = hi,
+        .boxes = boxes,
+        .kinds = kinds,
+        .next = proof->bytes,
+        .end = proof->bytes + proof->byte_count,
+        .spare = SPARE_BOXES,
+    };
     g_autofree void *current = g_malloc0(bytes);
     Box box = box_at(&plan->shape, current);
     box_set_whole(&plan->shape, box);
@@ -82,6 +94,7 @@ static bool replay_tree(Dag *dag, const Plan *plan, const arf_t hi, const Proof 
         holds = !deadline_passed(accuracy->deadline) && replay_box(&replay, box, kind);
     }
     back_end_arb.destroy(replay.bounder);
+    back_end_arb.destroy(replay.guesser);
     box_bounds_free(replay.bound, 1);
     return holds && replay.next == replay.end;
 }
@@ -109,7 +122,8 @@ static bool check_cover(Dag *dag, const Maximand *maximand, const arf_t hi, cons
         return arf_cmp(range.hi, hi) <= 0;
     }
     const Plan *plan = plan_new(dag, problem);
-    return plan && replay_tree(dag, plan, hi, proof, &(Accuracy){precision, (int)bits, deadline});
+    return plan && replay_tree(dag, plan, hi, proof,
+                               &(Accuracy){precision, (int)bits, .deadline = deadline});
 }
 
 bool check_maximum(Dag *dag, const Maximand *maximand, const arf_t hi, const Proof *proof,

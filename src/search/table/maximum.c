@@ -1,5 +1,6 @@
 #include "search/table/maximum.h"
 
+#include "law/rows.h"
 #include "proof/table/cover.h"
 #include "proof/table/parts.h"
 #include "search/table/branch.h"
@@ -11,6 +12,7 @@
 /* In shares of what the search aims at: with the slack for replay, this still converges. */
 #define ACCEPTED_EXCESS 1.8
 
+enum { FEW_ROWS = 300, MANY_COORDINATES = 4 };
 enum { CONSTANT_PRECISION_LIMIT = 4096, MEAN_PRECISION_LIMIT = 128 };
 
 /* For a constant, precision rises until the enclosure is tight. */
@@ -50,22 +52,50 @@ static const Proof *cover_proof(Dag *dag, const Cover *cover, const Reduction *r
     return proof;
 }
 
+/* Writing out a row costs as much as some hundred boxes spend on it. It saves half the boxes in two
+ * smooth coordinates, and far more in many, or at switches. */
+static bool repays_unrolling(const Maximand *part, const Aim *aim)
+{
+    return aim->box_limit == 0 &&
+           (laws_most_rows(part->laws) <= FEW_ROWS || part->variables.count >= MANY_COORDINATES ||
+            expr_has(part->objective, HAS_SWITCH));
+}
+
+typedef struct {
+    Reduction *reduction;
+    const Problem *problem;
+    const Plan *plan; /* NULL if there is none */
+} Reduced;
+
+/* The caller frees the reduction. Rows are written out unless the plan then grows too large. */
+static Reduced reduce(Dag *dag, const Maximand *part, bool may_unroll, const Deadline *deadline)
+{
+    Reduction *reduction = reduction_new(dag, part);
+    bool is_unrolled =
+        may_unroll && reduction_apply(reduction, proof_new(dag, RULE_ROWS, (ExprList){0}));
+    find_reductions(reduction, part, deadline);
+    const Problem *problem = reduction_result(reduction);
+    const Plan *plan = plan_new(dag, problem);
+    if (plan || !is_unrolled)
+        return (Reduced){reduction, problem, plan};
+    reduction_free(reduction);
+    return reduce(dag, part, false, deadline);
+}
+
 /* Raises both ends of the result. Returns the part's proof, if proofs are kept. */
 static const Proof *search_part(Maximum *result, Dag *dag, const Maximand *part, const Aim *aim,
                                 const Effort *effort)
 {
     Record record = {dag, part, effort->tolerance, result->value.lo, &result->at};
-    g_autoptr(Reduction) reduction = reduction_new(dag, part);
-    find_reductions(reduction, part, effort->deadline);
-    const Problem *problem = reduction_result(reduction);
-    const Plan *plan = plan_new(dag, problem);
+    Reduced reduced = reduce(dag, part, repays_unrolling(part, aim), effort->deadline);
+    g_autoptr(Reduction) reduction = reduced.reduction;
     Cover cover = {0};
     arf_init(cover.hi);
     arf_pos_inf(cover.hi);
-    if (plan)
-        branch_and_bound(&cover, plan, &record, aim, effort);
-    else if (expr_is_valid(problem->objective))
-        enclose_whole(&cover, problem, &record, aim, effort);
+    if (reduced.plan)
+        branch_and_bound(&cover, reduced.plan, &record, aim, effort);
+    else if (expr_is_valid(reduced.problem->objective))
+        enclose_whole(&cover, reduced.problem, &record, aim, effort);
     else
         cover.reason =
             deadline_passed(effort->deadline) ? "time ran out" : "the formula is too large";

@@ -16,7 +16,8 @@ Accuracy first_accuracy(const Effort *effort)
 {
     int bits = QUADRATURE_STEP - ilogb(effort->tolerance);
     return (Accuracy){PRECISION_OF_DOUBLES,
-                      CLAMP(bits, 2 * QUADRATURE_STEP, DOUBLE_QUADRATURE_BITS), effort->deadline};
+                      CLAMP(bits, 2 * QUADRATURE_STEP, DOUBLE_QUADRATURE_BITS),
+                      .deadline = effort->deadline};
 }
 
 static void set_width(arf_t width, const Summit *summit, slong doublings)

@@ -272,11 +272,6 @@ static void find_basis(Reduction *reduction, bool is_in_shares)
         reduction_apply(reduction, proof_new(dag, RULE_BASIS, axes));
 }
 
-static bool try_form(Reduction *reduction, const char *rule)
-{
-    return reduction_apply(reduction, proof_new(reduction->dag, rule, (ExprList){0}));
-}
-
 static bool may_shrink(const Reduction *reduction)
 {
     return count_kept(reduction) > 1 && expr_is_valid(reduction->invariant);
@@ -285,8 +280,8 @@ static bool may_shrink(const Reduction *reduction)
 void find_reductions(Reduction *reduction, const Maximand *maximand, const Deadline *deadline)
 {
 
-    try_form(reduction, RULE_ROWS);
-    bool is_in_shares = try_form(reduction, RULE_SHARES);
+    bool is_in_shares =
+        reduction_apply(reduction, proof_new(reduction->dag, RULE_SHARES, (ExprList){0}));
     if (may_shrink(reduction))
         find_basis(reduction, is_in_shares);
     if (may_shrink(reduction))

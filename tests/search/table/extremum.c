@@ -64,6 +64,11 @@ static const struct {
     {"param w[2]\n" PLACES "loss norm(w - Z)", ENTRY_G, "2", 1},
     {"param w[2]\n" PLACES "loss norm(w - Z)^2\ngradient 3*grad(f)/max(3, norm(grad(f)))", ENTRY_G,
      "4", 9},
+    {"param w[2]\n" PLACES
+     "random N[2] ~ normal(0, 1)\nloss norm(w - Z)^2\ngradient grad(f)/max(1, norm(grad(f))) + 2*N",
+     ENTRY_G, "4", 9},
+    {"param w[2]\nloss norm(w)^3/3 - w[1]^2", ENTRY_L, "2", 4},
+    {"param x, y\nloss if(x^2 + y^2 == 0, 0, x^2*y^2/(x^2 + y^2))", ENTRY_F_MAX, "2", 1},
 };
 
 START_TEST(entries_converge_and_replay)

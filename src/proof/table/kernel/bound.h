@@ -97,34 +97,43 @@ static Real bound_within_switches(Kernel *kernel, Real *terms, Real threshold)
                error);
 }
 
-static void bound_scalar(Kernel *kernel, Real threshold)
+/* The scalar's model; the later bounds are left out once a checker has enough. */
+static void bound_model(Kernel *kernel, Real threshold)
 {
     const Models *m = &kernel->models;
     const Arith *k = m->arith;
     const Model *z = scalar_model(m);
     Finding *found = &kernel->found;
-    if (m->plan->is_root)
-        threshold = mul_down(mul_down(threshold, magnitude(threshold)),
-                             sub_down(k->one, rounding(k, 8, k->one)));
+    Real *terms = kernel->spectrum.terms;
+    found->hi = z->range.hi;
+    found->lo = found->estimate = z->range.lo;
+    for (size_t i = 0; i < m->plan->shape.dimension; i++)
+        found->peak[i] = found->blame[i] = k->zero;
+    if (!wants_guesses(m) && !any(less(threshold, found->hi)))
+        return;
+
     Real aim = larger(sub_down(threshold, z->error), neg(k->infinity));
     aim = pick(at_most(z->range.hi, threshold), k->infinity, aim);
-    spread_terms(m, kernel->spectrum.terms, m->plan->scalar);
-    Real hi = maximise(&kernel->solver, found->peak, &found->estimate, kernel->spectrum.terms, aim);
+    spread_terms(m, terms, m->plan->scalar);
+    Real hi = maximise(&kernel->solver, found->peak, &found->estimate, terms, aim);
     if (m->plan->is_quadratic && any(both(less(aim, hi), less(real_of(k, 0.25), m->radius[0]))))
-        hi = smaller(solve_trust_region(&kernel->solver, found->peak, &found->estimate,
-                                        kernel->spectrum.terms),
-                     hi);
-    found->hi = smaller(add(hi, z->error), z->range.hi);
-    found->lo = z->range.lo;
+        hi = smaller(solve_trust_region(&kernel->solver, found->peak, &found->estimate, terms), hi);
+    found->hi = smaller(add(hi, z->error), found->hi);
     found->estimate = sub(found->estimate, z->error);
-    for (size_t i = 0; i < m->plan->shape.dimension; i++)
-        found->blame[i] = k->zero;
-    add_blame(m, found->blame, m->plan->scalar, k->one);
-    blame_curvature(&kernel->solver, found->blame, kernel->spectrum.terms);
-    found->hi =
-        smaller(bound_within_switches(kernel, kernel->spectrum.terms, threshold), found->hi);
-    if (!m->plan->is_root)
+    if (!wants_guesses(m) && !any(less(threshold, found->hi)))
         return;
+
+    add_blame(m, found->blame, m->plan->scalar, k->one);
+    blame_curvature(&kernel->solver, found->blame, terms);
+    found->hi = smaller(bound_within_switches(kernel, terms, threshold), found->hi);
+}
+
+static void bound_root(Kernel *kernel, Real threshold)
+{
+    const Arith *k = kernel->models.arith;
+    Finding *found = &kernel->found;
+    bound_model(kernel, mul_down(mul_down(threshold, magnitude(threshold)),
+                                 sub_down(k->one, rounding(k, 8, k->one))));
     Real square = larger(found->lo, k->zero);
     found->lo = neg(quotient(neg(square), add(root(square), k->tiny)));
     found->lo = larger(found->lo, k->zero);
@@ -201,7 +210,9 @@ static void kernel_run(Kernel *kernel, const Box *boxes, size_t count, Real thre
     load_boxes(m, boxes, count);
     enclose_jets(m, kernel->center);
     run_steps(m);
-    (m->plan->order ? bound_matrix : bound_scalar)(kernel, threshold);
+    (m->plan->order     ? bound_matrix
+     : m->plan->is_root ? bound_root
+                        : bound_model)(kernel, threshold);
 
     Real none = neg(k->infinity);
     found->hi = pick(m->empty, none, smaller(found->hi, k->infinity));

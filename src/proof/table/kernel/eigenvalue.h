@@ -58,7 +58,7 @@ static void spread_terms(const Models *m, Real *terms, size_t index)
 static void add_blame(const Models *m, Real *blame, size_t index, Real weight)
 {
     const Step *step = &m->plan->steps[index];
-    for (size_t t = 1; t <= step->linear_count; t++) {
+    for (size_t t = 1; wants_guesses(m) && t <= step->linear_count; t++) {
         Real *sum = &blame[step->terms[t] - 1];
         *sum = mul_add(weight, m->models[index].blame[t], *sum);
     }
@@ -70,7 +70,7 @@ static void blame_curvature(const Solver *solver, Real *blame, const Real *terms
     const Models *m = solver->models;
     size_t n = m->plan->shape.dimension;
     Real weight = real_of(m->arith, BLAME_FOR_CURVATURE);
-    for (size_t j = 0; j < n; j++) {
+    for (size_t j = 0; wants_guesses(m) && j < n; j++) {
         blame[j] = mul_add(weight, magnitude(solver->penalty.square[j]), blame[j]);
         for (size_t i = 0; i <= j; i++) {
             Real part = mul(weight, magnitude(terms[term_of_pair(n, i, j)]));

@@ -51,6 +51,8 @@ typedef struct {
     Truth *open_switches;
 } Models;
 
+INLINE bool wants_guesses(const Models *m) { return !m->arith->accuracy.hi_only; }
+
 INLINE Real add_down(Real a, Real b) { return neg(sub(neg(a), b)); }
 INLINE Real sub_down(Real a, Real b) { return neg(sub(b, a)); }
 INLINE Real mul_down(Real a, Real b) { return neg(mul(neg(a), b)); }
@@ -133,7 +135,7 @@ INLINE void model_accumulate(const Models *m, Model *z, const Operand *operand, 
         Real *sum = &z->coefficients[operand->places[t]];
         *sum = mul_add(weight, x->coefficients[t], *sum);
     }
-    for (size_t t = 1; t <= step->linear_count; t++) {
+    for (size_t t = 1; wants_guesses(m) && t <= step->linear_count; t++) {
         Real *sum = &z->blame[operand->places[t]];
         *sum = mul_add(influence, x->blame[t], *sum);
     }
@@ -148,6 +150,8 @@ INLINE Real model_variation(const Arith *k, const Model *x, size_t t)
 /* Shares out `error` among the coordinates of an operand, as they make it vary. */
 INLINE void model_blame(const Models *m, Model *z, const Operand *operand, Real error)
 {
+    if (!wants_guesses(m))
+        return;
     const Step *step = &m->plan->steps[operand->step];
     const Model *x = &m->models[operand->step];
     Real share = quotient(error, add(add(model_spread(x), x->error), m->arith->tiny));
@@ -212,6 +216,8 @@ static void model_settle(const Models *m, size_t index)
     for (size_t t = step->linear_count + 1; t < step->term_count; t++) {
         Real size = magnitude(z->coefficients[t]);
         quadratic = add(quadratic, size);
+        if (!wants_guesses(m))
+            continue;
         z->bend[step->factors[t][0]] = add(z->bend[step->factors[t][0]], size);
         z->bend[step->factors[t][1]] = add(z->bend[step->factors[t][1]], size);
     }

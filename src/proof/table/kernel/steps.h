@@ -104,8 +104,10 @@ static void run_product(const Models *m, Model *z, const Step *step)
         add(z->error, rounding(k, step->linear_count + 6, mul(model_size(a), model_size(b))));
     z->range = a == b ? range_square(k, a->range) : range_mul(k, a->range, b->range);
 
-    blame_factor(m, z, &step->operands[0], b);
-    blame_factor(m, z, &step->operands[1], a);
+    if (wants_guesses(m)) {
+        blame_factor(m, z, &step->operands[0], b);
+        blame_factor(m, z, &step->operands[1], a);
+    }
 }
 
 /* On a range of u, |f(u) - (constant + linear t + square t^2)| <= error, for t = (u - middle) /
