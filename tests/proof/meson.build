@@ -1,5 +1,5 @@
 subdir('regularity')
-subdir('rows')
+subdir('pairs')
 subdir('inequality')
 subdir('domination')
 subdir('refutation')

@@ -10,6 +10,7 @@ trusted_sources += files(
   'invariance.c',
   'layout.c',
   'maximand.c',
+  'mills.c',
   'parts.c',
   'plan.c',
   'poles.c',

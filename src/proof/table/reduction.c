@@ -4,6 +4,7 @@
 #include "expr/transform.h"
 #include "law/gaussian.h"
 #include "proof/table/invariance.h"
+#include "proof/table/mills.h"
 #include "proof/table/parts.h"
 #include "proof/table/shares.h"
 #include "proof/table/unroll.h"
@@ -82,6 +83,13 @@ static bool write_out_rows(Reduction *reduction, ExprList hints)
 static bool write_in_shares(Reduction *reduction, ExprList hints)
 {
     return take_form(reduction, hints, in_shares(reduction->dag, reduction->problem.objective));
+}
+
+/* New symbols must not meet those of an earlier use. */
+static bool write_mills_ratios(Reduction *reduction, ExprList hints)
+{
+    return !expr_has(reduction->problem.objective, HAS_SYMBOL) &&
+           take_form(reduction, hints, with_mills_ratios(reduction->dag, &reduction->problem));
 }
 
 /* Algebra speaks only of points at which both sides are defined. */
@@ -246,9 +254,9 @@ bool reduction_apply(Reduction *reduction, const Proof *proof)
         bool (*apply)(Reduction *, ExprList);
         bool moves;
     } rules[] = {
-        {RULE_ROWS, write_out_rows, false}, {RULE_SHARES, write_in_shares, false},
-        {RULE_BASIS, change_basis, true},   {RULE_ROTATION, rotate, true},
-        {RULE_PERMUTATION, permute, true},
+        {RULE_ROWS, write_out_rows, false},      {RULE_SHARES, write_in_shares, false},
+        {RULE_MILLS, write_mills_ratios, false}, {RULE_BASIS, change_basis, true},
+        {RULE_ROTATION, rotate, true},           {RULE_PERMUTATION, permute, true},
     };
     for (size_t i = 0; proof && i < G_N_ELEMENTS(rules); i++) {
         if (strcmp(proof->rule, rules[i].rule) == 0 && rules[i].apply(reduction, proof->hints)) {

@@ -3,9 +3,10 @@
 #pragma once
 #include "proof/table/problem.h"
 
-/* Without hints: the objective is rewritten as in unroll.h, and as in shares.h. */
+/* Without hints: the objective is rewritten as in unroll.h, shares.h and mills.h. */
 #define RULE_ROWS "rows"
 #define RULE_SHARES "shares"
+#define RULE_MILLS "mills"
 
 /* The hints are orthogonal rational vectors, one after another. They become the axes. */
 #define RULE_BASIS "basis"

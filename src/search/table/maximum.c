@@ -12,6 +12,8 @@
 /* In shares of what the search aims at: with the slack for replay, this still converges. */
 #define ACCEPTED_EXCESS 1.8
 
+#define MILLS_TOLERANCE 1e-8 /* a finer one needs more digits than that form has */
+
 enum { FEW_ROWS = 300, MANY_COORDINATES = 4 };
 enum { CONSTANT_PRECISION_LIMIT = 4096, MEAN_PRECISION_LIMIT = 128 };
 
@@ -68,18 +70,20 @@ typedef struct {
 } Reduced;
 
 /* The caller frees the reduction. Rows are written out unless the plan then grows too large. */
-static Reduced reduce(Dag *dag, const Maximand *part, bool may_unroll, const Deadline *deadline)
+static Reduced reduce(Dag *dag, const Maximand *part, bool may_unroll, const Effort *effort)
 {
     Reduction *reduction = reduction_new(dag, part);
     bool is_unrolled =
         may_unroll && reduction_apply(reduction, proof_new(dag, RULE_ROWS, (ExprList){0}));
-    find_reductions(reduction, part, deadline);
+    if (effort->tolerance >= MILLS_TOLERANCE)
+        reduction_apply(reduction, proof_new(dag, RULE_MILLS, (ExprList){0}));
+    find_reductions(reduction, part, effort->deadline);
     const Problem *problem = reduction_result(reduction);
     const Plan *plan = plan_new(dag, problem);
     if (plan || !is_unrolled)
         return (Reduced){reduction, problem, plan};
     reduction_free(reduction);
-    return reduce(dag, part, false, deadline);
+    return reduce(dag, part, false, effort);
 }
 
 /* Raises both ends of the result. Returns the part's proof, if proofs are kept. */
@@ -87,7 +91,7 @@ static const Proof *search_part(Maximum *result, Dag *dag, const Maximand *part,
                                 const Effort *effort)
 {
     Record record = {dag, part, effort->tolerance, result->value.lo, &result->at};
-    Reduced reduced = reduce(dag, part, repays_unrolling(part, aim), effort->deadline);
+    Reduced reduced = reduce(dag, part, repays_unrolling(part, aim), effort);
     g_autoptr(Reduction) reduction = reduced.reduction;
     Cover cover = {0};
     arf_init(cover.hi);

@@ -49,6 +49,8 @@ static const struct {
     {"param x\nloss sqrt(abs(x))", ENTRY_GRAD, "1", INFINITY},
     {"param x\nloss if(3*x <= 1, if(3*x >= 1, 5, x), x)", ENTRY_F_MAX, "1", 5},
     {"param x\nloss log(x + 3)", ENTRY_L, "2", 1},
+    {"param x\nloss -log(1 + erf(x))", ENTRY_L, "12", 1.9931961897290107},
+    {"param x\nloss -log(1 - erf(x))", ENTRY_GRAD, "12", 24.08276442664215},
     {SINC, ENTRY_L, "5", 1. / 3},
     {SINC, ENTRY_F_MAX, "5", 1},
     {GENERATING, ENTRY_G, "0.5", 4},
