@@ -198,3 +198,37 @@ const Composite *composite_factor(Expr *rest, Expander *expander, Expr product)
     }
     return most > 0 ? best : NULL;
 }
+
+/* e / factor, if that is a factor of each branch of `e`; else NULL. */
+static Expr without_factor(Dag *dag, Expr e, Expr factor, int depth)
+{
+    if (e->kind != EXPR_SELECT || depth == 0)
+        return expr_is_zero(e) ? e : divides(dag, factor, e) ? expr_div(dag, e, factor) : NULL;
+    Expr operands[4] = {e->operands[0]};
+    for (size_t i = 1; i < e->count; i++) {
+        operands[i] = without_factor(dag, e->operands[i], factor, depth - 1);
+        if (!operands[i])
+            return NULL;
+    }
+    return expr_rebuild(dag, e, operands);
+}
+
+Expr select_factored(Dag *dag, Expr select)
+{
+    Expr branch = select;
+    while (branch->kind == EXPR_SELECT)
+        branch = branch->operands[expr_is_zero(branch->operands[1]) ? 3 : 1];
+    ExprParts factors = expr_factors(dag, branch);
+    Expr common = expr_integer(dag, 1);
+    for (size_t i = 0; i < factors.count && select->kind == EXPR_SELECT; i++) {
+        Expr factor = expr_power(dag, factors.items[i], &factors.weights[i]);
+        bool is_plain = !is_mixed(factor) && expr_has(factor, HAS_VARIABLE) &&
+                        !expr_has(factor, HAS_SINGULARITY);
+        Expr quotient = is_plain ? without_factor(dag, select, factor, DESCENT_LIMIT) : NULL;
+        if (quotient) {
+            common = expr_mul(dag, common, factor);
+            select = quotient;
+        }
+    }
+    return expr_mul(dag, common, select);
+}

@@ -212,6 +212,9 @@ static const void *compute_limit(Expander *expander, Expr e)
     if (e->kind == EXPR_PRODUCT)
         return limit_of_product(expander, e);
 
+    Expr factored = e->kind == EXPR_SELECT ? select_factored(expander->dag, e) : e;
+    if (factored != e)
+        return limit_of(expander, factored);
     const Composite *composite = composite_of(expander, e);
     const Limit *limit = composite ? limit_of_composite(expander, composite) : NULL;
     if (!limit && expr_is_application(e, PRIMITIVE(LOG)))

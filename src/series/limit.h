@@ -42,5 +42,8 @@ const Composite *composite_of(Expander *expander, Expr e);
  * can. NULL if no factor is a select, a quotient or a smooth primitive that is a composite. */
 const Composite *composite_factor(Expr *rest, Expander *expander, Expr product);
 
+/* The select with the factors that its branches share in front, as far as they are not mixed. */
+Expr select_factored(Dag *dag, Expr select);
+
 /* profile.c. The limit of a composite, from how `outer` behaves at 0 and at infinity. */
 const Limit *limit_of_composite(Expander *expander, const Composite *composite);

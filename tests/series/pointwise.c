@@ -56,6 +56,7 @@ static const struct {
     {"log(x*exp(B) + exp(c))", "log(t)", "1"},
     {"1/(B + 1/x)", NULL, NULL},
     {"1/(exp(T) + 1/x)", NULL, NULL},
+    {"if(abs(x*Z - 1) <= 1, U*(x*Z - 1), U*sign(x*Z - 1))", "1", "U*if(Z > 0, 1, -1)"},
     {"T^4*sigmoid(x*Z)*sigmoid(-x*Z)", NULL, NULL},
     {"Y^3*exp(-(Y - x)^2)", NULL, NULL},
     {"1 - cos(T^2/x)", NULL, NULL},

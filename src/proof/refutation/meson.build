@@ -5,6 +5,7 @@ trusted_sources += files(
   'direction.c',
   'infimum.c',
   'limit.c',
+  'number.c',
   'outcomes.c',
   'own.c',
   'point.c',

@@ -2,6 +2,7 @@
 #include "calculus/requirement.h"
 #include "expr/print.h"
 #include "expr/transform.h"
+#include "proof/refutation/number.h"
 #include "proof/regularity/regularity.h"
 
 /* Its values at a place, if they are shown to be right there. */
@@ -31,8 +32,8 @@ static bool check_bias(Conclusion *conclusion, Ledger *ledger, const Statement *
         !values_at(&slopes, calculus, derived_gradient(derived), proof->hints))
         return false;
     for (size_t i = 0; i < means.count; i++) {
-        if (!holds_given(calculus, NULL, expr_sub(dag, means.items[i], slopes.items[i]),
-                         SIGNS_NONZERO))
+        if (!number_has_signs(ledger, NULL, expr_sub(dag, means.items[i], slopes.items[i]),
+                              SIGNS_NONZERO))
             continue;
         refute_at(conclusion, "g is biased: E g ≠ ∇F at this point", proof->hints);
         conclusion_add_step(

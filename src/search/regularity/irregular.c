@@ -85,10 +85,11 @@ static bool find_bias(Ledger *ledger, const Statement *statement)
     if (derived_mean_gradient(derived)->obstacle || derived_gradient(derived)->obstacle)
         return false;
     g_autoptr(GArray) places = places_about(ledger, derived_mean_gradient(derived));
+    /* At the centre a bias often vanishes by symmetry, which quadrature is slow to give up on. */
+    guint first = expr_has(derived_mean_gradient(derived)->values.items[0], HAS_EXPECT);
     for (guint i = 0; i < places->len && !deadline_passed(ledger_deadline(ledger)); i++) {
-        if (ledger_submit(
-                ledger, statement,
-                proof_new(ledger_dag(ledger), rule_bias.name, g_array_index(places, ExprList, i))))
+        ExprList place = g_array_index(places, ExprList, (first + i) % places->len);
+        if (ledger_submit(ledger, statement, proof_new(ledger_dag(ledger), rule_bias.name, place)))
             return true;
     }
     return false;
