@@ -1,5 +1,5 @@
-/* What the two halves of the parser share: syntax.c reads plain text, and typeset.c the notation of
- * print and of LaTeX. A rule gives NULL on bad input. */
+/* What the parts of the parser share: syntax.c reads plain text, typeset.c the notation of print
+ * and of LaTeX, and juxtaposition.c products without a sign. A rule gives NULL on bad input. */
 #pragma once
 #include "case/syntax.h"
 
@@ -17,6 +17,12 @@ Syntax *grammar_node(Parser *parser, SyntaxKind kind, const Token *first, Syntax
 /* A node for the items up to the closing bracket, after `head` if there is one. */
 Syntax *grammar_bracket(Parser *parser, SyntaxKind kind, const Token *first, Syntax *head);
 
+/* After an operand, a bar of the kind that is open closes it. */
+static inline bool grammar_opens_bar(const Parser *parser, const Token *token)
+{
+    return token_is_bar(token) && token->kind != parser->open_bar;
+}
+
 /* Whether an operand such as ½, ‖x‖, ⟨a, b⟩, ∇F or w_{i} comes next, and that operand. */
 bool typeset_starts_operand(const Parser *parser);
 GrammarRule typeset_operand;
@@ -24,8 +30,10 @@ GrammarRule typeset_operand;
 /* `operand`, which began at `first`, with one script such as ², ᵀ or ₊; itself if none follows. */
 Syntax *typeset_script(Parser *parser, const Token *first, Syntax *operand);
 
+bool typeset_starts_subscript(const Token *token); /* of a norm: ₂, ∞, _2, _F or _{2} */
+
 /* Whether another operand follows without an operator. */
-bool typeset_is_juxtaposed(const Parser *parser);
+bool juxtaposition_follows(const Parser *parser);
 
 /* Whether that is surely a product with `left`, the last factor. If not, it sets the error. */
-bool typeset_is_product(Parser *parser, const Syntax *left, bool after_division);
+bool juxtaposition_is_product(Parser *parser, const Syntax *left, bool after_division);

@@ -8,6 +8,7 @@ trusted_sources += files(
   'expect.c',
   'finite.c',
   'indicators.c',
+  'juxtaposition.c',
   'lexer.c',
   'lines.c',
   'model.c',

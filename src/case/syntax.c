@@ -233,7 +233,7 @@ static bool joins(const Parser *parser, SyntaxKind kind)
     case SYNTAX_PRODUCT:
         return token == TOKEN_TIMES || token == TOKEN_CENTRE_DOT || token == TOKEN_DIVIDE ||
                token == TOKEN_EACH_TIMES || token == TOKEN_EACH_DIVIDE ||
-               typeset_is_juxtaposed(parser);
+               juxtaposition_follows(parser);
     case SYNTAX_SUM:
         return token == TOKEN_PLUS || token == TOKEN_MINUS;
     case SYNTAX_COMPARISON:
@@ -256,9 +256,9 @@ static Syntax *chain(Parser *parser, SyntaxKind kind, GrammarRule *rule)
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     g_ptr_array_add(operands, operand);
     while (joins(parser, kind)) {
-        bool unwritten = kind == SYNTAX_PRODUCT && typeset_is_juxtaposed(parser);
+        bool unwritten = kind == SYNTAX_PRODUCT && juxtaposition_follows(parser);
         bool divided = operand->joint == TOKEN_DIVIDE || operand->joint == TOKEN_EACH_DIVIDE;
-        if (unwritten && !typeset_is_product(parser, operand, divided))
+        if (unwritten && !juxtaposition_is_product(parser, operand, divided))
             return NULL;
         TokenKind joint = unwritten ? TOKEN_TIMES : parser->next++->kind;
         operand = rule(parser);

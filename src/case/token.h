@@ -60,6 +60,17 @@ static inline bool token_is_word(const Token *token, const char *word)
     return token->kind == TOKEN_NAME && strcmp(token->text, word) == 0;
 }
 
+static inline bool token_is_bar(const Token *token)
+{
+    return token->kind == TOKEN_BAR || token->kind == TOKEN_DOUBLE_BAR;
+}
+
+/* Of any token but the first of a statement. */
+static inline bool token_touches_previous(const Token *token)
+{
+    return token[-1].place.end == token->place.start;
+}
+
 /* Sets the kind and the text of the sign with which `text` starts. Returns its length, or 0. */
 size_t token_read_sign(Token *token, const char *text);
 

@@ -24,21 +24,6 @@ static Syntax *joined(Parser *parser, SyntaxKind kind, const Token *first, Synta
     return grammar_node(parser, kind, first, (Syntax *[]){left, right}, 2);
 }
 
-static bool is_bar(const Token *token)
-{
-    return token->kind == TOKEN_BAR || token->kind == TOKEN_DOUBLE_BAR;
-}
-static bool touches_previous(const Token *token)
-{
-    return token[-1].place.end == token->place.start;
-}
-
-/* After an operand, a bar of the kind that is open closes it. */
-static bool opens_bar(const Parser *parser, const Token *token)
-{
-    return is_bar(token) && token->kind != parser->open_bar;
-}
-
 /* What LaTeX takes as one argument: a group in braces, or else a single name or number. */
 static Syntax *argument(Parser *parser)
 {
@@ -91,14 +76,13 @@ Syntax *typeset_script(Parser *parser, const Token *first, Syntax *operand)
     return length > 0 ? notation(parser, "transpose", first, &operand, 1) : operand;
 }
 
-static bool starts_subscript(const Token *token)
+bool typeset_starts_subscript(const Token *token)
 {
     return token->kind == TOKEN_SUBSCRIPT ||
-           (token->kind == TOKEN_NAME && touches_previous(token) &&
+           (token->kind == TOKEN_NAME && token_touches_previous(token) &&
             (token->text[0] == '_' || token_is_word(token, "inf")));
 }
 
-/* ₂, ∞, _2, _F or _{2}. */
 static Syntax *subscript(Parser *parser)
 {
     const Token *token = parser->next++;
@@ -112,11 +96,11 @@ static Syntax *subscript(Parser *parser)
 static bool exponent_precedes_subscript(const Token *token)
 {
     if (token->kind != TOKEN_POWER)
-        return token->kind == TOKEN_SUPERSCRIPT && starts_subscript(token + 1);
+        return token->kind == TOKEN_SUPERSCRIPT && typeset_starts_subscript(token + 1);
     if (token[1].kind == TOKEN_NUMBER)
-        return starts_subscript(token + 2);
+        return typeset_starts_subscript(token + 2);
     return token[1].kind == TOKEN_BRACE && token[2].kind != TOKEN_CLOSE &&
-           token[3].kind == TOKEN_CLOSE && starts_subscript(token + 4);
+           token[3].kind == TOKEN_CLOSE && typeset_starts_subscript(token + 4);
 }
 
 /* The norm of `body`, whose bars have been read, with the kind that a subscript gives. */
@@ -128,7 +112,7 @@ static Syntax *norm(Parser *parser, const Token *first, Syntax *body)
         if (!exponent)
             return NULL;
     }
-    if (!starts_subscript(parser->next))
+    if (!typeset_starts_subscript(parser->next))
         return notation(parser, "norm", first, &body, 1);
     Syntax *kind = subscript(parser);
     Syntax *node = kind && syntax_is(kind, SYNTAX_NAME, "F")
@@ -256,7 +240,7 @@ static Syntax *mean_of_norm(Parser *parser)
 {
     const Token *first = parser->next++;
     Syntax *body = grammar_power(parser);
-    if (body && typeset_is_juxtaposed(parser)) {
+    if (body && juxtaposition_follows(parser)) {
         fail_at(parser->error, first->place, "it is not clear where this expectation ends");
         return suggest(parser->error, "write E(...)");
     }
@@ -276,7 +260,7 @@ static GrammarRule *operand_rule(const Parser *parser)
         return token->kind < G_N_ELEMENTS(rules) ? rules[token->kind] : NULL;
     if (token[1].kind == TOKEN_BRACE && token->text[1] && g_str_has_suffix(token->text, "_"))
         return name_with_subscript;
-    return token_is_word(token, "E") && opens_bar(parser, token + 1) ? mean_of_norm : NULL;
+    return token_is_word(token, "E") && grammar_opens_bar(parser, token + 1) ? mean_of_norm : NULL;
 }
 
 bool typeset_starts_operand(const Parser *parser) { return operand_rule(parser); }
@@ -287,96 +271,4 @@ Syntax *typeset_operand(Parser *parser)
         grammar_within_nesting_limit(parser, ++parser->depth) ? operand_rule(parser)(parser) : NULL;
     parser->depth--;
     return node;
-}
-
-static bool is_one_of(const Token *token, const char *const *words)
-{
-    return token->kind == TOKEN_NAME && g_strv_contains(words, token->text);
-}
-
-bool typeset_is_juxtaposed(const Parser *parser)
-{
-    const Token *token = parser->next;
-    if (token->kind == TOKEN_NAME)
-        return !is_one_of(token, (const char *[]){"in", "for", "except", "and", "or", NULL});
-    if (is_bar(token))
-        return opens_bar(parser, token);
-    return token->kind == TOKEN_NUMBER || token->kind == TOKEN_STRING ||
-           token->kind == TOKEN_PARENTHESIS || token->kind == TOKEN_ROOT || operand_rule(parser);
-}
-
-/* Whether a program would not write the token. A Greek name counts only where it touches the other
- * operand, since [α β] may be a vector. */
-static bool is_typeset(const Token *token, bool touching)
-{
-    const char *text = token->place.source->text + token->place.start;
-    bool is_ascii = (guchar)*text < 0x80;
-    if (token->kind == TOKEN_NAME)
-        return *text == '\\' || (!is_ascii && touching);
-    return !is_ascii || strchr("\\|}", *text);
-}
-
-/* The exponent after a caret, or what stands under a root, if `left` ends in one that has no
- * brackets: pasted text does not show how far it reaches. Else NULL. */
-static const Syntax *bare_tail(const Syntax *left, const Token *last)
-{
-    while (left->kind == SYNTAX_NEGATION)
-        left = left->children[0];
-    bool has_caret = left->kind == SYNTAX_POWER && left->children[1]->joint != TOKEN_SUPERSCRIPT;
-    if (!has_caret && !syntax_is(left, SYNTAX_NOTATION, "sqrt"))
-        return NULL;
-    const Syntax *tail = left->children[left->count - 1];
-    bool is_grouped =
-        last->kind == TOKEN_CLOSE && (tail->place.end < last->place.end ||
-                                      strchr("({", tail->place.source->text[tail->place.start]));
-    return is_grouped ? NULL : tail;
-}
-
-/* A number after an operand is most likely an exponent that was lowered in pasting. Bars may nest,
- * as in |2|x| - 1|, so an operand after one, or a sign after an opening one, is in doubt. */
-static bool reads_as_product(const Parser *parser, const Syntax *left)
-{
-    const Token *right = parser->next, *last = right - 1;
-    if (right->kind == TOKEN_NUMBER || right->kind == TOKEN_FRACTION ||
-        right->kind == TOKEN_STRING || token_is_word(right, "if") || starts_subscript(right))
-        return false;
-    if (is_bar(right) ? right[1].kind == TOKEN_MINUS || right[1].kind == TOKEN_PLUS : is_bar(last))
-        return false;
-    const Syntax *tail = bare_tail(left, last);
-    if (tail)
-        return last[-1].kind == TOKEN_POWER && syntax_is(tail, SYNTAX_NAME, "T");
-    return is_typeset(last, touches_previous(right)) || is_typeset(right, touches_previous(right));
-}
-
-static bool fail_juxtaposed(Parser *parser, const Syntax *left)
-{
-    const Token *right = parser->next;
-    const char *before = place_brief(parser->dag, left->place);
-    const char *after = place_brief(parser->dag, right->place);
-    fail_at(parser->error, right->place, "an operator is missing between '%s' and '%s'", before,
-            after);
-    if (token_is_word(right, "if"))
-        return suggest(parser->error, "a choice is if(a <= b, x, y)");
-    if (is_bar(right) || is_bar(right - 1))
-        return suggest(parser->error, "put '*' or '^' between them, or write abs(x) or norm(x)");
-    if (right->kind == TOKEN_PARENTHESIS)
-        return suggest(parser->error, "a product is %s*(...)%s", before,
-                       left->kind == SYNTAX_POWER ? ", and a function's power sin(...)^2" : "");
-    if (right->kind != TOKEN_NAME)
-        return suggest(parser->error, "put '*', '^' or a comma between them");
-    if (left->kind == SYNTAX_NAME)
-        return suggest(parser->error, "a product is %s*%s, and a function call %s(%s)", before,
-                       after, before, after);
-    return suggest(parser->error, "write a product with '*': %s*%s", before, after);
-}
-
-bool typeset_is_product(Parser *parser, const Syntax *left, bool after_division)
-{
-    if (!reads_as_product(parser, left))
-        return fail_juxtaposed(parser, left);
-    if (!after_division)
-        return true;
-    fail_at(parser->error, parser->next->place,
-            "it is not clear whether this is in the denominator");
-    return suggest(parser->error, "write a/b*c, or a/(b*c)");
 }
