@@ -192,15 +192,12 @@ static bool has_terms_of_one_sign(Ranger *ranger, Expr sum)
     return !has_both_sides(signs);
 }
 
-/* For a term t of a sum D whose terms have one sign, |t/D| = 1 / (1 + |D - t| / |t|), or t = 0.
- * For an entry of a norm, just |t/D| <= 1. */
+/* For a term t of a sum D whose terms have one sign, |t/D| = 1 / (1 + |D - t| / |t|), or t = 0. */
 static void bound_ratio(Interval *ratio, const Monomial *m, Expr whole, Expr term)
 {
     LOCAL_INTERVAL(size);
     LOCAL_INTERVAL(unit);
     interval_set_doubles(ratio, 0, 1);
-    if (whole->kind == EXPR_NORM)
-        return;
     LOCAL_INTERVAL(quotient);
     enclose_size(&size, m->ranger, term);
     enclose_size(&quotient, m->ranger, expr_sub(m->dag, whole, term));
@@ -227,47 +224,81 @@ static void multiply_by_self_power(Interval *z, const fmpq_t s, int sign)
     interval_mul(z, z, &power, PREC);
 }
 
+/* Takes the share of `term`, which is at most the denominator in size, out of both; false if m has
+ * none. What is taken is the power `share` of their ratio. */
+static bool cancel_term(fmpq_t share, Monomial *m, Power *denominator, Expr term)
+{
+    if (!expr_has(term, HAS_VARIABLE) || fmpq_sgn(&denominator->exponent) >= 0)
+        return false;
+    g_auto(Monomial) part = monomial_of(m->ranger, term);
+    rebase(m, &part, denominator);
+    if (!find_share(share, m, &part))
+        return false;
+    LOCAL_FMPQ(available);
+    fmpq_neg(available, &denominator->exponent);
+    if (fmpq_cmp(share, available) > 0)
+        fmpq_set(share, available);
+    take_share(m, &part, share);
+    fmpq_add(&denominator->exponent, &denominator->exponent, share);
+    return true;
+}
+
+/* `whole` is at most the denominator in size. If it is a multiple of a norm or a maximum, so is
+ * that multiple of each entry, or of each operand that is not negative. */
+static bool absorb_in_largest(Monomial *m, Power *denominator, Expr whole)
+{
+    LOCAL_FMPQ(content);
+    LOCAL_FMPQ(share);
+    Expr node = expr_primitive_part(m->dag, content, whole, false);
+    bool absorbed = false;
+    for (size_t i = 0; (node->kind == EXPR_NORM || node->kind == EXPR_MAX) && i < node->count;
+         i++) {
+        if (node->kind == EXPR_MAX &&
+            ranger_extent(m->ranger, node->operands[i])->signs & SIGNS_NEGATIVE)
+            continue;
+        Expr term = expr_scale(m->dag, content, node->operands[i]);
+        absorbed |= cancel_term(share, m, denominator, term);
+        absorbed |= absorb_in_largest(m, denominator, term);
+    }
+    if (absorbed)
+        arf_zero(m->scale.lo);
+    return absorbed;
+}
+
 /* t^s / D^s is the s-th power of a ratio in [0, 1]. The ratios of a sum add up to at most 1, so by
  * AM-GM the product of these powers is at most that of the (s / S)^s, where S is the sum of the s.
  */
 static bool absorb_in_denominator(Monomial *m, Power *denominator)
 {
     Expr whole = denominator->base;
-    bool is_sum = whole->kind == EXPR_SUM;
-    if (is_sum ? !has_terms_of_one_sign(m->ranger, whole) : whole->kind != EXPR_NORM)
+    if (whole->kind != EXPR_SUM)
+        return absorb_in_largest(m, denominator, whole);
+    if (!has_terms_of_one_sign(m->ranger, whole))
         return false;
     LOCAL_FMPQ(share);
-    LOCAL_FMPQ(available);
     LOCAL_FMPQ(total);
     LOCAL_INTERVAL(ratio);
     LOCAL_INTERVAL(powers);
     LOCAL_INTERVAL(ceiling);
     interval_set_si(&powers, 1);
     interval_set_si(&ceiling, 1);
-    for (size_t i = 0; i < whole->count && fmpq_sgn(&denominator->exponent) < 0; i++) {
-        if (!expr_has(whole->operands[i], HAS_VARIABLE))
+    bool absorbed = false;
+    for (size_t i = 0; i < whole->count; i++) {
+        Expr term = expr_scale(m->dag, whole->weights + i, whole->operands[i]);
+        if (!cancel_term(share, m, denominator, term)) {
+            absorbed |= absorb_in_largest(m, denominator, term);
             continue;
-        Expr term = whole->operands[i];
-        term = is_sum ? expr_scale(m->dag, whole->weights + i, term) : term;
-        g_auto(Monomial) part = monomial_of(m->ranger, term);
-        rebase(m, &part, denominator);
-        if (!find_share(share, m, &part))
-            continue;
-        fmpq_neg(available, &denominator->exponent);
-        if (fmpq_cmp(share, available) > 0)
-            fmpq_set(share, available);
+        }
         bound_ratio(&ratio, m, whole, term);
         interval_pow(&ratio, &ratio, share, PREC);
         interval_mul(&powers, &powers, &ratio, PREC);
         multiply_by_self_power(&ceiling, share, 1);
-        take_share(m, &part, share);
-        fmpq_add(&denominator->exponent, &denominator->exponent, share);
         fmpq_add(total, total, share);
     }
     if (fmpq_is_zero(total))
-        return false;
+        return absorbed;
     multiply_by_self_power(&ceiling, total, -1);
-    if (is_sum && arf_cmp(powers.lo, ceiling.hi) <= 0)
+    if (arf_cmp(powers.lo, ceiling.hi) <= 0)
         arf_min(powers.hi, powers.hi, ceiling.hi);
     interval_mul(&m->scale, &m->scale, &powers, PREC);
     return true;
@@ -340,6 +371,7 @@ bool absorbed_size(Interval *size, Ranger *ranger, Expr product)
     for (guint i = 0; i < m.powers->len; i++) {
         Power *power = power_at(&m, i);
         bool is_denominator = !power->exponential && fmpq_sgn(&power->exponent) < 0;
+        absorbed |= fmpq_is_zero(&power->exponent); /* as in x/|x| */
         absorbed |= is_denominator ? absorb_in_denominator(&m, power) : absorb_in_decay(&m, power);
     }
     if (!absorbed)

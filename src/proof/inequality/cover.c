@@ -47,6 +47,7 @@ Cover *cover_new(const Task *task, slong precision)
         .point = interval_vec_new(variables.count),
         .ranger = ranger_new(&task->scope),
         .ties = scope_ties(&task->scope, variables),
+        .has_quadrature = has_quadrature(&task->scope, task->e),
         .precision = precision,
     };
     interval_init(&cover->value);
@@ -143,25 +144,33 @@ static bool settles_by_slopes(Cover *cover, const Interval *box)
     return is_enough(cover, &range);
 }
 
-bool cover_settles(Cover *cover, const Interval *box)
+static bool settles_by_ranges(Cover *cover, const Interval *box)
 {
-    cover->has_slopes = false;
-    arf_neg_inf(cover->floor);
-    if (misses_scope(cover, box))
-        return true;
-    LOCAL_INTERVAL(range);
-    Regularity regularity = encloser_run(cover->function, &range, box, cover->precision);
-    if (is_enough(cover, &range) ||
-        (regularity >= REGULARITY_LIPSCHITZ && cover->gradient && settles_by_slopes(cover, box)))
-        return true;
-    bool is_rough = regularity < REGULARITY_LIPSCHITZ;
-    for (size_t i = 0; i < cover->variables.count; i++)
-        is_rough = is_rough || cover_side_is_wide(box + i);
-    if (!is_rough)
-        return false;
     ranger_set_box(cover->ranger, cover->variables, box);
     const Extent *extent = ranger_extent(cover->ranger, cover->task.e);
     return is_enough(cover, &extent->interval) || signs_within(extent->signs, cover->task.signs);
+}
+
+/* Ranges are slow, so they wait for a box that is wide or not smooth. Quadrature is slower still,
+ * and says little on a wide box. */
+bool cover_settles(Cover *cover, const Interval *box)
+{
+    cover->has_slopes = cover->has_integrated = false;
+    arf_neg_inf(cover->floor);
+    if (misses_scope(cover, box) || (cover->has_quadrature && settles_by_ranges(cover, box)))
+        return true;
+    bool is_wide = false;
+    for (size_t i = 0; i < cover->variables.count; i++)
+        is_wide = is_wide || cover_side_is_wide(box + i);
+    if (is_wide && cover->has_quadrature)
+        return false;
+    cover->has_integrated = cover->has_quadrature;
+    LOCAL_INTERVAL(range);
+    bool is_lipschitz =
+        encloser_run(cover->function, &range, box, cover->precision) >= REGULARITY_LIPSCHITZ;
+    return is_enough(cover, &range) ||
+           (is_lipschitz && cover->gradient && settles_by_slopes(cover, box)) ||
+           ((is_wide || !is_lipschitz) && !cover->has_quadrature && settles_by_ranges(cover, box));
 }
 
 /* About log2 of the size, from 0 up. */

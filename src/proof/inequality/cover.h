@@ -16,6 +16,7 @@ typedef struct {
     int cuts[COVER_DIMENSION_LIMIT]; /* in a walk: how often each side has been cut */
 
     /* What the last box showed. */
+    bool has_integrated; /* by quadrature */
     bool has_slopes;
     Interval *slopes; /* the gradient on it */
     Interval *point;  /* a point of it where e is low, and the value there */
@@ -25,6 +26,7 @@ typedef struct {
     Ranger *ranger;
     Encloser *function, *gradient, *conditions;
     Ties ties; /* what `conditions` encloses */
+    bool has_quadrature;
     slong precision;
 } Cover;
 

@@ -20,7 +20,7 @@ bool landscape_of(Landscape *landscape, const Scope *scope)
     return true;
 }
 
-/* Reads the hints that both steps start with: rationals w, m > 0. */
+/* Reads the hints that all steps start with: rationals w, m > 0. */
 static bool read_landscape(Landscape *landscape, const Step *step)
 {
     const Expr *hints = step->hints.items;
@@ -29,46 +29,32 @@ static bool read_landscape(Landscape *landscape, const Step *step)
            landscape_of(landscape, step->scope);
 }
 
-/* Given that side (F - level - |grad F|^2 / 2m) >= 0, takes w times that from e. */
-static void require_rest(Step *step, const Landscape *landscape, Expr level, int side)
+/* Given that `excess` is not negative, takes w times that from e. */
+static void require_rest(Step *step, const Landscape *landscape, Expr excess)
 {
-    Dag *dag = step->dag;
-    Expr gap = expr_sub(dag, landscape->value, level);
-    Expr twice_m = expr_add(dag, step->hints.items[1], step->hints.items[1]);
-    Expr excess = expr_sub(dag, gap, expr_div(dag, landscape->squared_slope, twice_m));
-    Expr weight = expr_mul(dag, expr_integer(dag, side), step->hints.items[0]);
     Scope scope = *step->scope;
     scope.smooth_means = scope.smooth_means && landscape->is_smooth;
-    step_require(step, &scope, expr_sub(dag, step->e, expr_mul(dag, weight, excess)),
+    step_require(step, &scope,
+                 expr_sub(step->dag, step->e, expr_mul(step->dag, step->hints.items[0], excess)),
                  step->task.signs);
 }
 
-/* Hints: w, and a Lipschitz constant L of the gradient that the ledger confirms. Then
- * inf F <= F(x - grad F / L) <= F - |grad F|^2 / 2L. Without inf F, F_lb stands for it. */
-bool step_descent(Step *step)
+/* F - level - |grad F|^2 / 2m. */
+static Expr excess_of_gap(Dag *dag, const Landscape *landscape, Expr level, Expr m)
 {
-    Landscape landscape;
-    if (!read_landscape(&landscape, step) || step->hints.count != 2)
-        return false;
-    Ledger *ledger = step->scope->ledger;
-    Expr known = ledger_constant(ledger, STATEMENT_LIPSCHITZ, "L"),
-         level = scope_infimum(step->scope);
-    level = level ? level : ledger_constant(ledger, STATEMENT_A1, "F_lb");
-    if (!known || !level || fmpq_cmp(step->hints.items[1]->value, known->value) < 0)
-        return false;
-    STEP_EXPLAIN(step, "As ∇F is Lipschitz with L = %s, ‖∇F‖² ≤ 2L (F - %s).",
-                 expr_text(step->dag, step->hints.items[1]), expr_text(step->dag, level));
-    require_rest(step, &landscape, level, 1);
-    return true;
+    return expr_sub(dag, expr_sub(dag, landscape->value, level),
+                    expr_div(dag, landscape->squared_slope, expr_add(dag, m, m)));
 }
 
-/* F - m |x|^2 / 2 is convex on the box around `hull`; on an ellipsoid, the Hessian shows it. */
-static void require_modulus(Step *step, Scope hull, const Landscape *landscape, Expr m)
+/* side (F - m |x|^2 / 2) is convex on the box around `hull`. On an ellipsoid, the Hessian shows it.
+ */
+static void require_curvature(Step *step, Scope hull, const Landscape *landscape, int side, Expr m)
 {
     Dag *dag = step->dag;
     ExprList x = hull.model->parameters;
-    const Quantity *hessian =
-        scope_ties(&hull, x).values.count ? derived_hessian(ledger_derived(hull.ledger)) : NULL;
+    const Quantity *hessian = side > 0 && scope_ties(&hull, x).values.count
+                                  ? derived_hessian(ledger_derived(hull.ledger))
+                                  : NULL;
     if (hessian && quantity_is_global(hessian)) {
         hull.smooth_means = hessian->smooth;
         step_require(step, &hull,
@@ -79,7 +65,88 @@ static void require_modulus(Step *step, Scope hull, const Landscape *landscape, 
     hull.smooth_means = landscape->is_smooth;
     Expr bowl = expr_mul(dag, expr_div(dag, m, expr_integer(dag, 2)),
                          expr_dot(dag, x.items, x.items, x.count));
-    step_require_task(step, task_convex(&hull, expr_sub(dag, landscape->value, bowl), x));
+    step_require_task(step, task_convex(&hull,
+                                        expr_mul(dag, expr_integer(dag, side),
+                                                 expr_sub(dag, landscape->value, bowl)),
+                                        x));
+}
+
+static Scope everywhere(const Scope *scope)
+{
+    Scope whole = *scope;
+    whole.facts = NULL;
+    return whole;
+}
+
+/* Hints: w and m. If F - m |x|^2 / 2 is convex, the least eigenvalue of the Hessian is at least m.
+ */
+bool step_modulus(Step *step)
+{
+    Landscape landscape;
+    if (!read_landscape(&landscape, step) || step->hints.count != 2)
+        return false;
+    const Quantity *hessian = derived_hessian(ledger_derived(step->scope->ledger));
+    if (!quantity_is_global(hessian))
+        return false;
+    Expr m = step->hints.items[1];
+    Expr least =
+        least_eigenvalue(step->dag, hessian->values.items, step->scope->model->parameters.count);
+    STEP_EXPLAIN(step, "F is strongly convex with m = %s.", expr_text(step->dag, m));
+    landscape.is_smooth = landscape.is_smooth && hessian->smooth;
+    require_rest(step, &landscape, expr_sub(step->dag, least, m));
+    require_curvature(step, everywhere(step->scope), &landscape, 1, m);
+    return true;
+}
+
+/* The box around the scope, with each parameter's range longer by `reach` at either end. */
+static Scope widened(const Scope *scope, Expr reach)
+{
+    Scope box = everywhere(scope);
+    ExprList x = scope->model->parameters;
+    for (size_t i = 0; i < x.count; i++) {
+        End ends[2];
+        scope_ends(ends, scope, x.items[i]);
+        for (Side side = SIDE_LOWER; side <= SIDE_UPPER; side++) {
+            if (ends[side].value)
+                ends[side] = (End){
+                    (side == SIDE_LOWER ? expr_sub : expr_add)(scope->dag, ends[side].value, reach),
+                    false};
+        }
+        box = scope_with_ends(&box, x.items[i], ends);
+    }
+    return box;
+}
+
+/* Hints: w, L, and perhaps a rational r > 0. If the curvature of F is at most L on the way, then
+ * inf F <= F(x - grad F / L) <= F - |grad F|^2 / 2L. Without r, the ledger has such an L; with it,
+ * the way is at most r long. F_lb stands for an inf F that is not at hand. */
+bool step_descent(Step *step)
+{
+    Dag *dag = step->dag;
+    Landscape landscape;
+    if (!read_landscape(&landscape, step) || step->hints.count > 3)
+        return false;
+    Ledger *ledger = step->scope->ledger;
+    Expr curvature = step->hints.items[1], level = scope_infimum(step->scope);
+    level = level ? level : ledger_constant(ledger, STATEMENT_A1, "F_lb");
+    if (!level)
+        return false;
+    STEP_EXPLAIN(step, "The curvature of F is at most L = %s, so ‖∇F‖² ≤ 2L (F - %s).",
+                 expr_text(dag, curvature), expr_text(dag, level));
+    require_rest(step, &landscape, excess_of_gap(dag, &landscape, level, curvature));
+    if (step->hints.count == 2) {
+        Expr known = ledger_constant(ledger, STATEMENT_LIPSCHITZ, "L");
+        return known && fmpq_cmp(curvature->value, known->value) >= 0;
+    }
+    Expr reach = step->hints.items[2];
+    Scope hull = scope_convex_hull(step->scope, step->scope->model->parameters);
+    hull.smooth_means = landscape.is_smooth;
+    step_require(step, &hull,
+                 expr_sub(dag, expr_power_si(dag, expr_mul(dag, curvature, reach), 2),
+                          landscape.squared_slope),
+                 SIGNS_NONNEGATIVE);
+    require_curvature(step, widened(step->scope, reach), &landscape, -1, curvature);
+    return expr_is_rational(reach) && reach->signs == SIGNS_POSITIVE;
 }
 
 /* Each fact of `hull` holds within `reach` of the point. False if none speaks of the parameters. */
@@ -101,10 +168,35 @@ static bool require_room(Step *step, const Scope *hull, ExprList point, Expr rea
     return is_confined;
 }
 
+/* F is no lower outside `hull` than inside: F is convex and |grad F(p)| <= m r, so that it rises
+ * beyond the ball of radius r about p; or F >= F(p) wherever a fact of `hull` fails. */
+static void require_lowest(Step *step, const Scope *hull, const Landscape *landscape,
+                           ExprList point)
+{
+    Dag *dag = step->dag;
+    ExprList x = hull->model->parameters;
+    Scope whole = everywhere(hull);
+    whole.smooth_means = landscape->is_smooth;
+    if (ledger_verdict(hull->ledger, STATEMENT_CONVEX) == VERDICT_PROVED) {
+        Expr rise = expr_mul(dag, step->hints.items[1], step->hints.items[2]);
+        step_require(step, &whole,
+                     expr_sub(dag, expr_power_si(dag, rise, 2),
+                              expr_substitute(dag, landscape->squared_slope, x, point)),
+                     SIGNS_NONNEGATIVE);
+        return;
+    }
+    Expr height = expr_sub(dag, landscape->value, expr_substitute(dag, landscape->value, x, point));
+    for (const Fact *fact = hull->facts; fact; fact = fact->next) {
+        if (!expr_depends_on_any(fact->value, x))
+            continue;
+        Scope outside = scope_assume(&whole, fact->value, SIGNS_ANY & ~fact->signs);
+        step_require(step, &outside, height, SIGNS_NONNEGATIVE);
+    }
+}
+
 /* Hints: w, m, a rational r >= 0 and a rational point p. The convex hull K of the scope holds the
  * ball of radius r about p, and F is m-strongly convex on it, so F - F(y) <= |grad F|^2 / 2m for
- * each y in K. For r = 0, y is p. Otherwise y is a minimiser of F: K is everything, or F is convex
- * and |grad F(p)| <= m r, so that F rises beyond the ball. */
+ * each y in K. For r = 0, y is p. Otherwise inf F is approached in K, and stands for F(y). */
 bool step_strong_convexity(Step *step)
 {
     Dag *dag = step->dag;
@@ -120,17 +212,11 @@ bool step_strong_convexity(Step *step)
     if (!level)
         return false;
     Scope hull = scope_convex_hull(step->scope, x);
-    if (require_room(step, &hull, point, reach) && !expr_is_zero(reach)) {
-        if (ledger_verdict(hull.ledger, STATEMENT_CONVEX) != VERDICT_PROVED)
-            return false;
-        step_require(step, &hull,
-                     expr_sub(dag, expr_power_si(dag, expr_mul(dag, m, reach), 2),
-                              expr_substitute(dag, landscape.squared_slope, x, point)),
-                     SIGNS_NONNEGATIVE);
-    }
+    if (require_room(step, &hull, point, reach) && !expr_is_zero(reach))
+        require_lowest(step, &hull, &landscape, point);
     STEP_EXPLAIN(step, "There F is strongly convex with m = %s, so F - %s ≤ ‖∇F‖² / 2m.",
                  expr_text(dag, m), expr_text(dag, level));
-    require_rest(step, &landscape, level, -1);
-    require_modulus(step, hull, &landscape, m);
+    require_rest(step, &landscape, expr_neg(dag, excess_of_gap(dag, &landscape, level, m)));
+    require_curvature(step, hull, &landscape, 1, m);
     return true;
 }

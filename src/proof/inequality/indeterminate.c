@@ -112,8 +112,29 @@ static void narrow_by_entropy(Extent *z, Ranger *ranger, Expr product, size_t in
     }
 }
 
+/* A maximum of two that are not positive, as in min(1, c/|x|), is at most either in size. */
+static void narrow_by_minimum(Extent *z, Ranger *ranger, Expr product, size_t index)
+{
+    Expr node = product->operands[index];
+    if (node->kind != EXPR_MAX || fmpq_sgn(product->weights + index) < 0 ||
+        !rational_is_integer(product->weights + index) ||
+        ranger_extent(ranger, node)->signs & SIGNS_POSITIVE)
+        return;
+    g_autofree Expr *bases = g_memdup2(product->operands, product->count * sizeof(Expr));
+    LOCAL_INTERVAL(size);
+    for (size_t i = 0; i < 2 && ranger_affords_terms(ranger, 1); i++) {
+        bases[index] = node->operands[i];
+        Expr larger = expr_product(ranger_dag(ranger), bases, product->weights, product->count);
+        interval_apply(&size, ELEMENTARY_ABS, ranger_interval(ranger, larger), PREC);
+        arf_neg(size.lo, size.hi);
+        extent_narrow(z, &size);
+    }
+}
+
 void narrow_product(Extent *z, Ranger *ranger, Expr product)
 {
+    for (size_t i = 0; i < product->count && !interval_is_finite(&z->interval); i++)
+        narrow_by_minimum(z, ranger, product, i);
     if (!has_absorbing_factor(product))
         return;
     LOCAL_INTERVAL(size);

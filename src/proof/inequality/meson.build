@@ -23,5 +23,6 @@ trusted_sources += files(
   'scope.c',
   'statement.c',
   'step.c',
+  'strata.c',
   'substitution.c',
 )

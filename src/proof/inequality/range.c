@@ -5,6 +5,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "proof/inequality/indeterminate.h"
+#include "proof/inequality/strata.h"
 
 enum { PREC = RANGE_PRECISION, TERM_LIMIT = 300, EFFORT_LIMIT = 60000 };
 
@@ -231,6 +232,8 @@ static void bound_mean(Extent *z, Ranger *ranger, Expr mean)
     z->signs = signs_add(body->signs, body->signs);
     if (is_worth_integrating(ranger, mean))
         bound_by_integration(z, ranger, mean);
+    else if (inner->box)
+        narrow_by_strata(z, &unconditional, inner->variables, inner->box, mean);
 }
 
 static void bound_variable(Extent *z, Ranger *ranger, Expr variable)

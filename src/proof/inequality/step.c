@@ -22,6 +22,7 @@ static const struct {
     {"expectation", step_expectation, FOR_ONE_SIDE, "a bound for each sample"},
     {"curvature", step_curvature, FOR_ONE_SIDE, "convexity and the curvature at its minimum"},
     {"strong convexity", step_strong_convexity, FOR_ONE_SIDE, "strong convexity"},
+    {"modulus", step_modulus, FOR_ONE_SIDE, NULL},
     {"descent", step_descent, FOR_ONE_SIDE, "the descent lemma"},
     {"reparametrise", step_reparametrise, FOR_ONE_SIDE, "a change of parameters"},
     {"tangent", step_tangent, FOR_ONE_SIDE, "a tangent plane"},

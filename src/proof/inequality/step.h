@@ -75,7 +75,7 @@ StepRule step_range, step_zero, step_both, step_forget, step_rewrite, step_expan
 
 /* analysis.c, curvature.c and gap.c */
 StepRule step_monotone, step_concave, step_tangent, step_remainder, step_saturation, step_curvature,
-    step_strong_convexity, step_descent;
+    step_strong_convexity, step_descent, step_modulus;
 
 /* roots.c, algebraic.c and eigenvalue.c */
 StepRule step_roots, step_square, step_logarithm, step_mixture, step_means, step_gram, step_form,

@@ -12,7 +12,8 @@
 
 enum { SIMPLE_DENOMINATOR = 1000, REFINEMENTS = 16, LINE_WORK = 4000, RANGE_BITS_LIMIT = 4000 };
 
-static const double FAIR_GAP = 1e-3; /* good enough to quote, and far cheaper than the tolerance */
+enum { QUADRATURE_WORK = 900000, BOX_WORK = 300000, FEW_VARIABLES = 3 };
+static const double QUADRATURE_GAP = 1e-4;
 
 /* A gap is a distance below the ceiling, in units of the scale. */
 typedef struct {
@@ -76,10 +77,11 @@ static bool try_value(Ladder *ladder, Expr value, int64_t work)
     int64_t before = search->budget->work;
     Task task = task_for(ladder, value);
     search->winner = NULL;
-    const Proof *proof = !ladder->tactic ? prove(search, &task)
-                         : is_plausible(search, &task)
-                             ? remember(search, &task, ladder->tactic(search, &task))
-                             : NULL;
+    const Proof *proof = NULL;
+    if (!ladder->tactic)
+        proof = prove(search, &task);
+    else if (ladder->tactic == by_gap || is_plausible(search, &task)) /* as in the portfolio */
+        proof = remember(search, &task, ladder->tactic(search, &task));
     ladder->winner = proof && !ladder->tactic ? search->winner : ladder->winner;
     ladder->last_cost = proof ? before - search->budget->work : ladder->last_cost;
     return adopt(ladder, (Bound){value, proof});
@@ -152,20 +154,46 @@ static void refine(Ladder *ladder, double precision)
     ladder->tactic = NULL;
 }
 
-/* Whether boxes improve on the bound. */
+/* The way that suits the region. Coercion is slow to fail, and is not tried for an upper bound. */
+static Bound bound_by_boxes(Search *search, const Ratio *ratio, Expr target, bool is_tame)
+{
+    const Scope *scope = &ratio->scope;
+    if (is_bounded_in(scope, variables_of(search->dag, ratio->e)))
+        return bound_by_maximum(search, scope, ratio->e, target);
+    Bound bound = bound_on_simplex(search, scope, ratio->e, target);
+    if (!bound.proof && is_tame)
+        bound = bound_by_ball_and_outside(search, scope, ratio->e, target);
+    if (!bound.proof)
+        bound = bound_by_cover(search, scope, ratio->e, target);
+    return bound.proof || is_tame || ratio->limit
+               ? bound
+               : bound_by_ball_and_outside(search, scope, ratio->e, target);
+}
+
+/* Whether boxes improve on the bound. For a statement's best constant they get work of their own,
+ * where they are likely to converge on it. */
 static bool try_boxes(Ladder *ladder, double gap)
 {
     Search *search = ladder->search;
     const Ratio *ratio = ladder->ratio;
-    double distance = gap * ladder->scale;
     if (!expr_is_one(ratio->weight) || ratio->signs != SIGNS_NONNEGATIVE || search->no_covers)
         return false;
-    Expr target = shortest_near(search->dag, ladder->ceiling - distance * 2 / 3, distance / 3);
-    RESERVE(search, search_share(search, 65));
-    target = within_limit(ladder, target);
-    Bound bound = bound_by_cover(search, &ratio->scope, ratio->e, target);
-    if (!bound.proof && !ratio->limit)
-        bound = bound_by_ball_and_outside(search, &ratio->scope, ratio->e, target);
+    double distance = gap * ladder->scale;
+    Expr target = within_limit(
+        ladder, shortest_near(search->dag, ladder->ceiling - distance * 2 / 3, distance / 3));
+    Task aim = task_for(ladder, target);
+    ExprList variables = variables_of(search->dag, ratio->e);
+    bool is_tame = suits_cover(search, variables) && has_tame_tails(search, &aim, variables);
+    bool is_dear = has_quadrature(&ratio->scope, ratio->e);
+    if (!search->is_polishing || search->depth > 0 ||
+        !(is_dear ? variables.count == 1 : is_tame && variables.count <= FEW_VARIABLES)) {
+        RESERVE(search, search_share(search, 65));
+        return adopt(ladder, bound_by_boxes(search, ratio, target, is_tame));
+    }
+    int64_t work = search->budget->work;
+    search->budget->work = MAX(work, is_dear ? QUADRATURE_WORK : BOX_WORK);
+    Bound bound = bound_by_boxes(search, ratio, target, is_tame);
+    search->budget->work = work;
     return adopt(ladder, bound);
 }
 
@@ -192,18 +220,17 @@ static void close_in(Ladder *ladder, double tolerance)
 {
     static const double loose[] = {60, 1e6};
     double tight = ladder->is_eager ? tolerance / 2 : 0.01;
-    if (try_sharp(ladder, tight))
+    /* Under quadrature nothing but boxes comes near the infimum. */
+    bool is_dear = has_quadrature(&ladder->ratio->scope, ladder->ratio->e);
+    if (!is_dear && try_sharp(ladder, tight))
         return;
-    if (ladder->is_eager && !ladder->is_line &&
-        !is_bounded_in(&ladder->ratio->scope,
-                       variables_of(ladder->search->dag, ladder->ratio->e)) &&
-        try_boxes(ladder, tight) && gap_left(ladder) < 0.1)
+    if (ladder->is_eager && !ladder->is_line && gap_left(ladder) > 2 * tight &&
+        try_boxes(ladder, is_dear ? fmax(tight, QUADRATURE_GAP) : tight) && gap_left(ladder) < 0.1)
+        return;
+    if (is_dear && try_sharp(ladder, tight))
         return;
     if (ladder->is_eager && !ladder->is_line && !expr_has(ladder->ratio->e, HAS_EXPECT) &&
         try_gap(ladder, 1.01 * tight, search_share(ladder->search, 50)))
-        return;
-    if (ladder->is_eager && !ladder->is_line && gap_left(ladder) > 10 * FAIR_GAP &&
-        try_gap(ladder, FAIR_GAP, search_share(ladder->search, 30)))
         return;
     if (ladder->best.value && gap_left(ladder) > tight)
         try_between(ladder, 0.8 * gap_left(ladder), 0.95 * gap_left(ladder),
@@ -284,7 +311,7 @@ Bound prove_ratio(Search *search, const Ratio *ratio, double tolerance)
         return ladder.best;
     Minimum minimum =
         is_plain ? explore(search, &ratio->scope, ratio->e) : ratio_minimum(search, ratio);
-    if (!isfinite(minimum.value) && expr_has(ratio->e, HAS_EXPECT))
+    if (!isfinite(minimum.value) && (ratio->e->traits | ratio->weight->traits) & HAS_EXPECT)
         feel_the_way(&ladder);
     if (minimum.is_unbounded || !isfinite(minimum.value))
         return ladder.best;

@@ -141,13 +141,13 @@ static void find_any_lower_bound(const Objective *objective)
     const Job *job = objective->job;
     const Ratio *closed = &objective->forms[OBJECTIVE_CLOSED];
     if (offer_from_loss(objective, expr_integer(job->dag, 0), NO_HINTS) ||
-        (job->stage == STAGE_THOROUGH && offer_from_newton(objective)) ||
+        (job->stage == STAGE_THOROUGH &&
+         (offer_from_newton(objective) || offer_from_rescaling(objective))) ||
         offer(objective, OBJECTIVE_CLOSED, prove_ratio(job->search, closed, INFINITY), NO_HINTS) ||
         job->stage == STAGE_QUICK)
         return;
     job->search->budget->work = WORK_THOROUGH;
-    if (!offer_from_loss(objective, NULL, NO_HINTS))
-        offer_from_rescaling(objective);
+    offer_from_loss(objective, NULL, NO_HINTS);
 }
 
 static bool is_held_sharp(const Job *job, Valley valley)

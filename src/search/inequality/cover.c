@@ -14,6 +14,7 @@ enum {
     FAR_BITS = 700,
     SLAB_BITS = 40,
     DIMENSION_LIMIT = 8,
+    LEAST_BOXES = 12, /* that are worth starting on */
     FINE_PRECISION = 256,
 };
 
@@ -28,6 +29,15 @@ typedef struct {
 static double width_of(const Interval *x)
 {
     return arf_get_d(x->hi, ARF_RND_CEIL) - arf_get_d(x->lo, ARF_RND_FLOOR);
+}
+
+/* Pays for the last box. */
+static bool pay_for_box(const Builder *builder)
+{
+    const Cover *cover = builder->cover;
+    bool is_cheap = cover->has_quadrature && !cover->has_integrated;
+    return search_spend(builder->search,
+                        is_cheap ? (int64_t)size_of(cover->task.e) : builder->cost);
 }
 
 /* A wide side that has been cut least; else the side along which the slope varies most. */
@@ -71,10 +81,11 @@ static int grow_tree(void *context, const Interval *box, int depth)
 {
     Builder *builder = context;
     Cover *cover = builder->cover;
-    if (!search_spend(builder->search, builder->cost))
+    bool is_settled = cover_settles(cover, box);
+    if (!pay_for_box(builder))
         return COVER_GIVE_UP;
     uint8_t code = COVER_LEAF;
-    if (!cover_settles(cover, box)) {
+    if (!is_settled) {
         size_t side = choose_side(cover, box, cover->cuts, depth);
         if (meets_obstacle(builder) || !may_cut(box + side, cover->cuts[side]))
             return COVER_GIVE_UP;
@@ -116,12 +127,13 @@ bool is_bounded_in(const Scope *scope, ExprList variables)
     return bounded;
 }
 
-/* On a wide box, quadrature is slow and says little. */
-static bool suits_quadrature(const Search *search, const Task *task)
+/* On an unbounded region, ranges must settle what is far out. */
+static bool suits_quadrature(Search *search, const Task *task)
 {
+    ExprList variables = variables_of(search->dag, task->e);
     return !has_quadrature(&task->scope, task->e) ||
            (!search->no_covers && !expr_has(task->e, HAS_RANDOM) &&
-            is_bounded_in(&task->scope, variables_of(search->dag, task->e)));
+            (is_bounded_in(&task->scope, variables) || has_tame_tails(search, task, variables)));
 }
 
 static int64_t box_cost(const Task *task, ExprList variables)
@@ -218,10 +230,11 @@ static double raise_floor(Builder *builder, Node *root)
     for (Node *node = root;;) {
         bool is_stuck = node->depth >= COVER_DEPTH_LIMIT ||
                         !may_cut(node->box + node->side, node->cuts[node->side]);
-        if (node->floor >= 0 || is_stuck || !search_spend(builder->search, 2 * builder->cost))
+        if (node->floor >= 0 || is_stuck || search_is_spent(builder->search))
             return node->floor;
         for (Side half = SIDE_LOWER; half <= SIDE_UPPER; half++) {
             node->halves[half] = node_new(builder->cover, node, half);
+            pay_for_box(builder);
             g_sequence_insert_sorted(open, node->halves[half], by_floor, NULL);
         }
         node = g_sequence_get(g_sequence_get_begin_iter(open));
@@ -229,25 +242,17 @@ static double raise_floor(Builder *builder, Node *root)
     }
 }
 
-/* The closed form of an eigenvalue of order two has a gradient. */
-static Task with_formula(Dag *dag, const Task *task)
-{
-    Expr node = eigenvalue_in(task->e);
-    g_autoptr(GArray) premises =
-        node ? step_premises(task, &(Proof){.rule = "order two", .hints = EXPR_LIST(dag, node)},
-                             NULL)
-             : NULL;
-    return premises ? g_array_index(premises, Task, 0) : *task;
-}
-
 Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target)
 {
     Dag *dag = search->dag;
-    Task aim = task_sign(scope, expr_sub(dag, e, target), SIGNS_NONNEGATIVE);
-    aim = with_formula(dag, &aim);
+    Task whole = task_sign(scope, expr_sub(dag, e, target), SIGNS_NONNEGATIVE), aim = whole;
+    /* The closed form of an eigenvalue of order two has a gradient. */
+    Expr eigenvalue = eigenvalue_in(e);
+    bool has_formula =
+        eigenvalue && last_premise(&aim, &whole, "order two", (ExprList){&eigenvalue, 1});
     ExprList variables = variables_of(dag, aim.e);
     if (!suits_cover(search, variables) || !suits_quadrature(search, &aim) ||
-        12 * box_cost(&aim, variables) > search->budget->work)
+        LEAST_BOXES * box_cost(&aim, variables) > search->budget->work)
         return (Bound){0};
     g_autoptr(Cover) cover = cover_new(&aim, RANGE_PRECISION);
     Builder builder = {search, cover, .cost = box_cost(&aim, variables)};
@@ -259,12 +264,11 @@ Bound bound_by_cover(Search *search, const Scope *scope, Expr e, Expr target)
     if (expr_is_rational(bound.value)) {
         g_autoptr(GByteArray) tree = g_byte_array_new();
         write_tree(tree, root, floor >= 0 ? -DBL_MIN : floor - slack / 2);
-        Task task = task_sign(scope, expr_sub(dag, e, bound.value), SIGNS_NONNEGATIVE);
-        Proof *formula = proof_new(dag, "order two", EXPR_LIST(dag, eigenvalue_in(e)));
-        bound.proof = cover_proof(dag, tree, RANGE_PRECISION);
-        proof_set_premises(dag, formula, &bound.proof, 1);
-        bound.proof =
-            remember(search, &task, with_formula(dag, &task).e == task.e ? bound.proof : formula);
+        aim.e = expr_add(dag, aim.e, expr_sub(dag, target, bound.value));
+        bound.proof = remember(search, &aim, cover_proof(dag, tree, RANGE_PRECISION));
+        if (has_formula)
+            bound = bound_by_step(search, scope, e, bound.value, "order two",
+                                  EXPR_LIST(dag, eigenvalue));
     }
     node_free(root);
     return bound;

@@ -151,12 +151,15 @@ static void find_by_goals(const Job *job)
         note_what_holds(job, goals);
 }
 
-static void take_job(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort, bool is_at_length)
+static void take_job(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort,
+                     bool is_at_length)
 {
     static const int64_t work[] = {WORK_QUICK, WORK_THOROUGH, WORK_POLISH};
     Budget budget = {is_at_length ? WORK_AT_LENGTH : work[stage], effort->deadline};
     g_auto(Search) search = search_new(ledger_dag(ledger), &budget);
-    Job job = {ledger, statement, stage, CLAMP(effort->tolerance, 1e-12, 0.1), &search, search.dag, is_at_length};
+    search.is_polishing = stage == STAGE_POLISH;
+    Job job = {ledger,  statement,  stage,       CLAMP(effort->tolerance, 1e-12, 0.1),
+               &search, search.dag, is_at_length};
     switch (statement->kind) {
     case STATEMENT_A1:
         job_lower_bound(&job);

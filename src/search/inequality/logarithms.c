@@ -57,15 +57,14 @@ static const Proof *by_tangents_at(Search *search, const Task *task, ExprList va
     Expr term = logarithm_in(search->dag, task->e, SIGNS_POSITIVE);
     if (!term)
         return prove(search, task);
-    Proof step = {.rule = "mixture", .hints = shares_at(&task->scope, term, variables, point)};
-    g_autoptr(GArray) premises =
-        search_affords_algebra(search, term) ? step_premises(task, &step, NULL) : NULL;
-    const Task *rest = premises ? &g_array_index(premises, Task, premises->len - 1) : NULL;
-    const Proof *proof =
-        rest && left > 0
-            ? remember(search, rest, by_tangents_at(search, rest, variables, point, left - 1))
-            : NULL;
-    return proof ? attempt(search, task, step.rule, step.hints) : NULL;
+    ExprList hints = shares_at(&task->scope, term, variables, point);
+    Task rest;
+    return left > 0 && search_affords_algebra(search, term) &&
+                   last_premise(&rest, task, "mixture", hints) &&
+                   remember(search, &rest,
+                            by_tangents_at(search, &rest, variables, point, left - 1))
+               ? attempt(search, task, "mixture", hints)
+               : NULL;
 }
 
 /* Each log-sum-exp gives way to its tangent plane at the minimum of e. */

@@ -1,4 +1,4 @@
-/* Tasks on a ball or a box, by the table's branch and bound. */
+/* Tasks on a ball or a box, by the table's branch and bound, which has Taylor models. */
 #include "proof/inequality/maximum.h"
 
 #include "search/inequality/cover.h"
@@ -9,11 +9,16 @@
 
 #include <math.h>
 
-/* A check may take this many times the budget: it happens once, and only after a success. */
-enum { REPLAY_ALLOWANCE = 12 };
+/* How many times the budget its boxes may cost on Arb: a check happens once, and only after a
+ * success. The search itself is faster still. Under quadrature it is not. */
+enum {
+    DECISION_ALLOWANCE = 12,
+    BOUND_ALLOWANCE = 8,
+    QUADRATURE_ALLOWANCE = 2,
+    SEARCH_SPEEDUP = 30
+};
 
-/* A box of the search costs this much less than one of the check. */
-enum { SEARCH_SPEEDUP = 30 };
+static const double BOUND_TOLERANCE = 2e-7, QUADRATURE_TOLERANCE = 2e-5;
 
 /* A rational end at or beyond the end of the variable's range; NULL if that is infinite. */
 static Expr rational_end(const Scope *scope, Expr x, Side side)
@@ -76,34 +81,79 @@ static ExprList region_hints(GPtrArray *proofs, Search *search, const Task *task
     return g_ptr_array_find(proofs, NULL, NULL) ? NO_HINTS : (ExprList){hints, 1 + 3 * count};
 }
 
-/* It has Taylor models and knows balls. Its search is fast, so the
- * work that counts is that of the check. */
-const Proof *by_maximum(Search *search, const Task *task)
+typedef struct {
+    ExprList hints;
+    GPtrArray *premises;
+    const Maximum *maximum;
+} Run;
+
+/* Searches with the task's ceiling as a threshold, or with a `tolerance` > 0 for the supremum. The
+ * search is fast, so the work that counts is that of the check. False if it has no proof. */
+static bool run_search(Run *run, Search *search, const Task *task, double tolerance)
 {
     Dag *dag = search->dag;
     ExprList variables = variables_of(dag, task->e);
-    if (variables.count < 2 || !suits_cover(search, variables) || !task->scope.facts ||
-        has_quadrature(&task->scope, task->e))
-        return NULL;
-    g_autoptr(GPtrArray) premises = g_ptr_array_new();
-    ExprList hints = region_hints(premises, search, task);
+    if (!task->scope.facts || !suits_cover(search, variables) ||
+        (has_quadrature(&task->scope, task->e) ? search->no_covers || expr_has(task->e, HAS_RANDOM)
+                                               : variables.count < 2))
+        return false;
+    run->hints = region_hints(run->premises, search, task);
     int64_t cost = evaluation_cost(&task->scope, task->e) * (int64_t)(2 + variables.count);
     Maximand maximand;
     LOCAL_ARF(ceiling);
-    if (!maximand_of_task(&maximand, ceiling, task, hints) || search->budget->work < 4 * cost)
-        return NULL;
-    Aim aim = {.threshold = ceiling,
-               .box_limit = (uint64_t)(REPLAY_ALLOWANCE * search->budget->work / cost)};
-    Effort effort = {
-        .tolerance = 1e-9, .threads = 1, .deadline = search->budget->deadline, .keep_proofs = true};
-    const Maximum *maximum = find_maximum(dag, &maximand, &aim, &effort);
-    bool holds = maximum->proof && arf_cmp(maximum->value.hi, ceiling) <= 0;
-    search_spend(search,
-                 (int64_t)maximum->boxes * cost / (holds ? REPLAY_ALLOWANCE : SEARCH_SPEEDUP));
-    if (!holds)
-        return NULL;
-    g_ptr_array_add(premises, (gpointer)maximum->proof);
-    Proof *proof = proof_new(dag, "maximum", hints);
-    proof_set_premises(dag, proof, (const Proof *const *)premises->pdata, premises->len);
+    if (!maximand_of_task(&maximand, ceiling, task, run->hints) || search->budget->work < 4 * cost)
+        return false;
+    bool is_dear = has_quadrature(&task->scope, task->e);
+    int64_t allowance = is_dear         ? QUADRATURE_ALLOWANCE
+                        : tolerance > 0 ? BOUND_ALLOWANCE
+                                        : DECISION_ALLOWANCE;
+    Aim aim = {.threshold = tolerance > 0 ? NULL : ceiling,
+               .box_limit = (uint64_t)(allowance * search->budget->work / cost)};
+    Effort effort = {.tolerance = fmax(tolerance, 1e-9),
+                     .threads = 1,
+                     .deadline = search->budget->deadline,
+                     .keep_proofs = true};
+    run->maximum = find_maximum(dag, &maximand, &aim, &effort);
+    bool holds =
+        run->maximum->proof && (tolerance > 0 || arf_cmp(run->maximum->value.hi, ceiling) <= 0);
+    search_spend(search, (int64_t)run->maximum->boxes * cost /
+                             (holds || is_dear ? allowance : SEARCH_SPEEDUP));
+    return holds;
+}
+
+static const Proof *proof_of_run(Dag *dag, const Run *run)
+{
+    g_ptr_array_add(run->premises, (gpointer)run->maximum->proof);
+    Proof *proof = proof_new(dag, "maximum", run->hints);
+    proof_set_premises(dag, proof, (const Proof *const *)run->premises->pdata, run->premises->len);
     return proof;
+}
+
+const Proof *by_maximum(Search *search, const Task *task)
+{
+    g_autoptr(GPtrArray) premises = g_ptr_array_new();
+    Run run = {.premises = premises};
+    return run_search(&run, search, task, 0) ? proof_of_run(search->dag, &run) : NULL;
+}
+
+/* The maximand leaves out the constant term of e, so its proof serves any lower constant. */
+Bound bound_by_maximum(Search *search, const Scope *scope, Expr e, Expr target)
+{
+    Dag *dag = search->dag;
+    g_autoptr(GPtrArray) premises = g_ptr_array_new();
+    Run run = {.premises = premises};
+    Task task = task_sign(scope, e, SIGNS_NONNEGATIVE);
+    double tolerance = has_quadrature(scope, e) ? QUADRATURE_TOLERANCE : BOUND_TOLERANCE;
+    if (!expr_is_rational(target) || !run_search(&run, search, &task, tolerance))
+        return (Bound){0};
+    double hi = arf_get_d(run.maximum->value.hi, ARF_RND_CEIL),
+           lo = arf_get_d(run.maximum->value.lo, ARF_RND_FLOOR);
+    double slack = fmax((hi - lo) / 8, tolerance * fabs(hi) / 2);
+    Expr value = expr_sub(dag, expr_rational(dag, expr_terms(dag, e).constant),
+                          shortest_near(dag, hi + slack, slack / 2));
+    if (!expr_is_rational(value))
+        return (Bound){0};
+    value = rational_min(value, target);
+    task.e = expr_sub(dag, e, value);
+    return (Bound){value, remember(search, &task, proof_of_run(dag, &run))};
 }

@@ -125,8 +125,6 @@ Bound bound_by_newton(Search *search, const Scope *scope, Expr e, double toleran
     ExprList hints = hints_at_rest(&newton, resolution);
     double slack = fmax(tolerance, 10 * resolution) * fabs(*newton.value) / 2;
     Expr value = shortest_near(dag, *newton.value - 0.75 * slack, 0.25 * slack);
-    Task task = task_sign(scope, expr_sub(dag, e, value), SIGNS_NONNEGATIVE);
     *point = (ExprList){hints.items + 2, n};
-    const Proof *proof = remember(search, &task, attempt(search, &task, "curvature", hints));
-    return (Bound){proof ? value : NULL, proof};
+    return bound_by_step(search, scope, e, value, "curvature", hints);
 }

@@ -13,37 +13,24 @@ static const Proof *around_zero_if_bounded(Search *search, const Task *task)
                : NULL;
 }
 
-/* From those that lose nothing and fail fast, to those that guess. */
-static const Turn turns[] = {
-    {by_factors, 100},
-    {by_ends, 100},
-    {by_inner_form, 80},
-    {by_samples, 50},
-    {by_components, 70},
-    {by_entry_of_norm, 30},
-    {on_line, 85},
-    {by_expanding, 40},
-    {by_fact, 25},
-    {by_squares, 50},
-    {by_circuit, 30},
-    {by_cases, 70},
-    {by_squaring, 40},
-    {by_means, 40},
-    {by_maximum, 60},
-    {around_zero_if_bounded, 60},
+/* First those that lose nothing or fail fast, then those that guess, and last boxes. */
+static const Turn first_turns[] = {
+    {by_factors, 100},      {by_ends, 100},
+    {by_inner_form, 80},    {by_samples, 50},
+    {by_components, 70},    {by_entry_of_norm, 30},
+    {on_line, 85},          {by_expanding, 40},
+    {by_fact, 25},          {by_squares, 50},
+    {by_circuit, 30},       {by_cases, 70},
+    {by_squaring, 40},      {by_means, 40},
+    {by_maximum, 60},       {around_zero_if_bounded, 60},
     {by_probabilities, 60},
-    {by_mixtures, 50},
-    {by_logarithm, 20},
-    {by_ridges, 60},
-    {by_relaxing, 50},
-    {by_elimination, 50},
-    {by_half_lines, 30},
-    {by_factoring, 30},
-    {by_diagonal, 30},
-    {by_remainder, 20},
-    {by_monotonicity, 20},
-    {by_tangent, 20},
-    {by_atoms, 15},
+};
+static const Turn guessing_turns[] = {
+    {by_mixtures, 50},    {by_logarithm, 20},    {by_ridges, 60},    {by_relaxing, 50},
+    {by_elimination, 50}, {by_half_lines, 30},   {by_factoring, 30}, {by_diagonal, 30},
+    {by_remainder, 20},   {by_monotonicity, 20}, {by_tangent, 20},   {by_atoms, 15},
+};
+static const Turn last_turns[] = {
     {around_zero, 60},
     {by_ball_and_outside, 80},
     {by_cover, 90},
@@ -77,15 +64,27 @@ static const Proof *by_each_side(Search *search, const Task *task)
     return ATTEMPT(search, task, "both", expr_integer(dag, side));
 }
 
-static const Turn two_sided_turns[] = {{by_cases, 80}, {by_each_side, 70}, {by_factors, 100}};
-
 static const Proof *take_turns(Search *search, const Task *task, const Turn *list, size_t count)
 {
     const Proof *proof = NULL;
-    search->is_final = false;
     for (size_t i = 0; !proof && !search->is_final && i < count; i++)
         proof = take_turn(search, task, list[i].tactic, list[i].percent);
     return proof;
+}
+
+/* Boxes gain more from a large budget than guesses do. */
+static const Proof *by_guessing(Search *search, const Task *task)
+{
+    RESERVE(search, MAX(WORK_THOROUGH, search_share(search, 25)));
+    return take_turns(search, task, guessing_turns, G_N_ELEMENTS(guessing_turns));
+}
+
+static const Proof *on_one_side(Search *search, const Task *task)
+{
+    search->is_final = false;
+    const Proof *proof = take_turns(search, task, first_turns, G_N_ELEMENTS(first_turns));
+    proof = proof ? proof : by_guessing(search, task);
+    return proof ? proof : take_turns(search, task, last_turns, G_N_ELEMENTS(last_turns));
 }
 
 static const Proof *as_identity(Search *search, const Task *task)
@@ -112,9 +111,9 @@ const Proof *portfolio(Search *search, const Task *task)
     if (proof || !is_plausible(search, task))
         return proof;
     if (!task_is_one_sided(task))
-        return take_turns(search, task, two_sided_turns, G_N_ELEMENTS(two_sided_turns));
+        return IN_TURN(search, task, {by_cases, 80}, {by_each_side, 70}, {by_factors, 100});
     if (signs_within(sampled_signs(search, &task->scope, e), SIGNS_ZERO))
         proof = as_identity(search, task);
     proof = proof ? proof : on_share(search, task, by_eigenvalues, 80);
-    return proof ? proof : take_turns(search, task, turns, G_N_ELEMENTS(turns));
+    return proof ? proof : on_one_side(search, task);
 }

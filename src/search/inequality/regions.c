@@ -5,11 +5,12 @@
 #include "search/inequality/bound.h"
 #include "search/inequality/cover.h"
 #include "search/inequality/shape.h"
+#include "search/numeric/vector.h"
 #include "search/short_numbers.h"
 
 #include <math.h>
 
-enum { SMALLNESS_LIMIT = 1024, FLATNESS_LIMIT = 1024 };
+enum { SMALLNESS_LIMIT = 1024, FLATNESS_LIMIT = 1024, RADII_TRIED = 2 };
 
 static Expr squared_distance(Dag *dag, ExprList variables, ExprList centre)
 {
@@ -24,25 +25,23 @@ static const Proof *on_bounded_scope(Search *search, const Task *task)
     return IN_TURN(search, task, {around_zero, 70}, {by_maximum, 100}, {by_cover, 100});
 }
 
-/* e = above + k + m |x - c|^2 with above >= 0, so e is positive where `room` is negative. */
-typedef struct {
-    Expr above, room;
-} Coercion;
+static Task task_outside(const Task *task, Expr room)
+{
+    Task outside = *task;
+    outside.scope = scope_assume(&task->scope, room, SIGNS_NEGATIVE);
+    return outside;
+}
 
-/* For an e that ranges do not settle far out, by tactics that do not cut space into boxes. */
-static bool find_coercion(Coercion *coercion, Search *search, const Task *task)
+/* Each of these finds a ball, remembers the proof of the task outside it, and returns what is
+ * positive inside; or NULL. Here e = above + k + m |x - c|^2 with above >= 0, by tactics without
+ * boxes. */
+static Expr ball_by_coercion(Search *search, const Task *task, ExprList variables,
+                             const Minimum *minimum)
 {
     Dag *dag = search->dag;
-    ExprList variables = variables_of(dag, task->e);
-    if (!suits_cover(search, variables) || search->no_covers || variables.count < 2 ||
-        has_quadrature(&task->scope, task->e) || expr_has(task->e, HAS_RANDOM) ||
-        eigenvalue_in(task->e) || has_tame_tails(search, task, variables))
-        return false;
-    Minimum minimum = search_minimum(search, &task->scope, task->e);
-    if (minimum.value < 0 || !isfinite(minimum.value))
-        return false;
-    Expr distance = squared_distance(dag, variables, minimum_point(dag, &minimum, 0.3));
-    for (ulong flatness = 4; flatness <= FLATNESS_LIMIT; flatness *= 16) {
+    Expr distance = squared_distance(dag, variables, minimum_point(dag, minimum, 0.3));
+    for (ulong flatness = 4; flatness <= FLATNESS_LIMIT && !eigenvalue_in(task->e);
+         flatness *= 16) {
         Expr flattened =
             expr_sub(dag, task->e, expr_mul(dag, expr_fraction(dag, 1, flatness), distance));
         search->no_covers = true;
@@ -52,47 +51,70 @@ static bool find_coercion(Coercion *coercion, Search *search, const Task *task)
             continue;
         double radius = sqrt(fmax(-fmpq_get_d(k->value), 0) * (double)flatness) + 0.01;
         Expr square = expr_power_si(dag, shortest_near(dag, radius + radius / 16, radius / 16), 2);
-        *coercion = (Coercion){expr_sub(dag, flattened, k), expr_sub(dag, square, distance)};
-        return true;
+        Expr room = expr_sub(dag, square, distance);
+        Task outside = task_outside(task, room);
+        Task above = task_sign(&outside.scope, expr_sub(dag, flattened, k), SIGNS_NONNEGATIVE);
+        remember(search, &above, ATTEMPT(search, &above, "forget", expr_integer(dag, 1)));
+        return remember(search, &outside, ATTEMPT(search, &outside, "sum", above.e)) ? room : NULL;
     }
-    return false;
+    return NULL;
 }
 
-static const Proof *with_coercion(Search *search, const Task *task, Coercion coercion,
-                                  Tactic *inside)
+/* Here a few wide boxes cover the outside. */
+static Expr ball_by_tails(Search *search, const Task *task, ExprList variables,
+                          const Minimum *minimum)
 {
-    Task outside = *task;
-    outside.scope = scope_assume(&task->scope, coercion.room, SIGNS_NEGATIVE);
-    Task above = task_sign(&outside.scope, coercion.above, SIGNS_NONNEGATIVE);
-    remember(search, &above, ATTEMPT(search, &above, "forget", expr_integer(search->dag, 1)));
-    return remember(search, &outside, ATTEMPT(search, &outside, "sum", coercion.above))
-               ? attempt_cases(search, task, coercion.room, SIGNS_NEGATIVE, SIGNS_NONNEGATIVE,
-                               inside)
-               : NULL;
+    Dag *dag = search->dag;
+    Expr distance = expr_dot(dag, variables.items, variables.items, variables.count);
+    double radius = exp2(ceil(log2(4 + 2 * vector_length(minimum->point, variables.count))));
+    for (int k = 0; k < RADII_TRIED; k++) {
+        Expr room = expr_sub(dag, expr_from_double(dag, ldexp(radius * radius, 2 * k)), distance);
+        Task outside = task_outside(task, room);
+        if (remember(search, &outside, on_share(search, &outside, by_cover, 15)))
+            return room;
+    }
+    return NULL;
+}
+
+static Expr ball_with_easy_outside(Search *search, const Task *task)
+{
+    ExprList variables = variables_of(search->dag, task->e);
+    if (!suits_cover(search, variables) || search->no_covers || expr_has(task->e, HAS_RANDOM) ||
+        (variables.count < 2 && !has_quadrature(&task->scope, task->e)) ||
+        is_bounded_in(&task->scope, variables))
+        return NULL;
+    Minimum minimum = search_minimum(search, &task->scope, task->e);
+    if (minimum.value < 0 || !isfinite(minimum.value))
+        return NULL;
+    return (has_tame_tails(search, task, variables) ? ball_by_tails : ball_by_coercion)(
+        search, task, variables, &minimum);
 }
 
 const Proof *by_ball_and_outside(Search *search, const Task *task)
 {
-    Coercion coercion;
-    return find_coercion(&coercion, search, task)
-               ? with_coercion(search, task, coercion, on_bounded_scope)
-               : NULL;
+    Expr room = ball_with_easy_outside(search, task);
+    return room ? attempt_cases(search, task, room, SIGNS_NEGATIVE, SIGNS_NONNEGATIVE,
+                                on_bounded_scope)
+                : NULL;
 }
 
 Bound bound_by_ball_and_outside(Search *search, const Scope *scope, Expr e, Expr target)
 {
-    Coercion coercion;
-    Task task = task_sign(scope, expr_sub(search->dag, e, target), SIGNS_NONNEGATIVE);
-    if (!find_coercion(&coercion, search, &task))
+    Dag *dag = search->dag;
+    Task task = task_sign(scope, expr_sub(dag, e, target), SIGNS_NONNEGATIVE);
+    Expr room = ball_with_easy_outside(search, &task);
+    if (!room)
         return (Bound){0};
-    Scope ball = scope_assume(scope, coercion.room, SIGNS_NONNEGATIVE);
-    Bound bound = bound_by_cover(search, &ball, e, target);
+    Scope ball = scope_assume(scope, room, SIGNS_NONNEGATIVE);
+    Bound bound = bound_by_maximum(search, &ball, e, target);
     if (!bound.proof)
         return bound;
-    task.e = expr_sub(search->dag, e, bound.value);
-    search->budget->work = MAX(search->budget->work, WORK_QUICK); /* to put the parts together */
-    return (Bound){bound.value,
-                   remember(search, &task, with_coercion(search, &task, coercion, prove))};
+    Scope outside = task_outside(&task, room).scope;
+    if (bound.value != target)
+        bound_by_step(search, &outside, e, bound.value, "sum", EXPR_LIST(dag, task.e));
+    return bound_by_step(search, scope, e, bound.value, "cases",
+                         EXPR_LIST(dag, room, expr_integer(dag, SIGNS_NEGATIVE),
+                                   expr_integer(dag, SIGNS_NONNEGATIVE)));
 }
 
 Ball ball_new(Dag *dag, ExprList variables, ExprList centre, Expr radius)
@@ -152,8 +174,7 @@ static const Proof *by_lifting(Search *search, const Task *outside, Ball ball)
 const Proof *beyond_ball(Search *search, const Task *task, Ball ball)
 {
     Expr room = room_in(search->dag, ball);
-    Task outside = *task;
-    outside.scope = scope_assume(&task->scope, room, SIGNS_NEGATIVE);
+    Task outside = task_outside(task, room);
     const Proof *proof = NULL;
     {
         RESERVE(search, search_share(search, 70));

@@ -1,6 +1,7 @@
 /* Polynomial minorants. The terms of e are sorted into products s q, where q is a polynomial, or a
  * function of the random variables, and s is bounded; then each s gives way to a bound. */
 #include "algebra/normal.h"
+#include "calculus/terms.h"
 #include "expr/transform.h"
 #include "proof/inequality/expectation.h"
 #include "search/inequality/bound.h"
@@ -10,7 +11,7 @@
 
 #include <math.h>
 
-enum { PRODUCT_LIMIT = 600, STEEPEST_BITS = 30, BALANCE_LIMIT = 4096 };
+enum { PRODUCT_LIMIT = 600, FAR_BITS = 30, BALANCE_LIMIT = 4096 };
 
 typedef struct {
     Search *search;
@@ -20,6 +21,7 @@ typedef struct {
     Expr balance;         /* k in 2 |a b| <= k a^2 + b^2 / k */
     bool is_balanced;     /* whether that was used */
     bool is_greedy;       /* q takes each polynomial factor, even from a bounded term */
+    bool opens_squares; /* terms are expanded even if they are bounded below as they stand */
     GPtrArray *parts;     /* nonnegative */
     GPtrArray *minorant;  /* with the parts, these add up to e */
 } Relaxation;
@@ -160,48 +162,61 @@ static Expr least_of(const Relaxation *relaxation, Expr s)
     return least_on_share(relaxation->search, relaxation->scope, s, tolerance, 50);
 }
 
-/* A b for which s + b |u| looks bounded below, where s is a function of the polynomial u. */
-static Expr rate_of_descent(const Relaxation *relaxation, Expr s, Expr u)
+/* A short b for which s - b |u| looks bounded below, where s is a function of u; or NULL. */
+static Expr rate_of_growth(const Scope *scope, Expr s, Expr u)
 {
-    Dag *dag = relaxation->search->dag;
-    Expr name = scope_fresh_variable(relaxation->scope, s);
-    Expr pattern = abstracted(dag, s, u, name);
-    double steepest = 0, far = exp2(STEEPEST_BITS);
+    Dag *dag = scope->dag;
+    Expr name = scope_fresh_variable(scope, s), pattern = abstracted(dag, s, u, name);
+    double rate = 1, far = exp2(FAR_BITS);
     for (int side = -1; side <= 1; side += 2) {
         Expr value = expr_replace(dag, pattern, name, expr_from_double(dag, side * far));
-        steepest = fmax(steepest, -approximate(relaxation->scope, value) / far);
+        rate = fmin(rate, approximate(scope, value) / far);
     }
-    return steepest < 1e6
-               ? shortest_near(dag, fmax(steepest * 1.01, 0.01) + steepest / 8, steepest / 8)
+    return rate > -1e6 ? shortest_near(dag, rate - fmax(fabs(rate) / 7, 0.01), fabs(rate) / 8)
+                       : NULL;
+}
+
+/* c + rate |u|, with the proof remembered that s is at least that; or NULL. */
+static Expr cone_below(Search *search, const Scope *scope, Expr s, Expr u, Expr rate)
+{
+    Dag *dag = search->dag;
+    Expr name = scope_fresh_variable(scope, s);
+    Expr pattern =
+        expr_sub(dag, abstracted(dag, s, u, name), expr_mul(dag, rate, expr_abs(dag, name)));
+    g_autoptr(Ranger) ranger = ranger_new(scope);
+    Scope named = scope_with_name(scope, ranger, name, u);
+    Expr least = prove_bound(search, &named, pattern, SIDE_LOWER, 0.1).value;
+    if (!least)
+        return NULL;
+    Expr cone = expr_add(dag, least, expr_mul(dag, rate, expr_abs(dag, u)));
+    Task above = task_sign(scope, expr_sub(dag, s, cone), SIGNS_NONNEGATIVE);
+    return remember(search, &above,
+                    ATTEMPT(search, &above, "substitute", expr_sub(dag, pattern, least), u))
+               ? cone
                : NULL;
 }
 
-/* For an s that falls at most linearly in u: s >= c - b |u| >= c - b D. Returns that, or NULL. */
+/* For an s that falls at most linearly in a polynomial u: s >= c - b |u| >= c - b D. Returns that,
+ * or NULL. */
 static Expr sloping_floor(Relaxation *relaxation, Expr s)
 {
     Search *search = relaxation->search;
     Dag *dag = search->dag;
     Expr u = sole_argument(relaxation->scope, s);
     Expr rate = u && is_polynomial(u) && !expr_has(s, HAS_EXPECT)
-                    ? rate_of_descent(relaxation, s, u)
+                    ? rate_of_growth(relaxation->scope, s, u)
                     : NULL;
-    if (!rate)
+    Expr cone = rate && rate->signs == SIGNS_NEGATIVE
+                    ? cone_below(search, relaxation->scope, s, u, rate)
+                    : NULL;
+    if (!cone)
         return NULL;
-    Expr size = majorant_of(relaxation, u), name = scope_fresh_variable(relaxation->scope, s);
-    Expr pattern =
-        expr_add(dag, abstracted(dag, s, u, name), expr_mul(dag, rate, expr_abs(dag, name)));
-    g_autoptr(Ranger) ranger = ranger_new(relaxation->scope);
-    Scope named = scope_with_name(relaxation->scope, ranger, name, u);
-    Expr least = prove_bound(search, &named, pattern, SIDE_LOWER, 0.1).value;
-    if (!least)
-        return NULL;
-    pattern = expr_sub(dag, pattern, least);
-    Task above =
-        task_sign(relaxation->scope, expr_replace(dag, pattern, name, u), SIGNS_NONNEGATIVE);
-    remember(search, &above, ATTEMPT(search, &above, "substitute", pattern, u));
-    Expr floor = expr_sub(dag, least, expr_mul(dag, rate, size));
+    Expr floor =
+        expr_add(dag, cone,
+                 expr_mul(dag, rate, expr_sub(dag, majorant_of(relaxation, u), expr_abs(dag, u))));
     Task whole = task_sign(relaxation->scope, expr_sub(dag, s, floor), SIGNS_NONNEGATIVE);
-    return remember(search, &whole, ATTEMPT(search, &whole, "sum", above.e)) ? floor : NULL;
+    return remember(search, &whole, ATTEMPT(search, &whole, "sum", expr_sub(dag, s, cone))) ? floor
+                                                                                            : NULL;
 }
 
 /* Uses (s - floor) q >= 0, for q >= 0. */
@@ -250,7 +265,7 @@ static Expr opened(const Relaxation *relaxation, Expr e)
     for (size_t i = 0; i < terms.count; i++) {
         Expr term = terms.items[i], rest = expr_div(dag, term, plain_part(relaxation, term, true));
         bool is_hiding = !interval_is_finite(ranger_interval(ranger, rest)) &&
-                         arf_is_inf(ranger_extent(ranger, term)->interval.lo);
+                         (relaxation->opens_squares || arf_is_inf(ranger_interval(ranger, term)->lo));
         items[i] = is_hiding && search_affords_algebra(relaxation->search, term)
                        ? algebra_expand(dag, term)
                        : term;
@@ -294,21 +309,20 @@ static Expr minorant_of(Relaxation *relaxation, Expr e)
                : NULL;
 }
 
-static const Proof *by_minorant(Search *search, const Task *task, bool by_sample, bool is_greedy)
+static const Proof *by_minorant(const Task *task, Relaxation relaxation)
 {
+    Search *search = relaxation.search;
     Dag *dag = search->dag;
-    Scope scope = by_sample ? scope_without_random(&task->scope) : task->scope;
-    Expr e = by_sample ? integrand_of(dag, task->e) : task->e;
+    Expr e = relaxation.by_sample ? integrand_of(dag, task->e) : task->e;
     const Proof *proof = NULL;
-    Relaxation relaxation = {search, &scope, .by_sample = by_sample, .is_balanced = true,
-                             .is_greedy = is_greedy};
+    relaxation.is_balanced = true;
     for (slong k = 1; k <= BALANCE_LIMIT && relaxation.is_balanced && !proof; k *= 8) {
         relaxation.balance = expr_integer(dag, k);
         relaxation.is_balanced = false;
         Expr minorant = minorant_of(&relaxation, e);
         if (!minorant)
             return NULL;
-        proof = by_sample ? ATTEMPT(search, task, "expectation", minorant)
+        proof = relaxation.by_sample ? ATTEMPT(search, task, "expectation", minorant)
                           : ATTEMPT(search, task, "sum", expr_sub(dag, e, minorant));
     }
     return proof;
@@ -316,15 +330,34 @@ static const Proof *by_minorant(Search *search, const Task *task, bool by_sample
 
 const Proof *by_relaxing(Search *search, const Task *task)
 {
-    return by_minorant(search, task, false, false);
+    Relaxation closed = {search, &task->scope, .opens_squares = false}, open = {search, &task->scope, .opens_squares = true};
+    const Proof *proof = by_minorant(task, closed);
+    return proof || search_is_spent(search) || opened(&open, task->e) == opened(&closed, task->e) ? proof : by_minorant(task, open);
 }
 
 const Proof *by_relaxing_greedily(Search *search, const Task *task)
 {
-    return by_minorant(search, task, false, true);
+    return by_minorant(task, (Relaxation){search, &task->scope, .is_greedy = true});
 }
 
 const Proof *by_random_minorant(Search *search, const Task *task)
 {
-    return by_minorant(search, task, true, false);
+    Scope scope = scope_without_random(&task->scope);
+    return by_minorant(task, (Relaxation){search, &scope, .by_sample = true});
+}
+
+/* A random part that grows with its one argument u is at least c + b |u|, whose mean may be known.
+ */
+const Proof *by_linear_growth(Search *search, const Task *task)
+{
+    Dag *dag = search->dag;
+    Scope scope = scope_without_random(&task->scope);
+    Expr integrand = integrand_of(dag, task->e), s = random_part(dag, integrand);
+    Expr u = expr_has(s, HAS_EXPECT) ? NULL : sole_argument(&scope, s);
+    Expr rate = u ? rate_of_growth(&scope, s, u) : NULL;
+    Expr cone =
+        rate && rate->signs == SIGNS_POSITIVE ? cone_below(search, &scope, s, u, rate) : NULL;
+    return cone ? ATTEMPT(search, task, "expectation",
+                          expr_add(dag, expr_sub(dag, integrand, s), cone))
+                : NULL;
 }

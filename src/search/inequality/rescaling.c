@@ -53,25 +53,17 @@ static ExprList rescaling_hints(const Scope *scope, Expr e, Expr scale, slong po
 static Bound bound_after(Search *search, const Scope *scope, Expr e, ExprList hints,
                          double tolerance)
 {
-    Dag *dag = search->dag;
-    Task task = task_sign(scope, e, SIGNS_NONNEGATIVE);
-    g_autoptr(GArray) premises =
-        search_affords_algebra(search, e)
-            ? step_premises(&task, &(Proof){.rule = "reparametrise", .hints = hints}, NULL)
-            : NULL;
-    if (!premises)
+    Task task = task_sign(scope, e, SIGNS_NONNEGATIVE), changed;
+    if (!search_affords_algebra(search, e) ||
+        !last_premise(&changed, &task, "reparametrise", hints))
         return (Bound){0};
-    const Task *changed = &g_array_index(premises, Task, premises->len - 1);
-    Task convexity = task_convex(&changed->scope, changed->e, variables_of(dag, changed->e));
+    Task convexity = task_convex(&changed.scope, changed.e, variables_of(search->dag, changed.e));
     ExprList point;
-    Bound bound = on_share(search, &convexity, prove, 5)
-                      ? bound_by_newton(search, &changed->scope, changed->e, tolerance, &point)
+    Bound bound = on_share(search, &convexity, prove, 2)
+                      ? bound_by_newton(search, &changed.scope, changed.e, tolerance, &point)
                       : (Bound){0};
-    if (!bound.proof)
-        return bound;
-    task.e = expr_sub(dag, e, bound.value);
-    bound.proof = attempt(search, &task, "reparametrise", hints);
-    return bound.proof ? bound : (Bound){0};
+    return bound.proof ? bound_by_step(search, scope, e, bound.value, "reparametrise", hints)
+                       : bound;
 }
 
 Bound bound_by_rescaling(Search *search, const Scope *scope, Expr e, double tolerance)

@@ -1,10 +1,11 @@
 /* Inequalities between means, from one that holds for each sample. */
+#include "algebra/normal.h"
 #include "expr/transform.h"
 #include "proof/inequality/expectation.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 
-enum { JENSEN_DIMENSION_LIMIT = 6, MEAN_WORK = 60 };
+enum { JENSEN_DIMENSION_LIMIT = 6, MEAN_WORK = 60, SWITCHED_SIZE_LIMIT = 24 };
 
 /* Jensen's inequality: where e is curved in a mean, its tangent in the integrand has mean 0. */
 static const Proof *by_jensen(Search *search, const Task *task)
@@ -22,7 +23,11 @@ static const Proof *by_jensen(Search *search, const Task *task)
         tangent =
             expr_add(dag, tangent, expr_mul(dag, slope, expr_sub(dag, mean, mean->operands[0])));
     }
-    return expr_is_zero(tangent) ? NULL : ATTEMPT(search, task, "expectation", tangent);
+    /* The checker takes long over the mean of a switch, and no budget limits that. */
+    if (expr_is_zero(tangent) ||
+        (expr_has(tangent, HAS_SWITCH) && !is_small(tangent, SWITCHED_SIZE_LIMIT)))
+        return NULL;
+    return ATTEMPT(search, task, "expectation", algebra_expand(dag, tangent));
 }
 
 /* Jensen's inequality again: an integrand that is convex in the random variables lies above its
@@ -67,6 +72,6 @@ const Proof *by_samples(Search *search, const Task *task)
     if (!expr_has(task->e, HAS_EXPECT) || expr_has(task->e, HAS_RANDOM) ||
         integrand_of(search->dag, task->e) == task->e)
         return NULL;
-    return IN_TURN(search, task, {by_each_sample, 25}, {by_random_minorant, 70}, {by_jensen, 50},
-                   {by_tangent_at_mean, 100});
+    return IN_TURN(search, task, {by_each_sample, 25}, {by_random_minorant, 70},
+                   {by_linear_growth, 50}, {by_jensen, 50}, {by_tangent_at_mean, 100});
 }

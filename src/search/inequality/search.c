@@ -253,6 +253,24 @@ const Proof *attempt_cases(Search *search, const Task *task, Expr test, Signs fi
                         last);
 }
 
+bool last_premise(Task *premise, const Task *task, const char *rule, ExprList hints)
+{
+    g_autoptr(GArray) premises = step_premises(task, &(Proof){.rule = rule, .hints = hints}, NULL);
+    if (!premises || premises->len == 0)
+        return false;
+    *premise = g_array_index(premises, Task, premises->len - 1);
+    return true;
+}
+
+Bound bound_by_step(Search *search, const Scope *scope, Expr e, Expr value, const char *rule,
+                    ExprList hints)
+{
+    Task task = task_sign(scope, expr_sub(search->dag, e, value), SIGNS_NONNEGATIVE);
+    search->budget->work = MAX(search->budget->work, WORK_QUICK);
+    const Proof *proof = remember(search, &task, attempt(search, &task, rule, hints));
+    return (Bound){proof ? value : NULL, proof};
+}
+
 /* The lemmas may be products themselves, whose factors the ranges do not see. */
 static const Proof *by_factors_known(Search *search, const Task *task)
 {

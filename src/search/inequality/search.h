@@ -18,10 +18,11 @@ struct Search {
     Tactic *winner;  /* the tactic that gave the last proof */
     int64_t *unpaid; /* the `work` of the scope in hand */
     GHashTable *memo;
-    int depth;       /* of nested tasks */
-    int derivatives; /* taken on the way to this task */
-    bool no_covers;  /* in more than one variable, or with expectations */
-    bool is_final;   /* the tactic that just failed lost nothing, so no other need be tried */
+    int depth;         /* of nested tasks */
+    int derivatives;   /* taken on the way to this task */
+    bool is_polishing; /* it seeks the best constant of a statement */
+    bool no_covers;    /* in more than one variable, or with expectations */
+    bool is_final;     /* the tactic that just failed lost nothing, so no other need be tried */
 };
 
 Search search_new(Dag *dag, Budget *budget);
@@ -58,6 +59,14 @@ const Proof *attempt_cases(Search *search, const Task *task, Expr test, Signs fi
 
 /* Proves and remembers that a b >= 0, from a >= 0 and b >= 0. Returns the product, or NULL. */
 Expr proved_product(Search *search, const Scope *scope, Expr a, Expr b);
+
+/* The last of the tasks that a step leaves; false if it does not apply, or leaves none. */
+bool last_premise(Task *premise, const Task *task, const char *rule, ExprList hints);
+
+/* That e >= value, by a step whose premises are remembered or cheap, even if the budget is spent.
+ */
+Bound bound_by_step(Search *search, const Scope *scope, Expr e, Expr value, const char *rule,
+                    ExprList hints);
 
 /* Whether the step applies, and no sample contradicts a premise. */
 bool is_promising(Search *search, const Task *task, const char *rule, ExprList hints);
@@ -137,7 +146,7 @@ Tactic on_line, by_cover, by_maximum, by_ball_and_outside, around_zero;
 Tactic by_squares, by_components, by_ridges;
 
 /* relax.c and samples.c */
-Tactic by_relaxing, by_relaxing_greedily, by_random_minorant, by_samples;
+Tactic by_relaxing, by_relaxing_greedily, by_random_minorant, by_linear_growth, by_samples;
 
 /* analysis.c and means.c */
 Tactic by_ends, by_monotonicity, by_remainder, by_tangent, by_means, by_circuit;

@@ -1,9 +1,9 @@
 #include "expr/transform.h"
+#include "proof/inequality/cases.h"
+#include "proof/inequality/statement.h"
 #include "search/inequality/search.h"
 #include "support/cases.h"
 #include "support/suite.h"
-#include "proof/inequality/cases.h"
-#include "proof/inequality/statement.h"
 
 /* The claim as a task, where `fact`, unless NULL, is positive. */
 static Task task_of(const char *claim, const char *fact)
@@ -64,6 +64,9 @@ static const struct {
     {"range", "sigmoid(x) < 1", "", "relu(x) > 0", ""},
     {"range", "x*exp(-x^2) <= 0.43", "", "x*exp(-x^2) <= 0.42", ""},
     {"range", "x^2/(2 + x^2) <= 1", "", "x^2/(x^2 - 2) <= 1", ""},
+    {"range", "x/max(1, norm([x, y])) <= 1", "", "x/max(1, y) <= 1", ""},
+    {"range", "x/(1 + 2*norm([x, y])) <= 1/2", "", "x^2/max(-x^2, 1) <= 1", ""},
+    {"range", "x*min(1, 2/abs(x)) <= 2", "", "x^2*min(1, 1/x^2 - 1) >= -1", ""},
     {"zero", "(x + 1)^2 == x^2 + 2*x + 1", "", "(x + 1)^2 > x^2 + 2*x + 1", ""},
     {"both", "abs(x) - relu(x) == relu(-x)", "6;3", "abs(x) == x", "6"},
     {"rewrite", "x^2 + 1 >= 2*x", "(x - 1)^2", "x^2 - 1 >= 2*x", "(x - 1)^2"},
@@ -105,12 +108,14 @@ static const struct {
      "norm([[-3, sin(x)], [sin(x), 1]]) <= 2", "norm([[-3, sin(x)], [sin(x), 1]])"},
     {"minors", "lambda_max([[-1, x], [x, -x^2]]) <= 0", "lambda_max([[-1, x], [x, -x^2]])",
      "lambda_max([[0, 0], [0, x^2]]) <= 0", "lambda_max([[0, 0], [0, x^2]])"},
-    {"discs", "lambda_max([[1, sin(x)], [sin(x), 1]]) <= 2", "lambda_max([[1, sin(x)], [sin(x), 1]])",
+    {"discs", "lambda_max([[1, sin(x)], [sin(x), 1]]) <= 2",
+     "lambda_max([[1, sin(x)], [sin(x), 1]])",
      "lambda_max([[1, -2], [-2, x]]) <= 2 for x in [0, 1]", "lambda_max([[1, -2], [-2, x]])"},
     {"reparametrise", "exp(x) > x", "x;@log(y);exp(x)", "x > 0", "x;@y;exp(x)"},
     {"reparametrise", "E(exp(U*x^3)) > 0", "x^3;@y;x^3", "x^2 > 0", "x;@1/y;1/x"},
-    {"substitute", "norm([[x^4 - 1, 1], [1, x^2]]) >= x^2", "@norm([[(y - 1)*(y + 1), 1], [1, y]]) - y;x^2",
-     "norm([[x^4 - 1, 0], [0, x^2]]) >= 1", "@norm([[y^2 + 1, 0], [0, y]]) - 1;x^2"},
+    {"substitute", "norm([[x^4 - 1, 1], [1, x^2]]) >= x^2",
+     "@norm([[(y - 1)*(y + 1), 1], [1, y]]) - y;x^2", "norm([[x^4 - 1, 0], [0, x^2]]) >= 1",
+     "@norm([[y^2 + 1, 0], [0, y]]) - 1;x^2"},
     {"curvature", "x - log(x) >= 0.99 for x in [1/2, 2]", "1/2;1/10;1",
      "x^2*(x - 3)^2 - x^3/100 + 0.01 >= 0 for x in [2.9, 3.1]", "1;1/10;0"},
     {"rayleigh", "lambda_max([[x, y], [y, 1]]) >= x", "lambda_max([[x, y], [y, 1]]);1;0",
@@ -271,14 +276,28 @@ static const struct {
     {"descent", LOGISTIC, "norm(grad(F))^2 <= 5/2*(F - F_star)", "5/2;5/4", true},
     {"descent", LOGISTIC, "norm(grad(F))^2 <= 2*(F - F_star)", "2;1", false},
     {"descent", WELLS, "norm(grad(F))^2 <= 200*(F - F_star)", "200;100", false},
-    {"strong convexity", LOGISTIC, LOJASIEWICZ(1/2), "1;1;1;0;0", true},
-    {"strong convexity", LOGISTIC, LOJASIEWICZ(1/4), "1;2;1;0;0", false},
-    {"strong convexity", LOGISTIC, LOJASIEWICZ(1/2) " for params in ball(1)", "1;1;0.01;-0.4;0", true},
+    {"descent", WELLS, "norm(grad(F))^2 <= 60*(F - F_star) for params in ball(1)", "60;30;1/2",
+     true},
+    /* F is flat on the region, but not a step away from it. */
+    {"descent", "x^2 - 2*x + 99*relu(x - 0.1)^2 + y^2",
+     "norm(grad(F))^2 <= 4*(F - F_star) for x in [-0.01, 0]", "4;2;0.01", false},
+    {"descent", "x^2 - 2*x + 99*relu(x - 0.1)^2 + y^2",
+     "norm(grad(F))^2 <= 4*(F - F_star) for params in ball(0.01)", "4;2;2", false},
+    {"modulus", LOGISTIC, "lambda_min(hess(F)) >= 1", "1;1", true},
+    {"modulus", LOGISTIC, "lambda_min(hess(F)) >= 1.1", "1;1.1", false},
+    {"strong convexity", WELLS, LOJASIEWICZ(1) " for x in [-2, -0.9]", "1;1/2;0.01;-1.04;0", true},
+    {"strong convexity", LOGISTIC, LOJASIEWICZ(1 / 2), "1;1;1;0;0", true},
+    {"strong convexity", LOGISTIC, LOJASIEWICZ(1 / 4), "1;2;1;0;0", false},
+    {"strong convexity", LOGISTIC, LOJASIEWICZ(1 / 2) " for params in ball(1)", "1;1;0.01;-0.4;0",
+     true},
     {"strong convexity", WELLS, LOJASIEWICZ(1) " for x in [0.9, 1]", "1;1/2;0.01;0.9554;0", false},
     /* The minimiser is far outside the region. */
-    {"strong convexity", "x + exp(-x/8)/8 + relu(x - 1)^2*50 + y^2", LOJASIEWICZ(1/4) " for x in [1, 2]", "1;2;0.01;1.5;0", false},
-    {"strong convexity", WELLS, "F - at(F, [1, 0]) <= norm(grad(F))^2 for x in [0.9, 1]", "1;1/2;0;1;0", true},
-    {"strong convexity", WELLS, "F - at(F, [-1, 0]) <= norm(grad(F))^2 for x in [0.9, 1]", "1;1/2;0;-1;0", false},
+    {"strong convexity", "x + exp(-x/8)/8 + relu(x - 1)^2*50 + y^2",
+     LOJASIEWICZ(1 / 4) " for x in [1, 2]", "1;2;0.01;1.5;0", false},
+    {"strong convexity", WELLS, "F - at(F, [1, 0]) <= norm(grad(F))^2 for x in [0.9, 1]",
+     "1;1/2;0;1;0", true},
+    {"strong convexity", WELLS, "F - at(F, [-1, 0]) <= norm(grad(F))^2 for x in [0.9, 1]",
+     "1;1/2;0;-1;0", false},
 };
 
 START_TEST(gap_step_accepts_only_what_is_true)
@@ -290,7 +309,7 @@ END_TEST
 
 START_TEST(infimum_is_forgotten_once_it_moves)
 {
-    Task task = task_of_case(LOGISTIC, LOJASIEWICZ(1/2));
+    Task task = task_of_case(LOGISTIC, LOJASIEWICZ(1 / 2));
     Expr f_star = task.scope.model->f_star;
     ck_assert_ptr_eq(scope_infimum(&task.scope), f_star);
     Scope moved = scope_box(&task.scope, (ExprList){&f_star, 1});

@@ -21,7 +21,7 @@ static Expr random_expression(GRand *random, const Model *model, int depth)
     Expr a = random_expression(random, model, depth - 1);
     Expr b = random_expression(random, model, g_rand_int_range(random, 0, depth));
     Expr square = expr_power_si(dag, b, 2);
-    switch (g_rand_int_range(random, 0, 9)) {
+    switch (g_rand_int_range(random, 0, 12)) {
     case 0:
         return expr_add(dag, a, square);
     case 1:
@@ -36,6 +36,12 @@ static Expr random_expression(GRand *random, const Model *model, int depth)
         return expr_mul(dag, a, expr_exp(dag, expr_neg(dag, square)));
     case 6:
         return expr_select(dag, b, a, expr_integer(dag, -3), square);
+    case 7:
+        return expr_div(dag, a, expr_max(dag, b, expr_norm(dag, (Expr[]){a, square}, 2)));
+    case 8:
+        return expr_div(dag, a, expr_add(dag, square, expr_norm(dag, (Expr[]){a, b}, 2)));
+    case 9:
+        return expr_mul(dag, a, expr_min(dag, square, expr_div(dag, b, a)));
     default:
         return expr_mul(
             dag, g_rand_boolean(random) ? b : expr_integer(dag, 1),
@@ -140,9 +146,36 @@ START_TEST(p_absorbs_powers_of_its_logarithm)
 }
 END_TEST
 
+static const char *const integrands[] = {"1/(1 + (x - N)^2)", "sigmoid(x*T)", "exp(-abs(x - L))*S"};
+
+START_TEST(strata_enclose_a_mean_on_a_tail)
+{
+    const Model *model = test_model("param x, y\nrandom N ~ normal(1, 2)\nrandom T ~ gamma(2, 3)\n"
+                                    "random L ~ laplace(0, 1)\nrandom S ~ bernoulli(1/2)\nloss 0");
+    Expr integrand = test_expr(model, integrands[_i]), mean = expr_expect(model->dag, integrand);
+    Scope scope = scope_new(model, (Region){0}, NULL);
+    g_autoptr(Ranger) ranger = ranger_new(&scope);
+    LOCAL_INTERVAL(whole);
+    LOCAL_INTERVAL(tail);
+    interval_set(&whole, ranger_interval(ranger, mean));
+    interval_set_doubles(&tail, 6, INFINITY);
+    ranger_set_box(ranger, (ExprList){model->parameters.items, 1}, &tail);
+    const Interval *claimed = ranger_interval(ranger, mean);
+    ck_assert(!interval_contains(claimed, &whole));
+    LOCAL_INTERVAL(value);
+    for (slong x = 6; x < 100; x *= 3) {
+        Expr there =
+            expr_replace(model->dag, mean, model->parameters.items[0], expr_integer(model->dag, x));
+        enclose_range(&value, model->dag, model->laws, there, 64);
+        ck_assert(interval_is_finite(&value) && interval_intersect(&value, &value, claimed));
+    }
+}
+END_TEST
+
 TEST_SUITE(inequality_bounds)
 {
     tcase_add_loop_test(tests, p_absorbs_powers_of_its_logarithm, 0, G_N_ELEMENTS(entropies));
+    tcase_add_loop_test(tests, strata_enclose_a_mean_on_a_tail, 0, G_N_ELEMENTS(integrands));
     tcase_add_test(tests, ranges_contain_every_value);
     tcase_add_loop_test(tests, bounds_are_accepted_and_true, 0, 3);
 }

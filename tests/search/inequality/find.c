@@ -147,8 +147,10 @@ static const struct {
     {"param x\nloss exp(x)", "A1", 0, "0"},
     {"param x\nloss exp(x) - 2*x", "A1", 0.6137056388801094, "2 - 2*log(2)"},
     {"param x\nloss exp(exp(x) - 1) - x", "A1", 1, "1"},
-    {"param m, s\nrandom X ~ rademacher\nlet z = (X - m)*exp(-s)\nloss s + log(cosh(z))", "A1", 0.4113673631732275, NULL},
+    {"param m, s\nrandom X ~ rademacher\nlet z = (X - m)*exp(-s)\nloss s + log(cosh(z))", "A1",
+     0.4113673631732275, NULL},
     {"param w[3]\nloss logsumexp(w)", "lipschitz", 0.5, NULL},
+    {"param w[2]\nloss logsumexp([w[1] + w[2], -w[1], w[1] - 2*w[2]])", "lipschitz", 2.25, NULL},
     {"param w[2]\nloss softmax(w)[1]", "lipschitz", 0.19245008972987526, NULL},
     {"param x, y\nloss x^2 + x*y + y^2 - x", "A1", -1.0 / 3, "-1/3"},
     {"param x, y\nloss softplus(-x^3*y) + (x^2 + y^2)/2", "A1", 0.6931471805599453, "log(2)"},
@@ -188,7 +190,8 @@ START_TEST(best_constant_is_enclosed)
 }
 END_TEST
 
-#define LOGISTIC "param w[2]\n" POINTS "loss softplus(1 - y*dot(w, x)) + w[1]/4 + norm(w)^2/20\nclaim it: "
+#define LOGISTIC                                                                                   \
+    "param w[2]\n" POINTS "loss softplus(1 - y*dot(w, x)) + w[1]/4 + norm(w)^2/20\nclaim it: "
 #define GAP_BELOW(C) "F - F_star <= " #C "*norm(grad(F))^2"
 
 static const struct {
@@ -210,16 +213,26 @@ static const struct {
     {"param x\nloss if(x < 0, 0, 1)", "lipschitz", false},
     {"param m\nrandom X ~ normal(0, 2)\nloss m^2/2 - log(cosh(m*X))", "A1", true},
     {"param m\nrandom X ~ normal(0, 2)\nloss m^2/2 - log(cosh(m*X))", "lipschitz", true},
-    {"param a, b\nrandom T ~ finite {0.5, 1, 3}\nlet z = exp(a)*(log(T) - b)\nloss exp(z) - z - a", "A1", true},
+    {"param a, b\nrandom T ~ finite {0.5, 1, 3}\nlet z = exp(a)*(log(T) - b)\nloss exp(z) - z - a",
+     "A1", true},
     {"param a, b\nlet z = exp(a)*(1 - b)\nloss exp(z) - z - a", "A1", false},
-    {"param m, s\nrandom X ~ normal(0, 1)\nlet z = (X - m)/softplus(s)\nloss log(softplus(s)) + z + exp(-z)", "A1", true},
+    {"param m, s\nrandom X ~ normal(0, 1)\nlet z = (X - m)/softplus(s)\nloss log(softplus(s)) + z "
+     "+ exp(-z)",
+     "A1", true},
     {LOGISTIC GAP_BELOW(5), "it", true},
     {LOGISTIC GAP_BELOW(1), "it", false},
     {LOGISTIC "norm(grad(F))^2 <= 2*(F - F_star)", "it", true},
     {LOGISTIC "norm(grad(F))^2 <= (F - F_star)/2", "it", false},
-    {"param w\nloss softplus(w) + softplus(-2*w)\nclaim it: " GAP_BELOW(4) " for w in [-3, 3]", "it", true},
+    {"param w\nloss softplus(w) + softplus(-2*w)\nclaim it: " GAP_BELOW(4) " for w in [-3, 3]",
+     "it", true},
     {"param a, w\nloss (a*tanh(w) - tanh(1))^2 + (w - 1)^2\ncenter [1, 1]\n"
-     "claim it: norm(params - [1, 1])^2 <= 5*F for params in ball(1/2)", "it", true},
+     "claim it: norm(params - [1, 1])^2 <= 5*F for params in ball(1/2)",
+     "it", true},
+    {"param w\nrandom X ~ laplace(0, 1)\nloss log(cosh(w*X)) - log(1 + w^2)", "A1", true},
+    {"param w\nrandom X ~ laplace(0, 1)\nloss log(cosh(w*X)) - 1.01*w", "A1", false},
+    {"param x[2]\nrandom Z[2] ~ rademacher\nloss norm(x - Z)^2\ngradient (x - Z)/max(1, norm(x - "
+     "Z))",
+     "bounded_moment", true},
     {"param x\nloss x^2 + 1/x^2", "A1", false},
     {"param x\nloss -log(1 + x^2)", "A1", false},
 };
@@ -228,6 +241,16 @@ START_TEST(statement_is_proved_only_if_true)
 {
     ck_assert_int_eq(concluded(verdicts[_i].text, verdicts[_i].name)->verdict,
                      verdicts[_i].holds ? VERDICT_PROVED : VERDICT_UNKNOWN);
+}
+END_TEST
+
+START_TEST(best_constant_is_near_under_quadrature)
+{
+    const Conclusion *conclusion =
+        concluded("param m\nrandom X ~ normal(0, 1)\nloss log(cosh(m - X))", "lipschitz");
+    double lo, hi, best = 0.6057055096; /* E sech(X)^2 */
+    interval_get_doubles(&lo, &hi, conclusion->best);
+    ck_assert(lo <= best + 1e-10 && best <= hi && hi - lo < 1e-3 * best);
 }
 END_TEST
 
@@ -304,6 +327,7 @@ TEST_SUITE(inequality_search)
     tcase_add_loop_test(tests, false_claim_is_not_proved, 0, G_N_ELEMENTS(false_claims));
     tcase_add_loop_test(tests, best_constant_is_enclosed, 0, G_N_ELEMENTS(constants));
     tcase_add_loop_test(tests, statement_is_proved_only_if_true, 0, G_N_ELEMENTS(verdicts));
+    tcase_add_test(tests, best_constant_is_near_under_quadrature);
     tcase_add_test(tests, open_statement_says_where_it_holds);
     tcase_add_test(tests, rules_reject_constants_that_are_not_proved);
     tcase_add_loop_test(tests, paper_case_meets_its_expectations, 0, 5);
