@@ -8,7 +8,7 @@
 #include "expr/print.h"
 #include "expr/transform.h"
 #include "proof/domination/constant.h"
-#include "proof/domination/modulus.h"
+#include "proof/domination/holder.h"
 #include "proof/inequality/statement.h"
 
 typedef struct {

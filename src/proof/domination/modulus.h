@@ -1,19 +1,29 @@
-/* Global moduli of continuity of the gradient, carried through the DAG. */
+/* Global moduli of continuity of functions of a few variables. */
 #pragma once
 #include "proof/domination/solver.h"
 
-/* |e(x) - e(y)| <= holder d^alpha + lipschitz d for all x, y at distance d. The two are constants
- * >= 0, or both NULL if nothing is known. */
+/* |e(x) - e(y)| <= holder d^exponent + lipschitz d for all x, y at distance d. The two are >= 0 and
+ * free of x and y, or both NULL if nothing is known. */
 typedef struct {
     Expr holder, lipschitz;
 } Modulus;
 
-/* Of the gradient of F, with rationals. Unless `mixed`, the Lipschitz part is 0. */
-Modulus gradient_modulus(Ledger *ledger, bool mixed, Solver solver);
+/* What is asked for, and what has been found. */
+typedef struct {
+    Ledger *ledger;
+    const Model *model;
+    Dag *dag;
+    Expr exponent; /* a rational in (0, 1] */
+    bool mixed;    /* else the Lipschitz part is 0 */
+    Solver solver;
+    GHashTable *known;
+} Moduli;
 
-/* `holder` below alpha = 1. Premises: the answers for `gradient_modulus`. The hints may be two
- * points, one after the other, at which the best constant is approached. */
-extern const Rule rule_holder;
+Moduli *moduli_new(Ledger *ledger, Expr exponent, bool mixed, Solver solver); /* the DAG owns it */
 
-/* |grad F(x) - grad F(y)| / |x - y|^alpha, with y = `others`; the gradient must be global. */
-Expr holder_quotient(Ledger *ledger, ExprList others);
+/* Of `e` as a function of its affine forms, which go to `forms`. Nothing is known if anything but
+ * these is random. */
+Modulus modulus_in_forms(ExprList *forms, Moduli *moduli, Expr e);
+
+/* Of a function with this Lipschitz constant, if its `size` is bounded. */
+Modulus modulus_by_boundedness(const Moduli *moduli, Expr size, Expr lipschitz);

@@ -1,13 +1,14 @@
-/* Numbers that bound means over the directions of a ridge sum, and its curvature. */
+/* Numbers that bound means over the directions of a ridge sum. */
 #include "proof/domination/ridge_sum.h"
 
-#include "expr/transform.h"
 #include "proof/domination/constant.h"
 
 Expr ridge_term_size(const RidgeSum *sum, const RidgeTerm *term, Expr factor)
 {
     Dag *dag = sum->dag;
-    Expr mean = expr_expect(dag, expr_mul(dag, term->square, expr_power_si(dag, factor, 2)));
+    Expr mean =
+        expr_expect(dag, expr_mul(dag, term->square,
+                                  expr_power_si(dag, expr_mul(dag, term->weight, factor), 2)));
     return constant_power(dag, constant_above_means(sum->derived, mean), expr_fraction(dag, 1, 2),
                           ROUND_UP);
 }
@@ -25,7 +26,7 @@ static Expr top_of(Dag *dag, const Expr *matrix, size_t order)
     return expr_is_rational(top) ? top : expr_lambda_max(dag, matrix, order);
 }
 
-Expr ridge_sum_eigenvalue(const RidgeSum *sum, const Expr *weights)
+Expr ridge_sum_eigenvalue(const RidgeSum *sum, const Expr *factors)
 {
     Dag *dag = sum->dag;
     size_t order = sum->terms->direction.count;
@@ -35,36 +36,12 @@ Expr ridge_sum_eigenvalue(const RidgeSum *sum, const Expr *weights)
         for (size_t k = 0; k <= i; k++) {
             for (size_t j = 0; j < sum->count; j++) {
                 const Expr *a = sum->terms[j].direction.items;
-                means[j] = expr_expect(dag, expr_mul(dag, weights[j], expr_mul(dag, a[i], a[k])));
+                means[j] = expr_expect(
+                    dag, expr_product(dag, (Expr[]){sum->terms[j].weight, factors[j], a[i], a[k]},
+                                      NULL, 4));
             }
             matrix[i * order + k] = matrix[k * order + i] = expr_sum(dag, means, NULL, sum->count);
         }
     }
     return constant_above_means(sum->derived, top_of(dag, matrix, order));
-}
-
-Expr ridge_term_curvature(const RidgeSum *sum, const RidgeTerm *term)
-{
-    Dag *dag = sum->dag;
-    Expr curvature = expr_derivative(dag, term->slope, sum->r);
-    const Quantity *slope = derived_resolve(sum->derived, EXPR_LIST(dag, term->slope), (Domain){0});
-    bool is_integral =
-        quantity_is_global(slope) && slope->continuous && cell_defines(sum->everywhere, curvature);
-    return is_integral ? curvature : expr_failed(dag);
-}
-
-Expr ridge_sum_curvature(const RidgeSum *sum, slong sign)
-{
-    Dag *dag = sum->dag;
-    g_autofree Expr *weights = g_new(Expr, sum->count);
-    for (size_t j = 0; j < sum->count; j++) {
-        Expr curvature = ridge_term_curvature(sum, &sum->terms[j]);
-        weights[j] = expr_mul(dag, expr_integer(dag, sign), curvature);
-        if (expr_depends_on(weights[j], sum->r))
-            weights[j] =
-                constant_from_arf(dag, cell_range(sum->everywhere, weights[j])->hi, ROUND_UP);
-        if (!expr_is_valid(weights[j]))
-            return expr_failed(dag);
-    }
-    return ridge_sum_eigenvalue(sum, weights);
 }

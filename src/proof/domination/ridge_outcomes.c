@@ -53,7 +53,8 @@ static Expr add_rows(Directions *directions, const RidgeTerm *term)
     const Model *model = directions->sum->scope.model;
     ExprList a = term->direction;
     Outcomes outcomes;
-    if (!outcomes_of(&outcomes, dag, model->laws,
+    if (!expr_is_one(term->weight) ||
+        !outcomes_of(&outcomes, dag, model->laws,
                      expr_list_join(dag, a, EXPR_LIST(dag, term->slope, term->offset))))
         return NULL;
     Expr scale = scale_of(directions, a);

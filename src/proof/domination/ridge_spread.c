@@ -6,8 +6,9 @@
  *
  *     s phi' >= c_s h |u|^q - N,  with N = max(D, K0) + (c_s + K1) |o|^q,  where s u > 0.
  *
- * Multiply by |u|, average, and sum over the terms. If the sum of E[c_(sign u) |u|^(q + 1)] is at
- * least kappa |theta|^(q + 1), then h kappa |theta|^q <= |grad F| + the sum of E[|a| N]. */
+ * Multiply by |u|, average with the weight w as every E here does, and sum over the terms. If the
+ * sum of E[c_(sign u) |u|^(q + 1)] is at least kappa |theta|^(q + 1), then h kappa |theta|^q <=
+ * |grad F| + the sum of E[|a| N]. */
 #include "proof/domination/ridge_sum.h"
 
 #include "expr/primitive.h"
@@ -84,6 +85,11 @@ static bool bound_slope(Slopes *slopes, RidgeSum *sum, const RidgeTerm *term, Ex
     return expr_is_valid(slopes->slack);
 }
 
+static Expr mean_of(const RidgeSum *sum, size_t index, Expr e)
+{
+    return expr_expect(sum->dag, expr_mul(sum->dag, sum->terms[index].weight, e));
+}
+
 static Expr below_means(const RidgeSum *sum, Expr e)
 {
     return expr_neg(sum->dag, constant_above_means(sum->derived, expr_neg(sum->dag, e)));
@@ -96,8 +102,8 @@ static Expr spread_on_line(const RidgeSum *sum, const Slopes *slopes, Expr degre
     Expr totals[] = {expr_integer(dag, 0), expr_integer(dag, 0)};
     for (size_t j = 0; j < sum->count; j++) {
         Expr a = sum->terms[j].direction.items[0];
-        Expr parts[] = {expr_expect(dag, expr_pow(dag, expr_relu(dag, a), degree)),
-                        expr_expect(dag, expr_pow(dag, expr_relu(dag, expr_neg(dag, a)), degree))};
+        Expr parts[] = {mean_of(sum, j, expr_pow(dag, expr_relu(dag, a), degree)),
+                        mean_of(sum, j, expr_pow(dag, expr_relu(dag, expr_neg(dag, a)), degree))};
         const Expr *rises = slopes[j].rises;
         totals[0] = expr_add(dag, totals[0], expr_dot(dag, rises, parts, 2));
         totals[1] = expr_add(dag, totals[1], expr_dot(dag, (Expr[]){rises[1], rises[0]}, parts, 2));
@@ -107,8 +113,10 @@ static Expr spread_on_line(const RidgeSum *sum, const Slopes *slopes, Expr degre
 
 static Expr mass_of(const RidgeSum *sum, const Expr *weights)
 {
-    return constant_above_means(
-        sum->derived, expr_expect(sum->dag, expr_sum(sum->dag, weights, NULL, sum->count)));
+    Expr total = expr_integer(sum->dag, 0);
+    for (size_t j = 0; j < sum->count; j++)
+        total = expr_add(sum->dag, total, mean_of(sum, j, weights[j]));
+    return constant_above_means(sum->derived, total);
 }
 
 /* A bound from below on m(degree), where m(d) is the sum of E[weights[j] |a_j . v|^d] for a unit
@@ -171,9 +179,8 @@ static Expr spread_of_one_side(const RidgeSum *sum, const Slopes *slopes, Expr d
         Expr down = tilted(dag, slopes[j].rises[1], a, -1, tilt);
         weights[j] = expr_add(dag, up, down);
         for (size_t i = 0; i < order; i++)
-            drift[i] =
-                expr_add(dag, drift[i],
-                         expr_expect(dag, expr_mul(dag, expr_sub(dag, up, down), a.items[i])));
+            drift[i] = expr_add(
+                dag, drift[i], mean_of(sum, j, expr_mul(dag, expr_sub(dag, up, down), a.items[i])));
     }
     Expr twice = expr_sub(dag, least_moment(sum, weights, expr_integer(dag, 1)),
                           constant_above_means(sum->derived, expr_norm(dag, drift, order)));

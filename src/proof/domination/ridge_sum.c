@@ -24,11 +24,13 @@ static bool is_usable_slope(const RidgeSum *sum, Expr slope)
             calculus_is_finitely_valued(derived_calculus(sum->derived), slope));
 }
 
-static RidgeTerm term_of(const RidgeSum *sum, Expr slope, Expr form)
+static RidgeTerm term_of(const RidgeSum *sum, Expr weight, Expr slope, Expr form)
 {
     Dag *dag = sum->dag;
     ExprList x = sum->scope.model->parameters, a = expr_gradient(dag, form, x);
     RidgeTerm term = {.slope = slope,
+                      .weight = weight,
+                      .form = form,
                       .direction = a,
                       .square = expr_dot(dag, a.items, a.items, a.count),
                       .offset = expr_substitute(dag, form, x, origin_of(dag, x.count))};
@@ -42,15 +44,57 @@ static RidgeTerm term_of(const RidgeSum *sum, Expr slope, Expr form)
     return term;
 }
 
+/* The random factors of a summand of a slope, if they have one sign; else 1. */
+static Expr weight_of(const RidgeSum *sum, Expr summand)
+{
+    Dag *dag = sum->dag;
+    Expr weight =
+        separate_factors(dag, separate_factors(dag, summand, HAS_SYMBOL).without, HAS_RANDOM).with;
+    if (!expr_depends_on(summand, sum->r) || !cell_defines(sum->everywhere, weight))
+        return expr_integer(dag, 1);
+    if (cell_has_signs(sum->everywhere, weight, SIGNS_NONPOSITIVE))
+        return expr_neg(dag, weight);
+    return cell_has_signs(sum->everywhere, weight, SIGNS_NONNEGATIVE) ? weight
+                                                                      : expr_integer(dag, 1);
+}
+
+/* One term for each weight, as y and 1 - y are in a likelihood. */
+static bool add_terms(GArray *terms, const RidgeSum *sum, Expr slope, Expr form)
+{
+    Dag *dag = sum->dag;
+    Calculus *calculus = derived_calculus(sum->derived);
+    bool is_finite =
+        calculus_is_finitely_valued(calculus, slope) && calculus_is_finitely_valued(calculus, form);
+    ExprList summands = expr_summands(dag, slope);
+    g_autofree Expr *weights = g_new(Expr, summands.count + 1);
+    for (size_t i = 0; i < summands.count; i++)
+        weights[i] = is_finite ? expr_integer(dag, 1) : weight_of(sum, summands.items[i]);
+    for (size_t i = 0; i < summands.count; i++) {
+        if (expr_list_contains((ExprList){weights, i}, weights[i]))
+            continue;
+        Expr part = expr_integer(dag, 0);
+        for (size_t k = i; k < summands.count; k++)
+            if (weights[k] == weights[i])
+                part = expr_add(dag, part, expr_div(dag, summands.items[k], weights[i]));
+        if (!is_usable_slope(sum, part))
+            return false;
+        RidgeTerm term = term_of(sum, weights[i], part, form);
+        g_array_append_val(terms, term);
+    }
+    return true;
+}
+
 /* The chain rule through the forms must agree with g as typed, at kinks too. */
-static bool gives_gradient(const RidgeSum *sum, ExprList forms)
+static bool gives_gradient(const RidgeSum *sum)
 {
     Dag *dag = sum->dag;
     ExprList draw = derived_loss_gradient(sum->derived)->values;
     g_autofree Expr *slopes = g_new(Expr, sum->count);
     g_autofree Expr *column = g_new(Expr, sum->count);
-    for (size_t j = 0; j < sum->count; j++)
-        slopes[j] = expr_replace(dag, sum->terms[j].slope, sum->r, forms.items[j]);
+    for (size_t j = 0; j < sum->count; j++) {
+        const RidgeTerm *term = &sum->terms[j];
+        slopes[j] = expr_mul(dag, term->weight, expr_replace(dag, term->slope, sum->r, term->form));
+    }
     for (size_t i = 0; i < draw.count; i++) {
         for (size_t j = 0; j < sum->count; j++)
             column[j] = sum->terms[j].direction.items[i];
@@ -70,19 +114,21 @@ static bool split_loss(RidgeSum *sum)
     ExprList names =
         scope_fresh_variables(&sum->scope, model->loss, 2 * model->parameters.count + SPARE_FORMS);
     Pattern pattern = pattern_of(model, model->loss, names);
-    if (!expr_is_valid(pattern.outer) || pattern.forms.count == 0)
+    if (!expr_is_valid(pattern.outer))
         return false;
-    sum->count = pattern.forms.count;
-    sum->terms = DAG_NEW(dag, RidgeTerm, sum->count);
-    for (size_t j = 0; j < sum->count; j++) {
-        Expr slope = expr_derivative(dag, pattern.outer, names.items[j]);
+    GArray *terms =
+        dag_adopt(dag, g_array_new(false, false, sizeof(RidgeTerm)), (GDestroyNotify)g_array_unref);
+    for (size_t j = 0; j < pattern.forms.count; j++) {
+        Expr slope = expr_derivative(dag, pattern.outer, names.items[j]),
+             form = pattern.forms.items[j];
         slope = expr_replace(dag, slope, names.items[j], sum->r);
-        if (expr_depends_on_any(slope, names) || !is_usable_slope(sum, slope) ||
-            !cell_defines(sum->everywhere, pattern.forms.items[j]))
+        if (!expr_is_valid(slope) || expr_depends_on_any(slope, names) ||
+            !cell_defines(sum->everywhere, form) || !add_terms(terms, sum, slope, form))
             return false;
-        sum->terms[j] = term_of(sum, slope, pattern.forms.items[j]);
     }
-    return gives_gradient(sum, pattern.forms);
+    sum->terms = (RidgeTerm *)(void *)terms->data;
+    sum->count = terms->len;
+    return sum->count > 0 && gives_gradient(sum);
 }
 
 RidgeSum *ridge_sum_new(Ledger *ledger, Solver solver)

@@ -1,14 +1,17 @@
-/* A loss that is a sum of functions of one affine form each: f = sum of phi_j(r_j), where
- * r_j = a_j . theta + o_j. The functions, the directions a_j and the offsets o_j may be random.
+/* A loss that is a sum of functions of one affine form each: f = sum of w_j phi_j(r_j), where
+ * r_j = a_j . theta + o_j. The weights w_j >= 0, the functions, the directions a_j and the offsets
+ * o_j may be random.
  *
- * The gradient of F is then the sum of E[phi_j' a_j]. If each slope phi_j' has about the sign of
- * its form, these cannot cancel, and so every slope is bounded in terms of |grad F|. */
+ * The gradient of F is then the sum of E[w_j phi_j' a_j]. If each slope phi_j' has about the sign
+ * of its form, these cannot cancel, and so every slope is bounded in terms of |grad F|. */
 #pragma once
 #include "proof/domination/cell.h"
 #include "proof/domination/solver.h"
 
 typedef struct {
-    Expr slope; /* phi', as a function of the sum's `r`; defined everywhere */
+    Expr slope;  /* phi', as a function of the sum's `r`; defined everywhere */
+    Expr weight; /* 1 if the term has finitely many outcomes */
+    Expr form;
     ExprList direction;
     Expr square, offset; /* |a|^2 and o */
 
@@ -42,11 +45,11 @@ Expr ridge_term_curvature(const RidgeSum *sum, const RidgeTerm *term);
 
 /* Each of these gives a rational that is at least the number named, or EXPR_FAILED. */
 
-/* The root of E[|a|^2 factor^2]. */
+/* The root of E[w^2 |a|^2 factor^2]. */
 Expr ridge_term_size(const RidgeSum *sum, const RidgeTerm *term, Expr factor);
 
-/* The top eigenvalue of the sum of E[weights[j] a_j a_j^T]. */
-Expr ridge_sum_eigenvalue(const RidgeSum *sum, const Expr *weights);
+/* The top eigenvalue of the sum of E[w_j factors[j] a_j a_j^T]. */
+Expr ridge_sum_eigenvalue(const RidgeSum *sum, const Expr *factors);
 
 /* The supremum of sign (grad F(x) - grad F(y)) . (x - y) / |x - y|^2, for a sign of 1 or -1. */
 Expr ridge_sum_curvature(const RidgeSum *sum, slong sign);

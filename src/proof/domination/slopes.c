@@ -24,7 +24,7 @@ static void bound_second_moment(Expr constants[2], const RidgeSum *sum)
         constants[i] = expr_mul(dag, factor, expr_power_si(dag, roots[i], 2));
 }
 
-/* Along a segment, the gradient of F changes at a rate of at most the sum of E[|a|^2 |phi''|]. */
+/* Along a segment, the gradient of F changes at a rate of at most the sum of E[w |a|^2 |phi''|]. */
 static bool bound_hessian(Expr constants[2], RidgeSum *sum)
 {
     Dag *dag = sum->dag;
@@ -39,7 +39,8 @@ static bool bound_hessian(Expr constants[2], RidgeSum *sum)
         Expr parts[] = {expr_add(dag, curvature[0], expr_mul(dag, curvature[1], term->base)),
                         expr_mul(dag, curvature[1], term->rate)};
         for (size_t i = 0; i < 2; i++) {
-            Expr mean = expr_expect(dag, expr_mul(dag, term->square, parts[i]));
+            Expr mean = expr_expect(
+                dag, expr_mul(dag, expr_mul(dag, term->weight, term->square), parts[i]));
             constants[i] = expr_add(dag, constants[i], constant_above_means(sum->derived, mean));
         }
     }

@@ -1,7 +1,8 @@
 #include "search/domination/local.h"
 
+#include "proof/domination/holder.h"
 #include "proof/domination/local_constant.h"
-#include "proof/domination/modulus.h"
+#include "proof/domination/shift.h"
 #include "search/domination/recorder.h"
 #include "search/inequality/minimum.h"
 
@@ -29,6 +30,25 @@ void find_holder(Ledger *ledger, const Statement *holder)
         gradient_modulus(ledger, false, recorder_solver(recorder)).holder)
         ledger_submit(ledger, holder,
                       recorder_proof(recorder, &rule_holder, steepest_pair(ledger)));
+}
+
+/* A mixed modulus with a small exponent suits nearly any root, but needs a second moment. */
+bool find_shift(Ledger *ledger, const Statement *bounded_variance)
+{
+    Dag *dag = ledger_dag(ledger);
+    const Expr exponents[] = {ledger_model(ledger)->alpha, expr_fraction(dag, 1, 2),
+                              expr_fraction(dag, 1, 16)};
+    for (size_t i = exponents[0] == exponents[1]; i < G_N_ELEMENTS(exponents); i++) {
+        bool mixed = i + 1 == G_N_ELEMENTS(exponents);
+        Recorder *recorder = recorder_new(ledger, STAGE_QUICK);
+        recorder->budget.work = stage_work(STAGE_POLISH);
+        ExprList hints = EXPR_LIST(dag, exponents[i], expr_integer(dag, mixed));
+        if (expr_is_rational(bound_by_shifts(
+                moduli_new(ledger, exponents[i], mixed, recorder_solver(recorder)))) &&
+            ledger_submit(ledger, bounded_variance, recorder_proof(recorder, &rule_shift, hints)))
+            return true;
+    }
+    return false;
 }
 
 /* Returns how many problems it came to. */

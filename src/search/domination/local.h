@@ -1,6 +1,7 @@
-/* The searches for the statements that compare the gradient at two points. */
+/* The searches for the rules that compare a gradient at two points. */
 #pragma once
 #include "proof/ledger.h"
 
 void find_holder(Ledger *ledger, const Statement *holder);
+bool find_shift(Ledger *ledger, const Statement *bounded_variance);
 void find_local_constant(Ledger *ledger, const Statement *a5);

@@ -1,5 +1,6 @@
 engine_sources += files(
   'answer.c',
+  'attempt.c',
   'cases.c',
   'coercive.c',
   'combination.c',

@@ -105,8 +105,9 @@ static ExprList balancing_tilt(const RidgeSum *sum, Expr power)
         for (slong sign = -1; sign <= 1 && !sum->terms[j].base; sign += 2)
             if (order_of(expander, sum, sum->terms[j].slope, sign) == power)
                 loss = expr_add(dag, loss,
-                                expr_apply(dag, PRIMITIVE(SOFTPLUS),
-                                           expr_mul(dag, expr_integer(dag, sign), u)));
+                                expr_mul(dag, sum->terms[j].weight,
+                                         expr_apply(dag, PRIMITIVE(SOFTPLUS),
+                                                    expr_mul(dag, expr_integer(dag, sign), u))));
     }
     return minimiser(sum, loss);
 }

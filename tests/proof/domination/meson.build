@@ -1,1 +1,1 @@
-test_sources += files('circuit.c', 'growth.c', 'implication.c', 'known.c')
+test_sources += files('circuit.c', 'growth.c', 'implication.c', 'known.c', 'shift.c')

@@ -27,6 +27,10 @@ static const Example true_ones[] = {
     {STATEMENT_AFFINE_VARIANCE,
      "param w[2]\nrandom x[2] ~ normal(1, 1)\nrandom e ~ laplace(0, 1)\nloss (dot(w, x) - e)^4"},
     {STATEMENT_AFFINE_VARIANCE, "param w\nrandom x ~ normal(1, 1)\nloss relu(1 - w*x)^2"},
+    {STATEMENT_AFFINE_VARIANCE, "param w\nrandom x ~ normal(1, 1)\nrandom y ~ bernoulli(1/3)\nloss "
+                                "y*relu(1 - w*x)^2 + (1 - y)*relu(1 + w*x)^2"},
+    {STATEMENT_AFFINE_VARIANCE,
+     "param w\nrandom v ~ exponential(1)\nrandom e ~ uniform(0, 1)\nloss v*(w - e)^4"},
     {STATEMENT_AFFINE_VARIANCE, "param w\nrandom e ~ normal(3, 1)\nloss abs(w - e)^1.5"},
     {STATEMENT_AFFINE_VARIANCE, "param w[2]\nrandom x ~ normal(1, 1)\nrandom y ~ "
                                 "bernoulli(3/4)\nloss relu(1 - w[1]*x - w[2]*(2*y - 1))^2"},
@@ -66,6 +70,8 @@ static const Example false_ones[] = {
     {STATEMENT_AFFINE_VARIANCE, "param w[2]\nrandom x ~ uniform(0, 1)\nloss relu(w[1]*x - w[2])^2"},
     {STATEMENT_AFFINE_VARIANCE, POINTS "loss dot(w, x)^2\ngradient w.*w"},
     {STATEMENT_AFFINE_VARIANCE, "param a, b\nrandom z ~ finite {0, 2}\nloss (a*b - z)^2"},
+    {STATEMENT_AFFINE_VARIANCE, "param w\nrandom v ~ pareto(1, 2)\nloss v*w^2"},
+    {STATEMENT_AFFINE_VARIANCE, "param w\nrandom v ~ normal(0, 1)\nloss v*w^2"},
     {STATEMENT_L0_L1, "param w\nloss w^2 + abs(w)"},
     {STATEMENT_L0_L1, "param w\nloss w^2 + abs(w)^1.5"},
     {STATEMENT_L0_L1, "param w\nloss exp(w^2)"},
@@ -101,7 +107,7 @@ START_TEST(a_proof_needs_its_hints_and_premises)
 }
 END_TEST
 
-/* The least L, which the rule finds for these; NULL if it must find none. */
+/* The L that the rule finds, which for the first two is the least; NULL if it must find none. */
 static const struct {
     const char *text, *constant;
 } curvatures[] = {
@@ -110,6 +116,11 @@ static const struct {
     {"param w\nrandom x ~ uniform(0, 1)\nloss exp(w*x)", NULL},
     {"param w\nrandom x ~ uniform(-1, 1)\nloss abs(w*x)", NULL},
     {"param w\nrandom x ~ student(2)\nloss cos(w*x)", NULL},
+    {"param w\nrandom z ~ uniform(0, 1)\nloss abs(w - 2*z)^1.5", "2.25"},
+    {"param w\nrandom z ~ gamma(1/2, 1)\nloss abs(w - z)^1.5", NULL},
+    {"param w\nrandom z ~ poisson(1)\nloss abs(w - z)^1.5", NULL},
+    {"param w\nrandom z ~ uniform(0, 1)\nrandom y ~ finite {z, z + 1}\nloss abs(w + y - z)^1.5",
+     NULL},
 };
 
 START_TEST(bounded_curvatures_give_a_lipschitz_constant)
