@@ -2,6 +2,10 @@
 #include "algebra/normal.h"
 #include "enclose/arb_machine.h"
 
+/* What is tried for the sign of a constant. A rough quadrature is far cheaper, and mostly enough.
+ */
+enum { FIRST_PREC = 64, LAST_PREC = 4096, ROUGH_BITS = 8 };
+
 struct Encloser {
     Tape *tape;
     Machine *machine;
@@ -66,26 +70,45 @@ Regularity enclose_range(Interval *range, Dag *dag, Laws laws, Expr e, slong pre
 
 static bool is_one_sign(Signs signs) { return signs && !(signs & (signs - 1)); }
 
+static Signs signs_at(Encloser *encloser, Expr e, slong prec)
+{
+    LOCAL_INTERVAL(range);
+    return encloser_run(encloser, &range, NULL, prec) < REGULARITY_DEFINED
+               ? SIGNS_ANY
+               : interval_signs(&range) & e->signs;
+}
+
+static Signs signs_of_number(Encloser *encloser, Dag *dag, Expr e)
+{
+    Signs signs = SIGNS_ANY;
+    bool is_tested = false;
+    for (slong prec = FIRST_PREC; prec <= LAST_PREC && !is_one_sign(signs); prec *= 4) {
+        LOCAL_INTERVAL(range);
+        if (encloser_run(encloser, &range, NULL, prec) < REGULARITY_DEFINED)
+            continue;
+        signs = interval_signs(&range) & e->signs;
+        if (!is_one_sign(signs) && !is_tested && algebra_is_zero(dag, e))
+            return SIGNS_ZERO;
+        is_tested = true;
+    }
+    return signs;
+}
+
 Signs enclose_signs(Dag *dag, Laws laws, Expr e)
 {
-    enum { FIRST_PREC = 64, LAST_PREC = 4096 };
     bool is_analytic = !expr_has(e, HAS_SINGULARITY | HAS_SWITCH | HAS_EXPECT | HAS_PENDING);
     if (is_analytic && expr_is_valid(e) && is_one_sign(e->signs))
         return e->signs;
 
     g_autoptr(Encloser) encloser = encloser_new(dag, laws, (ExprList){0}, (ExprList){&e, 1});
-    LOCAL_INTERVAL(range);
-    bool is_number = !expr_has(e, HAS_VARIABLE | HAS_EXPECT), tested = false;
-    Signs signs = SIGNS_ANY;
-    for (slong prec = FIRST_PREC; prec <= (is_number ? LAST_PREC : FIRST_PREC); prec *= 4) {
-        if (encloser_run(encloser, &range, NULL, prec) < REGULARITY_DEFINED)
-            continue;
-        signs = interval_signs(&range) & e->signs;
+    if (!expr_has(e, HAS_VARIABLE | HAS_EXPECT))
+        return signs_of_number(encloser, dag, e);
+    if (!expr_has(e, HAS_VARIABLE)) {
+        encloser_set_accuracy(encloser, ROUGH_BITS);
+        Signs signs = signs_at(encloser, e, FIRST_PREC);
         if (is_one_sign(signs))
-            break;
-        if (is_number && !tested && algebra_is_zero(dag, e))
-            return SIGNS_ZERO;
-        tested = true;
+            return signs;
+        encloser_set_accuracy(encloser, 0);
     }
-    return signs;
+    return signs_at(encloser, e, FIRST_PREC);
 }

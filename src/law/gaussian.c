@@ -82,6 +82,9 @@ static void add_kernel(Reduction *reduction, Monomial monomial)
         kernel = expr_mul(dag, kernel, monomial.factor);
         monomial.factor = expr_integer(dag, 1);
     }
+    LOCAL_FMPQ(content); /* Multiples of one kernel must share its mean, for symmetries to show. */
+    kernel = expr_primitive_part(dag, content, kernel, false);
+    monomial.factor = expr_scale(dag, content, monomial.factor);
     GPtrArray *factors = g_hash_table_lookup(reduction->factors, kernel);
     if (!factors) {
         g_hash_table_insert(reduction->factors, (gpointer)kernel, factors = g_ptr_array_new());
