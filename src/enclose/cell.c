@@ -108,6 +108,33 @@ size_t cell_worst_axis(CellRule *rule, const Cell *cell, size_t total, size_t la
     return cell->end ? cell->split : worst_axis_of_counts(rule, cell, total, lane);
 }
 
+static bool has_kink_within(CellRule *rule, const Axis *axis, double lo, double hi, size_t total,
+                            size_t lane)
+{
+    machine_set(rule->machine, axis->value, lo, hi);
+    cell_run(rule, &rule->loop->integrands);
+    Defects defects = rule->machine->defects[rule->loop->integrands.outputs[total]];
+    return defects_boxes(defects, axis->kink) >> lane & 1;
+}
+
+bool cell_narrow_to_kinks(CellRule *rule, Cell *cell, size_t total, size_t lane, int steps)
+{
+    const Axis *axis = &rule->loop->axes[cell->split];
+    double *lo = &cell->lo[cell->split], *hi = &cell->hi[cell->split];
+    cell_set_ranges(rule, cell);
+    int step = 0;
+    for (; step < steps; step++) {
+        double middle = *lo / 2 + *hi / 2;
+        if (middle <= *lo || middle >= *hi)
+            break;
+        bool is_below = has_kink_within(rule, axis, *lo, middle, total, lane);
+        if (is_below == has_kink_within(rule, axis, middle, *hi, total, lane))
+            break;
+        *(is_below ? hi : lo) = middle;
+    }
+    return step > 0;
+}
+
 /* Parts `cell` at `cut`, which goes to the upper part on a discrete axis. */
 static void divide(Cell *lower, Cell *upper, const Loop *loop, Cell cell, size_t axis, double cut)
 {

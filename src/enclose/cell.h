@@ -47,6 +47,11 @@ CellWidth cell_enclose(CellRule *rule, const Cell *cell, Register values);
  */
 size_t cell_worst_axis(CellRule *rule, const Cell *cell, size_t total, size_t lane);
 
+/* Narrows a cell of WIDTH_PARTLY_CAUSED, along the axis that it splits on, to a part that holds all
+ * kinks of one total in one lane. That takes at most `steps` halvings, which are far cheaper than
+ * splits. False, leaving it as it is, if there is no kink or no half is free of them. */
+bool cell_narrow_to_kinks(CellRule *rule, Cell *cell, size_t total, size_t lane, int steps);
+
 /* Removes an end from `cell`, which reaches it, and returns that as a cell. */
 Cell cell_cut_off_end(const Loop *loop, Cell *cell, size_t axis, int side);
 

@@ -28,23 +28,28 @@ static void mark_laws(const Expectations *expectations, bool *needed, ExprList r
     }
 }
 
-/* The laws of the body's variables, and those on which they depend, in order. */
+/* The laws of the body's variables and those on which they depend, each after its own. A power tail
+ * is best enclosed on the last axis, so such laws come last if none depends on them. */
 static GPtrArray *laws_under(const Expectations *expectations, Expr e)
 {
     Laws laws = expectations->laws;
-    g_autofree bool *needed = g_new0(bool, laws.count + 1);
-    mark_laws(expectations, needed, (ExprList){e->operands, 1});
+    g_autofree bool *in_body = g_new0(bool, laws.count), *in_law = g_new0(bool, laws.count);
+    mark_laws(expectations, in_body, (ExprList){e->operands, 1});
     GPtrArray *under = g_ptr_array_new();
+    gint others = 0;
     for (size_t i = laws.count; i-- > 0;) {
         const Law *law = &laws.items[i];
-        if (!needed[i])
+        if (!in_body[i] && !in_law[i])
             continue;
-        g_ptr_array_insert(under, 0, (gpointer)law);
+        bool comes_last =
+            !in_law[i] && law->kind == LAW_NAMED && law->distribution->tail == TAIL_POWER;
+        g_ptr_array_insert(under, comes_last ? others : 0, (gpointer)law);
+        others += !comes_last;
         if (law->kind == LAW_NAMED)
-            mark_laws(expectations, needed, law->arguments);
+            mark_laws(expectations, in_law, law->arguments);
         if (law->kind == LAW_FINITE) {
-            mark_laws(expectations, needed, law->outcomes);
-            mark_laws(expectations, needed, law->probabilities);
+            mark_laws(expectations, in_law, law->outcomes);
+            mark_laws(expectations, in_law, law->probabilities);
         }
     }
     return under;

@@ -156,6 +156,26 @@ static Expr firm_term(Growth *growth, Expr sum)
     return term;
 }
 
+/* For base = k + l u^2 with k, l > 0 and u = a s + b: as a^2 s^2 <= 2 u^2 + 2 b^2, its inverse is
+ * at most s^-2 times (2/l + 2 b^2/k)/a^2. Returns that, or NULL for another base. */
+static Expr inverse_square_factor(Growth *growth, Expr base)
+{
+    Dag *dag = growth->dag;
+    if (base->kind != EXPR_SUM || base->count != 1 || fmpq_sgn(base->value) <= 0 ||
+        fmpq_sgn(base->weights) <= 0)
+        return NULL;
+    Expr square = base->operands[0];
+    if (square->kind != EXPR_PRODUCT || square->count != 1 || fmpq_cmp_si(square->weights, 2) != 0)
+        return NULL;
+    Expr u = square->operands[0], a = expr_derivative(dag, u, growth->s);
+    Expr b = expr_sub(dag, u, expr_mul(dag, a, growth->s));
+    if (!expr_is_rational(a) || expr_is_zero(a) || expr_depends_on(b, growth->s))
+        return NULL;
+    Expr sum = expr_add(dag, expr_power_si(dag, expr_rational(dag, base->weights), -1),
+                        expr_div(dag, expr_power_si(dag, b, 2), expr_rational(dag, base->value)));
+    return expr_div(dag, expr_add(dag, sum, sum), expr_power_si(dag, a, 2));
+}
+
 /* base^exponent for a negative exponent. 1/softplus(u) <= 1/sigmoid(u) = 1 + exp(-u). */
 static GrowthForm of_negative_power(Growth *growth, Expr base, const fmpq_t exponent)
 {
@@ -164,6 +184,13 @@ static GrowthForm of_negative_power(Growth *growth, Expr base, const fmpq_t expo
     if (x.firm && (growth->kind.far || base == growth->s ||
                    expr_is_application(base, PRIMITIVE(EXP)) || !expr_has(x.factor, HAS_RANDOM)))
         return raised(growth, x, exponent);
+    LOCAL_FMPQ(size);
+    fmpq_neg(size, exponent);
+    Expr factor = growth->kind.needs_decay ? inverse_square_factor(growth, base) : NULL;
+    if (factor) {
+        GrowthForm inverse = {factor, expr_integer(dag, -2), growth->zero, growth->zero, false};
+        return times_fraction(growth, 0, raised(growth, inverse, size));
+    }
     Expr term = base->kind == EXPR_SUM ? firm_term(growth, base) : NULL;
     if (term)
         return times_fraction(growth, 0, raised(growth, form(growth, term), exponent));
@@ -171,8 +198,6 @@ static GrowthForm of_negative_power(Growth *growth, Expr base, const fmpq_t expo
         !expr_is_application(base, PRIMITIVE(SOFTPLUS)))
         return as_it_is(growth, expr_power(dag, base, exponent));
     Expr inverse = expr_add(dag, growth->one, expr_exp(dag, expr_neg(dag, base->operands[0])));
-    LOCAL_FMPQ(size);
-    fmpq_neg(size, exponent);
     return times_fraction(growth, 0, raised(growth, form(growth, inverse), size));
 }
 

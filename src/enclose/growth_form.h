@@ -23,8 +23,9 @@ typedef struct {
 } GrowthForm;
 
 typedef struct {
-    int degree; /* of the exponent: with 1 the curvature is 0, and with 0 the rate too */
-    bool far;   /* only large s matters, and every other variable is bounded */
+    int degree;       /* of the exponent: with 1 the curvature is 0, and with 0 the rate too */
+    bool far;         /* only large s matters, and every other variable is bounded */
+    bool needs_decay; /* 1/(1 + (s + b)^2) must count as s^-2, at the price of a factor b^2 */
 } GrowthKind;
 
 GrowthForm growth_form_of(Unknowns *unknowns, Expr e, Expr s, GrowthKind kind);

@@ -10,6 +10,7 @@
 
 enum {
     DEPTH_LIMIT_IF_UNBOUNDED = 48,
+    HALVINGS_LIMIT = 40, /* towards a kink, in one split */
     VAGUE_FACTOR = 5,
     STORED_VALUES_LIMIT = 200000,
     WORK_BETWEEN_POLLS = 20000,
@@ -233,17 +234,40 @@ static void add_whole(Mesh *mesh, Cell cell, size_t first, int depth)
     add_cell(mesh, cell, depth);
 }
 
-static void split(Mesh *mesh, OpenCell *open)
+/* Adds the parts of `whole` beside `zone`, and that. */
+static void add_around(Mesh *mesh, Cell whole, Cell zone, int depth)
 {
-    Cell first, second;
-    if (!cell_split(&first, &second, mesh->loop, &open->cell)) {
+    size_t axis = whole.split;
+    Cell below = whole, above = whole;
+    below.hi[axis] = zone.lo[axis];
+    above.lo[axis] = zone.hi[axis];
+    if (below.lo[axis] < below.hi[axis])
+        add_cell(mesh, below, depth);
+    if (above.lo[axis] < above.hi[axis])
+        add_cell(mesh, above, depth);
+    add_cell(mesh, zone, depth);
+}
+
+/* Each halving takes at least a bit off the error at a kink. */
+static void split(Mesh *mesh, OpenCell *open, size_t worst)
+{
+    Cell whole = open->cell, zone = whole, first, second;
+    if (!cell_split(&first, &second, mesh->loop, &whole)) {
         finish(mesh, open);
         return;
     }
+    bool is_narrowed =
+        open->kind == WIDTH_PARTLY_CAUSED && isfinite(open->priority) &&
+        cell_narrow_to_kinks(&mesh->rule, &zone, worst / mesh->lanes, worst % mesh->lanes,
+                             (int)MIN(open->priority + 2, HALVINGS_LIMIT));
     settle(mesh, open, NAN);
     memcpy(mesh->pending, open->pending, mesh->loop->count);
     int depth = open->depth + 1;
     g_ptr_array_add(mesh->spare, open);
+    if (is_narrowed) {
+        add_around(mesh, whole, zone, depth);
+        return;
+    }
     add_whole(mesh, first, second.end ? second.split + 1 : mesh->loop->axis_count, depth);
     add_cell(mesh, second, depth);
 }
@@ -268,7 +292,7 @@ static void refine(Mesh *mesh, int64_t work_limit)
         }
         stopped |= mesh->rule.work >= work_limit ||
                    mesh->allocated * mesh->loop->count >= STORED_VALUES_LIMIT;
-        size_t worst;
+        size_t worst = 0;
         double excess = stopped ? 0 : excess_of(mesh, open, &worst);
         if (excess == 0) {
             finish(mesh, open);
@@ -278,7 +302,7 @@ static void refine(Mesh *mesh, int64_t work_limit)
         } else if (open->kind == WIDTH_OF_RANGE) {
             sharpen(mesh, open);
         } else {
-            split(mesh, open);
+            split(mesh, open, worst);
         }
     }
 }

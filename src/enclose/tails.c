@@ -65,9 +65,19 @@ static void set_growth_outward(Ray *ray, Expr h, GrowthKind kind)
     Expr s = beyond_start(ray);
     Expr z =
         expr_add(dag, origin_of(dag, ray->dimension), expr_mul(dag, ray->sign, plus(dag, s, -1)));
-    if (ray->dimension->distribution->tail == TAIL_POWER)
+    const Dimension *dimension = ray->dimension;
+    bool has_power_tail = dimension->distribution->tail == TAIL_POWER;
+    if (has_power_tail)
         kind.degree = 0;
-    set_growth(ray, expr_replace(dag, h, ray->dimension->variable, z), s, kind);
+    h = expr_replace(dag, h, dimension->variable, z);
+    set_growth(ray, h, s, kind);
+    if (!has_power_tail || kind.far)
+        return;
+    Expr margin =
+        expr_sub(dag, dimension->distribution->tail_index(dag, dimension->arguments), ray->a);
+    kind.needs_decay = signs_within(margin->signs, SIGNS_NONPOSITIVE);
+    if (kind.needs_decay)
+        set_growth(ray, h, s, kind);
 }
 
 static Expr density_at(const Ray *ray, Expr z)
@@ -246,7 +256,7 @@ Expr bound_on_end(Unknowns *unknowns, const Dimension *dimension, Side side, Val
                        unbounded);
     }
     Tail tail = dimension->distribution->tail;
-    set_growth_outward(&ray, h, (GrowthKind){tail == TAIL_GAUSSIAN ? 2 : 1, is_last});
+    set_growth_outward(&ray, h, (GrowthKind){tail == TAIL_GAUSSIAN ? 2 : 1, .far = is_last});
     return tail == TAIL_POWER ? power_tail(&ray) : light_tail(&ray, z);
 }
 

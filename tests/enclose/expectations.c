@@ -51,6 +51,12 @@ static const struct {
      0.59943821920553275},
     {"random X ~ uniform(0, 2)\nrandom Y ~ poisson(X)", "E(t*X*Y)", 3, 4},
     {"random X[2] ~ uniform(-1, 1)", "E(norm(X + t)^1.5)", 0.5, 1.0498598820865543},
+    {"random X ~ uniform(-1, 1)\nrandom Y ~ laplace(0, 1)", "E(log(cosh(t*X + Y)))", 2,
+     0.90770240522760705},
+    {"random T ~ student(3)\nrandom X ~ uniform(-1, 1)", "E(log(1 + (t*X + T)^2))", 1,
+     0.83759270235759818},
+    {"random T ~ student(3)", "E(if(T > 0.3, t*T, 0))", 1, 0.53527077225416704},
+    {"random Z ~ normal(0, 1)", "E(atan(Z + t)*erf(Z)*cos(Z))", 1, 0.064838722065184687},
     {"random X[10] ~ normal(0, 1)", "E(softplus(t*sum(X)))", 0.5, 0.94686032783606546},
     {"random X[10] ~ normal(0, 1)", "E(sigmoid(t*sum(X))^2*dot(X, X))", 0.5, 3.3628483833505976},
     {"random (A, B) ~ finite {(1, 2): 1/3, (pi, -2): 2/3}\nrandom S ~ rademacher", "E((t*B + S)^2)",
@@ -100,11 +106,19 @@ START_TEST(coarse_meshes_and_wide_boxes_hold_the_mean)
 }
 END_TEST
 
-static const char *const random_laws[] = {
-    "random Z ~ normal(1/2, 2)", "random Z ~ laplace(-1, 1/2)", "random Z ~ gamma(1/2, 2)",
-    "random Z ~ gamma(5, 3)",    "random Z ~ exponential(3)",   "random Z ~ uniform(0, 3)",
-    "random Z ~ student(2.5)",   "random Z ~ pareto(1/2, 4)",   "random Z ~ poisson(3)",
-    "random Z ~ geometric(2/3)", "random Z ~ binomial(40, 1/8)"};
+/* Formulas are in Z, W and t. */
+static const char *const random_laws[] = {"random Z ~ normal(1/2, 2)\nlet W = Z",
+                                          "random Z ~ laplace(-1, 1/2)\nlet W = Z",
+                                          "random Z ~ gamma(1/2, 2)\nlet W = Z",
+                                          "random Z ~ gamma(5, 3)\nlet W = Z",
+                                          "random Z ~ exponential(3)\nlet W = Z",
+                                          "random Z ~ uniform(0, 3)\nlet W = Z",
+                                          "random Z ~ student(2.5)\nlet W = Z",
+                                          "random Z ~ pareto(1/2, 4)\nlet W = Z",
+                                          "random Z ~ poisson(3)\nlet W = Z",
+                                          "random Z ~ geometric(2/3)\nlet W = Z",
+                                          "random Z ~ binomial(40, 1/8)\nlet W = Z",
+                                          "random Z ~ uniform(0, 2)\nrandom W ~ uniform(-1, 1)"};
 
 /* Enclosures of one mean with different meshes must overlap. */
 START_TEST(random_means_agree_between_meshes)
@@ -119,7 +133,7 @@ START_TEST(random_means_agree_between_meshes)
     int bounded = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autofree char *body =
-            random_formula(NULL, rng, 3, (const char *[]){"Z", "Z", "t", NULL}, NULL);
+            random_formula(NULL, rng, 3, (const char *[]){"Z", "W", "t", NULL}, NULL);
         __attribute__((cleanup(error_clear))) Error error = {0};
         Expr e = model_parse_expression(model, "test", body, &error);
         if (!e)
