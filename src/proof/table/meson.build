@@ -17,6 +17,7 @@ trusted_sources += files(
   'problem.c',
   'reduction.c',
   'shares.c',
+  'shift.c',
   'subject.c',
   'unroll.c',
 )

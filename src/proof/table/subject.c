@@ -2,6 +2,7 @@
 
 #include "enclose/enclose.h"
 #include "expr/transform.h"
+#include "proof/table/shift.h"
 
 static const Quantity *quantity_for(Derived *derived, EntryKey key)
 {
@@ -75,7 +76,9 @@ static void add_derivative_terms(Subject *subject, Ledger *ledger, EntryKey key,
     subject->maximand.almost_everywhere = quantity->off_switches;
     subject->maximand.switches = quantity->switches;
     if (!objective->obstacle && !objective->off_switches)
-        subject->maximand.invariant = without_blind_terms(dag, objective->values.items[0], key);
+        subject->maximand.invariant =
+            with_fixed_switches(derived_calculus(ledger_derived(ledger)),
+                                without_blind_terms(dag, objective->values.items[0], key));
 }
 
 /* Points at which F is +inf do not matter to its infimum: the maximand becomes undefined there. */
@@ -109,7 +112,9 @@ Subject entry_subject(Ledger *ledger, EntryKey key, Expr radius)
     if (subject.obstacle)
         return subject;
     subject.missing = quantity->missing;
-    subject.maximand.objective = objective_for(dag, key, quantity->values, model->parameters.count);
+    subject.maximand.objective =
+        with_fixed_switches(derived_calculus(ledger_derived(ledger)),
+                            objective_for(dag, key, quantity->values, model->parameters.count));
     subject.maximand.defined = true;
     if (key == ENTRY_L || key == ENTRY_GRAD)
         add_derivative_terms(&subject, ledger, key, quantity);

@@ -1,1 +1,1 @@
-test_sources += files('bounder.c', 'clipping.c', 'reduction.c', 'shares.c')
+test_sources += files('bounder.c', 'clipping.c', 'reduction.c', 'shares.c', 'shift.c')
