@@ -5,6 +5,8 @@
 
 #include "interval/span.h"
 
+enum { GUARD_BITS = 4 };
+
 SPAN_INLINE Span span_of_interval(Workspace *workspace, const Interval *x)
 {
     return (Span){{x->lo, workspace}, {x->hi, workspace}};
@@ -45,7 +47,7 @@ SPAN_INLINE Span point_by_ball(void (*function)(arb_t, const arb_t, slong), End 
 {
     LOCAL_ARB(ball);
     arb_set_arf(ball, x.value);
-    function(ball, ball, x.workspace->prec);
+    function(ball, ball, x.workspace->prec + GUARD_BITS);
     return span_of_ball(x, ball);
 }
 
