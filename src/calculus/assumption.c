@@ -165,6 +165,9 @@ static Signs signs_to_depth(Calculus *calculus, const Assumption *known, Expr e,
     }
     if (depth > 0 && !signs_are_single(signs))
         signs &= signs_by_parts(calculus, known, e, depth - 1);
+    Expr like = depth > 0 ? of_like_sign(calculus->dag, e) : NULL;
+    if (like && !signs_are_single(signs))
+        signs &= signs_to_depth(calculus, known, like, depth - 1);
     return signs;
 }
 
@@ -208,6 +211,15 @@ static Signs signs_by_squares(Calculus *calculus, Expr e)
     return squares == SIGNS_ZERO ? SIGNS_ANY : signs_add(squares, calculus_signs(calculus, e));
 }
 
+static bool is_quotient(Expr node)
+{
+    for (size_t i = 0; node->kind == EXPR_PRODUCT && i < node->count; i++) {
+        if (fmpq_sgn(node->weights + i) < 0)
+            return true;
+    }
+    return false;
+}
+
 Signs signs_given(Calculus *calculus, const Assumption *known, Expr e)
 {
     Signs signs = signs_to_depth(calculus, known, e, PARTS_DEPTH);
@@ -217,12 +229,13 @@ Signs signs_given(Calculus *calculus, const Assumption *known, Expr e)
         return signs;
     if (known)
         signs &= calculus_signs(calculus, shifted(calculus, known, e));
-    if (e->kind != EXPR_SUM || e->depth < 2 ||
-        expr_has(e, HAS_SWITCH | HAS_SINGULARITY | HAS_EXPECT | HAS_PENDING))
+    if (e->kind != EXPR_SUM || e->depth < 2 || expr_has(e, HAS_SWITCH | HAS_EXPECT | HAS_PENDING))
         return signs;
-    if (!signs_are_single(signs))
+    bool is_regular = !expr_has(e, HAS_SINGULARITY);
+    if (is_regular && !signs_are_single(signs))
         signs &= signs_by_squares(calculus, e);
-    if (known && !signs_are_single(signs))
+    bool may_factor = (known && is_regular) || has_node_where((ExprList){&e, 1}, is_quotient);
+    if (may_factor && !signs_are_single(signs))
         signs &= signs_to_depth(calculus, known, algebra_factor(calculus->dag, e), PARTS_DEPTH);
     return signs;
 }

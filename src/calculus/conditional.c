@@ -1,6 +1,8 @@
 #include "calculus/conditional.h"
 #include "algebra/normal.h"
+#include "calculus/convergence.h"
 #include "calculus/pieces.h"
+#include "calculus/requirement.h"
 #include "calculus/terms.h"
 #include "calculus/zeros.h"
 #include "expr/primitive.h"
@@ -139,7 +141,27 @@ static Expr kernel_mean(Calculus *calculus, const Assumption *known, Expr kernel
                : NULL;
 }
 
-static Expr termwise_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law)
+/* For a kernel in the law's variable alone: a constant, which is 0 if the kernel is odd about the
+ * centre of a symmetric law, and else is left to quadrature. NULL unless it converges. */
+static Expr constant_mean(Calculus *calculus, Expr kernel, const Law *law)
+{
+    Dag *dag = calculus->dag;
+    if (varies(kernel) || calculus_sole_law(calculus, (ExprList){&kernel, 1}) != law)
+        return NULL;
+    g_autoptr(Gauge) gauge = gauge_new(calculus, NULL, GAUGE_PLAIN);
+    if (!is_integrable(gauge, kernel) || !domain_follows(calculus, NULL, domain_of(dag, kernel)))
+        return NULL;
+    Expr z = law->variables.items[0], centre = law_centre(dag, law);
+    Expr mirrored =
+        centre ? expr_replace(dag, kernel, z, expr_sub(dag, expr_add(dag, centre, centre), z))
+               : NULL;
+    return mirrored && expr_is_zero(expr_add(dag, kernel, mirrored)) ? expr_integer(dag, 0)
+                                                                     : expr_expect(dag, kernel);
+}
+
+/* With `leaves_constants`, a kernel need have no closed form if it is free of the parameters. */
+static Expr termwise_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
+                          bool leaves_constants)
 {
     Dag *dag = calculus->dag;
     Terms terms;
@@ -147,7 +169,9 @@ static Expr termwise_mean(Calculus *calculus, const Assumption *known, Expr e, c
         return NULL;
     g_autoptr(GPtrArray) means = g_ptr_array_new();
     for (size_t i = 0; i < terms.count; i++) {
-        Expr mean = kernel_mean(calculus, known, terms.items[i].kernel, law);
+        Expr kernel = terms.items[i].kernel, mean = kernel_mean(calculus, known, kernel, law);
+        if (!mean && leaves_constants)
+            mean = constant_mean(calculus, kernel, law);
         if (!mean)
             return NULL;
         array_push(means, expr_mul(dag, terms.items[i].coefficient, mean));
@@ -176,7 +200,7 @@ static Expr finite_mean(Calculus *calculus, const Assumption *known, Expr e, con
     Expr mean = is_plain ? centred_mean(calculus, known, e, law, degree) : NULL;
     if (mean || is_few)
         return mean ? mean : over_outcomes(calculus, e, law);
-    return law->variables.count == 1 ? termwise_mean(calculus, known, e, law) : NULL;
+    return law->variables.count == 1 ? termwise_mean(calculus, known, e, law, false) : NULL;
 }
 
 /* Of a test that is free of the law, and on which `e` switches between functions of it. */
@@ -237,7 +261,7 @@ Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const
                     ? finite_mean(calculus, known, e, law)
                     : centred_mean(calculus, known, e, law, CENTRED_DEGREE_LIMIT);
     if (!mean && law->kind != LAW_FINITE)
-        mean = termwise_mean(calculus, known, e, law);
+        mean = termwise_mean(calculus, known, e, law, false);
     if (!mean && law_has_density(law)) {
         bool split_slopes =
             !uses_another(calculus, e, law, true) && (eager || expr_has(e, HAS_SWITCH));
@@ -245,5 +269,23 @@ Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const
     }
     if (!mean && expr_has(e, HAS_SWITCH))
         mean = mean_by_branches(calculus, known, e, law, eager);
+    return mean && expr_is_valid(mean) ? mean : NULL;
+}
+
+Expr separated_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law)
+{
+    Dag *dag = calculus->dag;
+    if (law->kind != LAW_NAMED)
+        return NULL;
+    /* Logarithms and moving powers of Z are powers and exponentials of its logarithm. */
+    Law exponential;
+    Expr value = law->distribution->tail == TAIL_EXPONENTIAL
+                     ? NULL
+                     : law_in_logarithms(&exponential, dag, law);
+    Expr mean =
+        value ? termwise_mean(calculus, known, expr_replace(dag, e, law->variables.items[0], value),
+                              &exponential, false)
+              : NULL;
+    mean = mean ? mean : termwise_mean(calculus, known, e, law, true);
     return mean && expr_is_valid(mean) ? mean : NULL;
 }

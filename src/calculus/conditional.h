@@ -8,6 +8,9 @@
 Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
                       bool eager);
 
+/* The same, if `e` is a polynomial in functions of the law's variable alone, whose means may stay as constants; or in its logarithm and its powers. */
+Expr separated_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law);
+
 /* The same, by integrating each piece of `e` against the law's density. With `split_slopes`, a
  * slope of unknown sign in a test or an exponent gives a select. */
 Expr piecewise_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,

@@ -80,6 +80,48 @@ static void integrate_size(Integration *integration, Expr symbol, Expr power)
     }
 }
 
+/* The power of this size in `sizes`. */
+static Expr power_of_size(Calculus *calculus, Expr sizes, SizeKind kind, const Law *law)
+{
+    ExprParts factors = expr_factors(calculus->dag, sizes);
+    for (size_t i = 0; i < factors.count; i++) {
+        if (size_kind(factors.items[i]) == kind && size_law(calculus, factors.items[i]) == law)
+            return expr_rational(calculus->dag, factors.weights + i);
+    }
+    return expr_integer(calculus->dag, 0);
+}
+
+/* Takes c log |Z| out of the exponent, and requires |Z|^c to be integrable together with the sizes
+ * of Z. The rest of the exponent must not reach Z through a descendant. */
+static void integrate_power(Integration *integration, Monomial *monomial, const Law *law)
+{
+    Calculus *calculus = integration->calculus;
+    Dag *dag = calculus->dag;
+    Expr z = law->variables.items[0], logarithm = expr_log(dag, expr_abs(dag, z));
+    Expr symbol = calculus_symbol(calculus, "logarithm", 0, SIGNS_ANY), c[2];
+    if (!terms_polynomial(c, dag, expr_replace(dag, monomial->exponent, logarithm, symbol), symbol,
+                          1) ||
+        expr_is_zero(c[1]) || !calculus_is_finitely_valued(calculus, c[1]) ||
+        !expr_is_zero(law_standard(dag, law).location))
+        return;
+    for (size_t i = 0; i < law->arguments.count; i++) {
+        if (!calculus_is_finitely_valued(calculus, law->arguments.items[i]))
+            return;
+    }
+    monomial->exponent = c[0];
+    Expr integrand = expr_pow(dag, expr_abs(dag, z), c[1]);
+    if (law->distribution != DISTRIBUTION(PARETO)) {
+        Expr pole = power_of_size(calculus, monomial->sizes, SIZE_NEAR_ZERO, law);
+        require_margin(integration,
+                       expr_add(dag, expr_sub(dag, law_shape_at_zero(dag, law), pole), c[1]),
+                       integrand);
+    }
+    if (law->distribution->tail == TAIL_POWER) {
+        Expr order = expr_add(dag, power_of_size(calculus, monomial->sizes, SIZE_HEAVY, law), c[1]);
+        require_margin(integration, expr_sub(dag, law_tail_index(dag, law), order), integrand);
+    }
+}
+
 static void integrate(Integration *integration, Envelope envelope);
 
 static void integrate_exp(Integration *integration, Expr exponent)
@@ -220,7 +262,17 @@ static void integrate(Integration *integration, Envelope envelope)
 
 Convergence convergence_of(Gauge *gauge, Envelope envelope)
 {
-    Integration integration = {gauge->calculus, gauge, {0}, STEPS_LIMIT};
+    Calculus *calculus = gauge->calculus;
+    Integration integration = {calculus, gauge, {0}, STEPS_LIMIT};
+    g_autofree Monomial *items = g_memdup2(envelope.items, envelope.count * sizeof(Monomial));
+    for (size_t i = 0; i < envelope.count * calculus->laws.count; i++) {
+        const Law *law = calculus->laws.items + i / envelope.count;
+        Monomial *monomial = items + i % envelope.count;
+        if (law_has_density(law) && calculus_is_innermost(calculus, monomial->exponent, law) &&
+            has_node_where((ExprList){&monomial->exponent, 1}, is_logarithm))
+            integrate_power(&integration, monomial, law);
+    }
+    envelope.items = items;
     integrate(&integration, envelope);
     return integration.result;
 }
@@ -233,17 +285,3 @@ bool converges(Gauge *gauge, Envelope envelope)
 }
 
 bool is_integrable(Gauge *gauge, Expr e) { return converges(gauge, envelope_of(gauge, e)); }
-
-bool has_every_moment(Dag *dag, Envelope envelope)
-{
-    for (size_t i = 0; i < envelope.count; i++) {
-        ExprParts sizes = expr_factors(dag, envelope.items[i].sizes);
-        for (size_t j = 0; j < sizes.count; j++) {
-            if (size_kind(sizes.items[j]) > SIZE_TAME)
-                return false;
-        }
-        if (!expr_is_zero(envelope.items[i].exponent))
-            return false;
-    }
-    return !envelope.culprit;
-}

@@ -13,6 +13,3 @@ Convergence convergence_of(Gauge *gauge, Envelope envelope);
 /* Whether that is so wherever the gauge's assumptions hold: of an envelope, and of that of `e`. */
 bool converges(Gauge *gauge, Envelope envelope);
 bool is_integrable(Gauge *gauge, Expr e);
-
-/* Whether every power of the envelope is integrable at every point. */
-bool has_every_moment(Dag *dag, Envelope envelope);

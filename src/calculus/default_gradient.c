@@ -15,16 +15,6 @@ typedef struct {
     Domain domain;
 } Mending;
 
-static bool vanishes_on(const Mending *mending, Expr e, Expr test)
-{
-    return pieces_vanishes_on(mending->calculus, mending->known, e, test);
-}
-
-static bool is_never_zero(const Mending *mending, Expr e)
-{
-    return vanishes_on(mending, expr_integer(mending->calculus->dag, 1), e);
-}
-
 /* Where the formula of a slope divides by zero. */
 static void mend_poles(Mending *mending, Domain poles)
 {
@@ -60,7 +50,12 @@ static bool has_cusp_on(const Mending *mending, Expr seam)
                 quantity_new(calculus, (ExprList){&term, 1}, mending->loss->domain)))
             array_push(steep, expr_scale(dag, terms.weights + i, term));
     }
-    return steep->len > 0 && has_infinite_slope(calculus, sum_of_array(dag, steep), seam);
+    for (int side = -1; side <= 1; side += 2) {
+        LimitKind limit = one_sided_slope(calculus, sum_of_array(dag, steep), seam, side).limit;
+        if (limit == LIMIT_PLUS_INF || limit == LIMIT_MINUS_INF)
+            return true;
+    }
+    return false;
 }
 
 /* Where the base of a root is 0, and yet the formula has a value, as sign(0) is 0. */
@@ -77,11 +72,11 @@ static void mend_root(Mending *mending, Requirement root)
     for (size_t i = 0; i < truth->switches.count; i++) {
         Requirement smooth = root;
         smooth.value = truth->switches.items[i].value;
-        if (!vanishes_on(mending, root.value, smooth.value))
+        if (!pieces_vanishes_on(calculus, mending->known, root.value, smooth.value))
             smooth.value = expr_if(dag, root.value, SIGNS_ZERO, smooth.value, expr_integer(dag, 1));
         else if (has_cusp_on(mending, smooth.value))
             smooth.failure = FAILURE_UNDEFINED;
-        if (!is_never_zero(mending, smooth.value))
+        if (!domain_follows(calculus, mending->known, (Domain){&smooth, 1}))
             mending->domain = domain_require(dag, mending->domain, smooth);
     }
     const Assumption *known = assume_domain(calculus, NULL, mending->domain);
@@ -99,8 +94,7 @@ static Domain open_roots(const Mending *mending, Domain roots, Domain poles)
     const Assumption *known = assume_domain(calculus, mending->known, poles);
     Domain open = {0};
     for (size_t i = 0; i < roots.count; i++) {
-        if (!domain_follows(calculus, known, (Domain){roots.items + i, 1}) &&
-            !is_never_zero(mending, roots.items[i].value))
+        if (!domain_follows(calculus, known, (Domain){roots.items + i, 1}))
             open = domain_require(calculus->dag, open, roots.items[i]);
     }
     return open;

@@ -1,6 +1,7 @@
 /* True derivatives of quantities. */
 #include "calculus/convergence.h"
 #include "calculus/eigenvalue.h"
+#include "calculus/jumps.h"
 #include "calculus/quantity.h"
 #include "calculus/requirement.h"
 #include "calculus/simplify.h"
@@ -65,6 +66,17 @@ static Expr random_seam(Calculus *calculus, Smoothness smoothness)
     return NULL;
 }
 
+/* Of the two formulas, one that has no integral for the jumps is the better. */
+static ExprList gradient_of_rough_mean(Analyst *analyst, Expr integrand, bool jumps)
+{
+    bool is_explicit = false;
+    ExprList by_density =
+        jumps ? gradient_across_jumps(&is_explicit, analyst, integrand) : (ExprList){0};
+    ExprList by_parts =
+        is_explicit ? (ExprList){0} : transported_gradient(analyst->calculus, integrand);
+    return by_parts.count > 0 ? by_parts : by_density;
+}
+
 /* An integrand that jumps as the parameters move gives its mean a slope that no outcome has.
  * Returns the obstacle, if there is no other way to that slope. */
 static const char *transport_rough_means(Transported *transported, Calculus *calculus,
@@ -79,7 +91,7 @@ static const char *transport_rough_means(Transported *transported, Calculus *cal
         Smoothness inner = smoothness_of(analyst, mean->operands[0]);
         Expr seam = random_seam(calculus, inner);
         ExprList gradient = seam || !expr_is_one(inner.holder)
-                                ? transported_gradient(calculus, mean->operands[0])
+                                ? gradient_of_rough_mean(analyst, mean->operands[0], seam)
                                 : (ExprList){0};
         if (gradient.count > 0) {
             array_push(transported->symbols,

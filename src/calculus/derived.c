@@ -1,5 +1,8 @@
 #include "calculus/derived_parts.h"
+#include "algebra/normal.h"
 #include "calculus/requirement.h"
+#include "calculus/seam_lemmas.h"
+#include "calculus/terms.h"
 #include "expr/transform.h"
 
 struct Derived {
@@ -153,6 +156,36 @@ static const Quantity *make_gradient(Derived *derived)
 const Quantity *derived_gradient(Derived *derived)
 {
     return remembered(derived, &derived->gradient, make_gradient);
+}
+
+/* Whether F, of one parameter, has the slope that the gradient's formula gives where `form` is 0. */
+static bool has_its_slope_on(Derived *derived, Expr form)
+{
+    Calculus *calculus = derived->calculus;
+    Dag *dag = calculus->dag;
+    const Quantity *objective = derived_objective(derived);
+    Expr x = calculus->parameters.items[0], c[2];
+    if (calculus->parameters.count > 1 || !quantity_is_global(objective) ||
+        expr_has(form, HAS_RANDOM) || !terms_polynomial(c, dag, form, x, 1))
+        return false;
+    Expr formula = expr_replace(dag, derived_gradient(derived)->values.items[0], x, affine_root(dag, c));
+    for (int side = -1; side <= 1; side += 2) {
+        Asymptote slope = one_sided_slope(calculus, objective->values.items[0], form, side);
+        if (slope.limit != LIMIT_FINITE || !expr_is_valid(formula) ||
+            !algebra_equal(dag, formula, expr_mul(dag, c[1], slope.value)))
+            return false;
+    }
+    return true;
+}
+
+Domain derived_gradient_gaps(Derived *derived)
+{
+    Domain switches = derived_gradient(derived)->switches, gaps = {0};
+    for (size_t i = 0; i < switches.count; i++) {
+        if (!has_its_slope_on(derived, switches.items[i].value))
+            gaps = domain_require(derived->model->dag, gaps, switches.items[i]);
+    }
+    return gaps;
 }
 
 bool derived_interchanges(Derived *derived)

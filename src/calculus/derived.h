@@ -58,6 +58,10 @@ const Quantity *derived_variance(Derived *derived);        /* E |g - E g|^2, lik
  * and `locally_bounded` are set. Not remembered. */
 const Quantity *derived_moment_domain(Derived *derived, Expr power);
 
+/* Those switches of the gradient on which it is not shown to exist and equal its values. It may do
+ * so without being continuous, as for x^2 sin(1/x). */
+Domain derived_gradient_gaps(Derived *derived);
+
 /* Whether F is proved to be differentiable under its expectation, on the domain of its gradient:
  * the gradient is then the mean of the default g, whatever the `gradient` line says. */
 bool derived_interchanges(Derived *derived);

@@ -5,9 +5,11 @@
 #include "calculus/leading.h"
 #include "calculus/requirement.h"
 #include "calculus/terms.h"
+#include "expr/primitive.h"
 #include "expr/print.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
+#include "series/series.h"
 
 enum { ELIMINATIONS_LIMIT = 4 };
 
@@ -207,6 +209,17 @@ static void require_margins(Necessity *necessity, Terms terms, const Law *law)
     }
 }
 
+/* Z^c is an exponential of log Z, and the margins depend on the tail alone. */
+static void require_margins_of_powers(Necessity *necessity, Expr item, const Law *law)
+{
+    Dag *dag = necessity->calculus->dag;
+    Law exponential;
+    Terms terms;
+    Expr z = law->variables.items[0], value = law_in_logarithms(&exponential, dag, law);
+    if (value && has_node_where((ExprList){&item, 1}, is_logarithm) && terms_in(&terms, dag, expr_replace(dag, item, z, value), z))
+        require_margins(necessity, terms, &exponential);
+}
+
 /* Whether the law has outcomes as far out as one likes. */
 static bool is_unbounded(const Necessity *necessity, const Law *law)
 {
@@ -218,6 +231,88 @@ static bool is_unbounded(const Necessity *necessity, const Law *law)
                         law_density(dag, law, expr_integer(dag, 1)), SIGNS_POSITIVE));
 }
 
+/* The root of an affine form with a rational slope that `item` divides by; or NULL. */
+static Expr pole_of(Dag *dag, Expr item, Expr z)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&item, 1}, expr_is_not_random);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i], c[2];
+        for (size_t j = 0; node->kind == EXPR_PRODUCT && j < node->count; j++) {
+            if (fmpq_sgn(node->weights + j) < 0 &&
+                terms_polynomial(c, dag, without_abs(dag, node->operands[j]), z, 1) &&
+                expr_is_rational(c[1]) && !expr_is_zero(c[1]))
+                return affine_root(dag, c);
+        }
+    }
+    return NULL;
+}
+
+/* Inside the support the density is positive, so just above a point there the item must grow more
+ * slowly than the distance to the power -1/power. */
+static void require_mild_pole(Necessity *necessity, Expr item, const Law *law)
+{
+    Calculus *calculus = necessity->calculus;
+    Dag *dag = calculus->dag;
+    Expr z = law->variables.items[0], pole = pole_of(dag, item, z);
+    if (!pole)
+        return;
+    Expr nearness = calculus_symbol(calculus, "nearness", 0, SIGNS_POSITIVE);
+    Expr near = expr_replace(dag, item, z, expr_add(dag, pole, expr_power_si(dag, nearness, -1)));
+    Leading top = leading_power(calculus, necessity->known, near, nearness, 1);
+    if (!top.coefficient || fmpq_cmp_ui(expr_mul(dag, top.degree, necessity->power)->value, 1) < 0)
+        return;
+    Support support = law_support(dag, law);
+    Expr zero = expr_integer(dag, 0), value = top.coefficient;
+    if (support.hi)
+        value = expr_if(dag, expr_sub(dag, support.hi, pole), SIGNS_POSITIVE, value, zero);
+    if (support.lo)
+        value = expr_if(dag, expr_sub(dag, pole, support.lo), SIGNS_POSITIVE, value, zero);
+    require(necessity, expr_integer(dag, 1), value, SIGNS_ZERO, law);
+}
+
+/* Every density and mass is at least exp(-C z^2) far out. So if one term is a multiple of
+ * exp(c k(z)) with k(z)/z^2 -> inf, and the others are at most exp(C z^2), then c <= 0. */
+static void require_no_explosion(Necessity *necessity, Terms terms, const Law *law)
+{
+    Calculus *calculus = necessity->calculus;
+    Dag *dag = calculus->dag;
+    Expr z = law->variables.items[0], guard = NULL, fast = NULL;
+    for (size_t i = 0; i < terms.count; i++) {
+        Expr rest = kernel_parts(dag, terms.items[i].kernel, z).rest;
+        if (expr_is_one(rest))
+            continue;
+        if (fast || !expr_is_application(rest, PRIMITIVE(EXP)))
+            return;
+        fast = rest->operands[0];
+        guard = terms.items[i].coefficient;
+    }
+    Terms exponents;
+    if (!fast || !terms_in(&exponents, dag, fast, z))
+        return;
+    const Term *top = NULL;
+    for (const Term *term = exponents.items; term < exponents.items + exponents.count; term++) {
+        Expr c[3];
+        if (terms_polynomial(c, dag, term->kernel, z, 2))
+            continue;
+        if (top)
+            return;
+        top = term;
+    }
+    Expr t = calculus_symbol(calculus, "distance", 0, SIGNS_POSITIVE);
+    g_autoptr(Expander) expander = expander_new(dag, t, false);
+    for (slong side = -1; top && side <= 1; side += 2) {
+        Expr ratio = expr_replace(dag, expr_div(dag, top->kernel, expr_power_si(dag, z, 2)), z,
+                                  expr_mul(dag, expr_integer(dag, side), t));
+        LimitKind limit = is_open_side(dag, law, (int)side)
+                              ? series_asymptote(expander, ratio).limit
+                              : LIMIT_UNKNOWN;
+        if (limit == LIMIT_PLUS_INF || limit == LIMIT_MINUS_INF)
+            require(necessity, guard,
+                    limit == LIMIT_PLUS_INF ? expr_neg(dag, top->coefficient) : top->coefficient,
+                    SIGNS_NONNEGATIVE, law);
+    }
+}
+
 static Expr require_of_item(Necessity *necessity, Expr item, const Law *law)
 {
     Dag *dag = necessity->calculus->dag;
@@ -225,11 +320,16 @@ static Expr require_of_item(Necessity *necessity, Expr item, const Law *law)
     if (!terms_in(&terms, dag, item, law->variables.items[0]))
         return item;
     Expr kept = require_no_high_power(necessity, item, terms, law);
+    if (law_has_density(law))
+        require_mild_pole(necessity, kept ? kept : item, law);
+    if (!kept)
+        require_margins_of_powers(necessity, item, law);
     if (kept || !is_unbounded(necessity, law))
         return kept ? kept : item;
     if (law->distribution->tail == TAIL_POWER)
         require_slow_growth(necessity, item, law);
     require_margins(necessity, terms, law);
+    require_no_explosion(necessity, terms, law);
     /* Terms of one sign cannot cancel. */
     bool is_one_signed = item->kind == EXPR_SUM && signs_keep_a_side(item->signs);
     for (size_t i = 0; is_one_signed && item->count > 1 && i < item->count; i++)

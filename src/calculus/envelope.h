@@ -12,7 +12,7 @@ typedef enum {
     SIZE_LIGHT,     /* 1 + the largest |U| among laws that have every moment */
     SIZE_TAME,      /* an exponential that has every moment */
     SIZE_HEAVY,     /* 1 + |U| for one law with a power tail or with given moments */
-    SIZE_NEAR_ZERO, /* 1 + 1/U for one law whose support starts at 0 */
+    SIZE_NEAR_ZERO, /* 1 + 1/|U| for one law with a density and the location 0 */
 } SizeKind;
 
 SizeKind size_kind(Expr symbol);
@@ -61,3 +61,6 @@ Envelope envelope_add(Dag *dag, Envelope a, Envelope b);
 Envelope envelope_multiply(Dag *dag, Envelope a, Envelope b);
 Envelope envelope_power(Dag *dag, Envelope a, Expr power); /* a rational >= 0 */
 bool envelope_is_bounded(Envelope a);
+
+/* Whether every power of the envelope is integrable at every point. */
+bool has_every_moment(Dag *dag, Envelope envelope);

@@ -3,6 +3,8 @@
 #include "calculus/order.h"
 #include "expr/primitive.h"
 
+enum { MIXTURE_NODES_LIMIT = 200 };
+
 /* Whether `factor` is bounded and falls faster than every power of `u`. */
 static bool damps(Calculus *calculus, Expr factor, Expr u)
 {
@@ -73,20 +75,126 @@ static Envelope of_hazard(Gauge *gauge, Expr product)
     return (Envelope){.culprit = product};
 }
 
-Envelope envelope_of_product(Gauge *gauge, Expr product)
+/* The c for which c `part` cancels a random term of `whole`; 0 if there is none. */
+static Expr share_of(Calculus *calculus, Expr whole, Expr part)
+{
+    Dag *dag = calculus->dag;
+    ExprParts wholes = expr_terms(dag, whole), parts = expr_terms(dag, part);
+    for (size_t i = 0; i < parts.count * wholes.count; i++) {
+        size_t p = i / wholes.count, w = i % wholes.count;
+        if (parts.items[p] == wholes.items[w] &&
+            !calculus_is_finitely_valued(calculus, parts.items[p]))
+            return expr_div(dag, expr_rational(dag, wholes.weights + w),
+                            expr_rational(dag, parts.weights + p));
+    }
+    return expr_integer(dag, 0);
+}
+
+/* The exponential among the factors of `term`, if the others stay away from 0; else NULL. */
+static Expr exponential_in(Calculus *calculus, Expr term)
+{
+    ExprParts factors = expr_factors(calculus->dag, term);
+    Expr found = NULL;
+    for (size_t i = 0; i < factors.count; i++) {
+        if (expr_is_application(factors.items[i], PRIMITIVE(EXP)))
+            found = factors.items[i];
+        else if (!is_harmless_factor(calculus, factors.items[i]))
+            return NULL;
+    }
+    return found;
+}
+
+/* The weights of a mixture are at most 1: exp(c A) <= C sum^c for each term exp(A) of a sum of one
+ * sign. Takes such factors out of `argument`, as far as the power of the sum goes. */
+static void cancel_weights(Calculus *calculus, Expr *argument, Expr sum, Expr *exponent)
+{
+    Dag *dag = calculus->dag;
+    for (size_t i = 0; i < sum->count && (*exponent)->signs == SIGNS_NEGATIVE; i++) {
+        Expr weight = exponential_in(calculus, sum->operands[i]);
+        Expr share = weight ? share_of(calculus, *argument, weight->operands[0]) : NULL;
+        if (!share || share->signs != SIGNS_POSITIVE)
+            continue;
+        share = rational_min(share, expr_neg(dag, *exponent));
+        *argument = expr_sub(dag, *argument, expr_mul(dag, share, weight->operands[0]));
+        *exponent = expr_add(dag, *exponent, share);
+    }
+}
+
+/* Of exp(argument), after what the sums among the other factors make up for. */
+static Envelope of_weighted_exp(Gauge *gauge, Expr argument, Expr product, Expr *exponents)
+{
+    for (size_t i = 0; i < product->count; i++) {
+        Expr base = product->operands[i];
+        if (base->kind == EXPR_SUM && signs_keep_a_side(base->signs))
+            cancel_weights(gauge->calculus, &argument, base, exponents + i);
+    }
+    return envelope_of(gauge, expr_exp(gauge->calculus->dag, argument));
+}
+
+static Envelope of_factors(Gauge *gauge, Expr product)
 {
     Dag *dag = gauge->calculus->dag;
-    Envelope hazard = of_hazard(gauge, product);
-    if (!hazard.culprit)
-        return hazard;
     g_autofree Expr *exponents = g_new(Expr, product->count);
     for (size_t i = 0; i < product->count; i++)
         exponents[i] = expr_rational(dag, product->weights + i);
     for (size_t i = 0; i < product->count; i++)
         cancel_against(gauge->calculus, product, exponents, i);
     Envelope result = envelope_one(dag);
+    for (size_t i = 0; i < product->count; i++) {
+        Expr base = product->operands[i];
+        if (!expr_is_application(base, PRIMITIVE(EXP)) || !expr_is_one(exponents[i]))
+            continue;
+        result = envelope_multiply(dag, result,
+                                   of_weighted_exp(gauge, base->operands[0], product, exponents));
+        exponents[i] = expr_integer(dag, 0);
+    }
     for (size_t i = 0; i < product->count; i++)
         result = envelope_multiply(dag, result,
                                    envelope_of_power(gauge, product->operands[i], exponents[i]));
     return result;
+}
+
+static bool is_exponential(Expr node) { return expr_is_application(node, PRIMITIVE(EXP)); }
+
+/* The place of a random sum of exponentials whose exponent has this sign; else the count. */
+static size_t place_of_mixture(Calculus *calculus, Expr product, int sign)
+{
+    for (size_t i = 0; i < product->count; i++) {
+        Expr base = product->operands[i];
+        if (base->kind == EXPR_SUM && fmpq_sgn(product->weights + i) == sign &&
+            (sign > 0 ? is_whole_power(product, i) : signs_keep_a_side(base->signs)) &&
+            !calculus_is_finitely_valued(calculus, base) && has_node_where((ExprList){&base, 1}, is_exponential))
+            return i;
+    }
+    return product->count;
+}
+
+/* Over a mixture, each term of a sum meets its own weight: |sum of u|^n <= C sum of |u|^n. */
+static Envelope of_each_term(Gauge *gauge, Expr product)
+{
+    Calculus *calculus = gauge->calculus;
+    Dag *dag = calculus->dag;
+    size_t place = place_of_mixture(calculus, product, 1);
+    if (place == product->count || place_of_mixture(calculus, product, -1) == product->count ||
+        !is_small(product, MIXTURE_NODES_LIMIT))
+        return (Envelope){.culprit = product};
+    g_autofree Expr *bases = g_memdup2(product->operands, product->count * sizeof(Expr));
+    ExprList terms = expr_summands(dag, product->operands[place]);
+    Envelope sum = {0};
+    for (size_t i = 0; i < terms.count && !sum.culprit; i++) {
+        bases[place] = terms.items[i];
+        Expr term = expr_product(dag, bases, product->weights, product->count);
+        sum = expr_is_valid(term) ? envelope_add(dag, sum, envelope_of(gauge, term)) : (Envelope){.culprit = product};
+    }
+    return sum;
+}
+
+Envelope envelope_of_product(Gauge *gauge, Expr product)
+{
+    Envelope result = of_hazard(gauge, product);
+    result = result.culprit ? of_factors(gauge, product) : result;
+    if (has_every_moment(gauge->calculus->dag, result))
+        return result;
+    Envelope by_terms = of_each_term(gauge, product);
+    return by_terms.culprit ? result : by_terms;
 }

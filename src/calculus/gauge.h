@@ -9,6 +9,7 @@ Envelope gauge_recall(Gauge *gauge, GHashTable *table, Expr e, Envelope (*comput
 bool gauge_confines(const Gauge *gauge, Expr e, bool from_below);
 
 Envelope envelope_of_size(Calculus *calculus, SizeKind kind, const Law *law);
+bool envelope_has_pole(Envelope a);               /* a SIZE_NEAR_ZERO */
 Envelope envelope_better(Envelope a, Envelope b); /* of two for the same expression */
 
 Envelope envelope_of_one_plus(Gauge *gauge, Expr e);       /* of 1 + |e| */

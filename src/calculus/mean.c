@@ -63,13 +63,17 @@ static Expr by_elimination(ExprMap *map, const Averager *averager, Expr e)
     Expr closed = by_linear_forms(averager, e);
     if (closed)
         return closed;
-    for (size_t i = calculus->laws.count; i-- > 0;) {
-        const Law *law = calculus->laws.items + i;
-        if (!calculus_is_innermost(calculus, e, law))
-            continue;
-        Expr inner = conditional_mean(calculus, averager->known, e, law, averager->eager);
-        if (inner)
-            return expr_map_apply(map, inner);
+    for (int separates = 0; separates <= 1; separates++) {
+        for (size_t i = calculus->laws.count; i-- > 0;) {
+            const Law *law = calculus->laws.items + i;
+            if (!calculus_is_innermost(calculus, e, law))
+                continue;
+            Expr inner = separates
+                             ? separated_mean(calculus, averager->known, e, law)
+                             : conditional_mean(calculus, averager->known, e, law, averager->eager);
+            if (inner)
+                return expr_map_apply(map, inner);
+        }
     }
     return expr_expect(calculus->dag, e);
 }
@@ -93,7 +97,7 @@ static Expr of_sum(ExprMap *map, const Averager *averager, Expr sum)
             continue;
         }
         Expr mean = expr_map_apply(map, term);
-        if (mean == expr_expect(dag, term) && expr_has(term, HAS_PARAMETER))
+        if (expr_is_expectation(mean) && mean->operands[0] == term && expr_has(term, HAS_PARAMETER))
             array_push(open, expr_scale(dag, weight, term));
         else
             array_push(closed, expr_scale(dag, weight, mean));

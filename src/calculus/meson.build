@@ -16,6 +16,7 @@ trusted_sources += files(
   'expectation.c',
   'gauge.c',
   'generating.c',
+  'jumps.c',
   'kink.c',
   'leading.c',
   'mean.c',

@@ -39,9 +39,24 @@ Envelope envelope_of_size(Calculus *calculus, SizeKind kind, const Law *law)
                              expr_integer(calculus->dag, 0));
 }
 
+static bool is_pole(Expr node)
+{
+    return node->kind == EXPR_VARIABLE && size_kind(node) == SIZE_NEAR_ZERO;
+}
+
+bool envelope_has_pole(Envelope a)
+{
+    for (size_t i = 0; i < a.count; i++) {
+        if (has_node_where((ExprList){&a.items[i].sizes, 1}, is_pole))
+            return true;
+    }
+    return false;
+}
+
 Envelope envelope_better(Envelope a, Envelope b)
 {
-    return a.culprit || envelope_is_bounded(b) ? b : a;
+    bool loses_pole = envelope_has_pole(a) && !b.culprit && !envelope_has_pole(b);
+    return a.culprit || envelope_is_bounded(b) || loses_pole ? b : a;
 }
 
 /* The greater power of each symbol. Nothing is lost, as each is integrated on its own. */
@@ -110,4 +125,18 @@ Envelope envelope_power(Dag *dag, Envelope a, Expr power)
                               envelope_monomial(dag, expr_pow(dag, a.items[i].sizes, power),
                                                 expr_mul(dag, a.items[i].exponent, power)));
     return result;
+}
+
+bool has_every_moment(Dag *dag, Envelope envelope)
+{
+    for (size_t i = 0; i < envelope.count; i++) {
+        ExprParts sizes = expr_factors(dag, envelope.items[i].sizes);
+        for (size_t j = 0; j < sizes.count; j++) {
+            if (size_kind(sizes.items[j]) > SIZE_TAME)
+                return false;
+        }
+        if (!expr_is_zero(envelope.items[i].exponent))
+            return false;
+    }
+    return !envelope.culprit;
 }

@@ -23,6 +23,8 @@ bool has_node_where(ExprList roots, bool (*holds)(Expr))
     return false;
 }
 
+bool is_logarithm(Expr node) { return expr_is_application(node, PRIMITIVE(LOG)); }
+
 static bool fits(GHashTable *seen, Expr e, size_t limit)
 {
     if (!g_hash_table_add(seen, (gpointer)e))
@@ -83,6 +85,19 @@ Expr without_abs(Dag *dag, Expr e)
     LOCAL_FMPQ(content);
     e = expr_primitive_part(dag, content, e, false);
     return expr_is_application(e, PRIMITIVE(ABS)) ? without_abs(dag, e->operands[0]) : e;
+}
+
+Expr of_like_sign(Dag *dag, Expr e)
+{
+    if (expr_is_application(e, PRIMITIVE(LOG)))
+        return expr_sub(dag, e->operands[0], expr_integer(dag, 1));
+    if (e->kind != EXPR_SUM || e->count != 1 ||
+        !expr_is_application(e->operands[0], PRIMITIVE(EXP)))
+        return NULL;
+    Expr weight = expr_rational(dag, e->weights);
+    return expr_neg(dag, weight) == expr_rational(dag, e->value)
+               ? expr_mul(dag, weight, e->operands[0]->operands[0])
+               : NULL;
 }
 
 Expr normal_tail_argument(Expr e)

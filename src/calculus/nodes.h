@@ -10,6 +10,7 @@ static inline bool varies(Expr e) { return expr_has(e, HAS_PARAMETER | HAS_SYMBO
 ExprList moving_variables(Dag *dag, Expr e);
 
 bool has_node_where(ExprList roots, bool (*holds)(Expr));
+bool is_logarithm(Expr node);
 
 /* Whether `e` has at most `limit` nodes; the cost is bounded by the limit. */
 bool is_small(Expr e, size_t limit);
@@ -34,6 +35,10 @@ bool is_singular_operand(Expr node, size_t index);
 
 /* `e` without a rational factor or an absolute value. */
 Expr without_abs(Dag *dag, Expr e);
+
+/* For log(1 + v) or a multiple of exp(v) - 1: that multiple of v, which has its sign, and near 0
+ * its size. Else NULL. */
+Expr of_like_sign(Dag *dag, Expr e);
 
 /* u, if `e` is a multiple of 1 + erf(u) or 1 - erf(u); else NULL. */
 Expr normal_tail_argument(Expr e);

@@ -1,7 +1,7 @@
 #include "calculus/order.h"
 #include "expr/primitive.h"
 
-static bool is_harmless_factor(Calculus *calculus, Expr factor)
+bool is_harmless_factor(Calculus *calculus, Expr factor)
 {
     return !(factor->signs & SIGNS_ZERO) && !expr_has(factor, HAS_SWITCH | HAS_SINGULARITY) &&
            calculus_is_finitely_valued(calculus, factor);

@@ -54,6 +54,7 @@ static Expr integrate_about(Cutter *cutter, Expr e, Support span, Expr test, Exp
     return right ? expr_add(dag, left, right) : NULL;
 }
 
+/* `e` with each switch on `test` made on `same_sign` instead. */
 static Expr with_test(Dag *dag, Expr e, Expr test, Expr same_sign)
 {
     return expr_select(dag, same_sign, pieces_take(dag, e, test, SIGNS_NEGATIVE),
@@ -79,6 +80,21 @@ static Expr without_square(Dag *dag, Expr test, Expr z)
     return NULL;
 }
 
+/* For a test c[0] + c[1] z whose slope is 0. */
+static Expr integrate_level(Cutter *cutter, Expr e, Support span, Expr test, const Expr c[2])
+{
+    Integrator *integrator = &cutter->integrator;
+    Calculus *calculus = integrator->calculus;
+    Signs signs = signs_given(calculus, integrator->known, c[0]);
+    if (signs == SIGNS_NONE ||
+        (!signs_are_single(signs) && pieces_vanishes_on(calculus, NULL, c[0], c[1])))
+        signs = SIGNS_ZERO;
+    if (signs_are_single(signs))
+        return integrate_pieces(cutter, pieces_take(calculus->dag, e, test, signs), span);
+    integrator->undecided = c[0];
+    return NULL;
+}
+
 static Expr integrate_across(Cutter *cutter, Expr e, Support span, Expr test)
 {
     Integrator *integrator = &cutter->integrator;
@@ -90,12 +106,12 @@ static Expr integrate_across(Cutter *cutter, Expr e, Support span, Expr test)
     }
     Signs slope = signs_given(integrator->calculus, integrator->known, c[1]);
     if (slope == SIGNS_ZERO || slope == SIGNS_NONE)
-        return integrate_pieces(cutter, with_test(dag, e, test, c[0]), span);
+        return integrate_level(cutter, e, span, test, c);
     if (slope != SIGNS_POSITIVE && slope != SIGNS_NEGATIVE) {
         integrator->undecided = c[1];
         return NULL;
     }
-    return integrate_about(cutter, e, span, test, expr_neg(dag, expr_div(dag, c[0], c[1])), slope);
+    return integrate_about(cutter, e, span, test, affine_root(dag, c), slope);
 }
 
 static Expr integrate_pieces(Cutter *cutter, Expr e, Support span)

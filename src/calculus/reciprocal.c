@@ -17,11 +17,18 @@ static Envelope reciprocal_of_variable(Gauge *gauge, Expr variable)
     Expr lo = law_support(dag, law).lo;
     if (lo && holds_given(calculus, NULL, lo, SIGNS_POSITIVE))
         return envelope_of_reciprocal(gauge, lo);
-    if (!lo || !expr_is_zero(lo))
+    StandardForm form = law_standard(dag, law);
+    if (!expr_is_zero(form.location) || law->distribution == DISTRIBUTION(PARETO))
         return (Envelope){.culprit = variable};
-    Expr scale = law_standard(dag, law).scale;
-    return envelope_multiply(dag, envelope_of_reciprocal(gauge, scale),
+    return envelope_multiply(dag, envelope_of_reciprocal(gauge, form.scale),
                              envelope_of_size(calculus, SIZE_NEAR_ZERO, law));
+}
+
+/* For a function of v that is about v near 0, and elsewhere stays away from 0. */
+static Envelope reciprocal_like(Gauge *gauge, Expr v)
+{
+    Dag *dag = gauge->calculus->dag;
+    return envelope_add(dag, envelope_one(dag), envelope_of_reciprocal(gauge, v));
 }
 
 static Envelope reciprocal_of_application(Gauge *gauge, Expr e)
@@ -35,6 +42,11 @@ static Envelope reciprocal_of_application(Gauge *gauge, Expr e)
         return envelope_one(dag);
     case ELEMENTARY_ABS:
         return envelope_of_reciprocal(gauge, u);
+    case ELEMENTARY_TANH:
+    case ELEMENTARY_SINH:
+    case ELEMENTARY_ATAN:
+    case ELEMENTARY_ERF:
+        return reciprocal_like(gauge, u);
     case ELEMENTARY_SIGMOID:
     case ELEMENTARY_SOFTPLUS:
         return envelope_add(dag, envelope_one(dag), envelope_of_exp(gauge, expr_neg(dag, u)));
@@ -85,7 +97,8 @@ static Envelope reciprocal_of_product(Gauge *gauge, Expr product)
     return result;
 }
 
-/* Whether `e` is affine in a uniform variable, and has one strict sign at both ends. */
+/* Whether `e` is affine in a variable whose support has a lower end, and has one strict sign at
+ * both ends; or at that one, with a slope that never turns it back. */
 static bool keeps_sign_between_ends(Gauge *gauge, Expr e)
 {
     Calculus *calculus = gauge->calculus;
@@ -93,16 +106,18 @@ static bool keeps_sign_between_ends(Gauge *gauge, Expr e)
     for (size_t i = 0; i < calculus->laws.count; i++) {
         const Law *law = calculus->laws.items + i;
         Expr c[2];
-        if (law->distribution != DISTRIBUTION(UNIFORM) || !calculus_uses(calculus, e, law) ||
-            !terms_polynomial(c, dag, e, law->variables.items[0], 1))
+        if (!law_has_density(law) || !calculus_uses(calculus, e, law) ||
+            !law_support(dag, law).lo || !terms_polynomial(c, dag, e, law->variables.items[0], 1))
             continue;
-        Signs signs = SIGNS_NONE;
-        for (size_t j = 0; j < 2; j++) {
-            Expr end = expr_add(dag, c[0], expr_mul(dag, c[1], law->arguments.items[j]));
-            signs |= calculus_is_finitely_valued(calculus, end)
-                         ? signs_given(calculus, gauge->known, end)
-                         : SIGNS_ANY;
-        }
+        Support support = law_support(dag, law);
+        Expr first = expr_add(dag, c[0], expr_mul(dag, c[1], support.lo));
+        Expr last = support.hi ? expr_add(dag, c[0], expr_mul(dag, c[1], support.hi)) : c[1];
+        if (!calculus_is_finitely_valued(calculus, first) ||
+            !calculus_is_finitely_valued(calculus, last))
+            continue;
+        Signs signs =
+            signs_given(calculus, gauge->known, first) |
+            (signs_given(calculus, gauge->known, last) & (support.hi ? SIGNS_ANY : SIGNS_NONZERO));
         return signs == SIGNS_POSITIVE || signs == SIGNS_NEGATIVE;
     }
     return false;
@@ -128,7 +143,10 @@ static Envelope reciprocal_of_normal_tail(Gauge *gauge, Expr u)
 static Envelope reciprocal_of_structure(Gauge *gauge, Expr e)
 {
     Envelope result = {.culprit = e};
-    if (e->kind == EXPR_VARIABLE)
+    Expr like = of_like_sign(gauge->calculus->dag, e);
+    if (like)
+        result = reciprocal_like(gauge, like);
+    else if (e->kind == EXPR_VARIABLE)
         result = reciprocal_of_variable(gauge, e);
     else if (e->kind == EXPR_PRODUCT)
         result = reciprocal_of_product(gauge, e);
@@ -136,8 +154,9 @@ static Envelope reciprocal_of_structure(Gauge *gauge, Expr e)
         result = reciprocal_of_application(gauge, e);
     else if (e->kind == EXPR_SUM || e->kind == EXPR_NORM || e->kind == EXPR_MAX)
         result = reciprocal_by_operand(gauge, e);
-    if (result.culprit && (gauge_confines(gauge, e, true) || keeps_sign_between_ends(gauge, e) ||
-                           range_avoids_zero(gauge->calculus, e)))
+    if ((result.culprit || envelope_has_pole(result)) &&
+        (gauge_confines(gauge, e, true) || keeps_sign_between_ends(gauge, e) ||
+         range_avoids_zero(gauge->calculus, e)))
         return envelope_one(gauge->calculus->dag);
     Expr u = result.culprit ? normal_tail_argument(e) : NULL;
     return u ? reciprocal_of_normal_tail(gauge, u) : result;

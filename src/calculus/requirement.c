@@ -1,10 +1,11 @@
 #include "calculus/requirement.h"
+#include "calculus/pieces.h"
 #include "calculus/terms.h"
 #include "calculus/zeros.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
 
-enum { INSTANCES_LIMIT = 4096, DEGREE_LIMIT = 16 };
+enum { INSTANCES_LIMIT = 4096, DEGREE_LIMIT = 16, GUARDED_NODES_LIMIT = 40 };
 
 typedef struct {
     Calculus *calculus;
@@ -98,16 +99,39 @@ static bool settle_random(Settlement *settlement, Requirement requirement)
 static bool holds(const Settlement *settlement, Requirement requirement)
 {
     Calculus *calculus = settlement->calculus;
-    if (holds_given(calculus, settlement->known, requirement.value, requirement.signs))
+    Expr value = requirement.value;
+    if (!expr_is_valid(value))
+        return false;
+    Signs signs = signs_within(value->signs, requirement.signs)
+                      ? value->signs
+                      : signs_given(calculus, settlement->known, value);
+    if (signs_within(signs, requirement.signs))
         return true;
-    return !calculus_is_finitely_valued(calculus, requirement.value) &&
-           holds_given(calculus, settlement->known, requirement.value,
-                       requirement.signs | SIGNS_ZERO) &&
-           is_almost_surely_nonzero(calculus, settlement->known, requirement.value);
+    if (!signs_within(signs, requirement.signs | SIGNS_ZERO))
+        return false;
+    if (!calculus_is_finitely_valued(calculus, value) &&
+        is_almost_surely_nonzero(calculus, settlement->known, value))
+        return true;
+    /* A guard may keep a branch from its zeros: 1 is then 0 wherever the value is. */
+    return value->kind == EXPR_SELECT && is_small(value, GUARDED_NODES_LIMIT) &&
+           pieces_vanishes_on(calculus, settlement->known, expr_integer(calculus->dag, 1), value);
+}
+
+/* Almost surely equal to `value`: a branch that has probability 0 repeats another one. */
+static Expr without_null_branch(const Settlement *settlement, Expr value)
+{
+    Calculus *calculus = settlement->calculus;
+    if (value->kind != EXPR_SELECT || calculus_is_finitely_valued(calculus, value->operands[0]) ||
+        !is_almost_surely_nonzero(calculus, settlement->known, value->operands[0]))
+        return value;
+    const Expr *parts = value->operands;
+    return expr_select(calculus->dag, parts[0], parts[1],
+                       parts[parts[0]->signs & SIGNS_POSITIVE ? 3 : 1], parts[3]);
 }
 
 static void settle(Settlement *settlement, Requirement requirement)
 {
+    requirement.value = without_null_branch(settlement, requirement.value);
     if (holds(settlement, requirement) ||
         (expr_has(requirement.value, HAS_RANDOM) && settle_random(settlement, requirement)))
         return;

@@ -224,7 +224,7 @@ static Smoothness with_seams_closed(Analyst *analyst, Expr e, Smoothness open)
             break;
         }
         if (part == e)
-            close_by_limits(&result, analyst, result.value, seam.value);
+            close_by_limits(&result, analyst, seam.value);
     }
     return result;
 }

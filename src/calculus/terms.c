@@ -1,4 +1,5 @@
 #include "calculus/terms.h"
+#include "algebra/normal.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
@@ -197,6 +198,13 @@ bool terms_polynomial(Expr *coefficients, Dag *dag, Expr e, Expr variable, ulong
         coefficients[k] = terms.items[i].coefficient;
     }
     return true;
+}
+
+Expr affine_root(Dag *dag, const Expr c[2])
+{
+    Expr root = expr_neg(dag, expr_div(dag, c[0], c[1]));
+    Expr lowest = expr_has(root, HAS_SINGULARITY) ? algebra_factor(dag, root) : root;
+    return expr_has(lowest, HAS_SINGULARITY) ? root : lowest;
 }
 
 KernelParts kernel_parts(Dag *dag, Expr kernel, Expr z)

@@ -19,6 +19,9 @@ bool terms_in(Terms *terms, Dag *dag, Expr e, Expr variable);
 /* Sets coefficients[0..degree] if `e` is a polynomial in `variable` of at most that degree. */
 bool terms_polynomial(Expr *coefficients, Dag *dag, Expr e, Expr variable, ulong degree);
 
+/* The root of c[0] + c[1] z, without a division if that cancels. */
+Expr affine_root(Dag *dag, const Expr c[2]);
+
 /* A kernel as z^power exp(linear z + quadratic z^2) rest. */
 typedef struct {
     Expr power; /* rational */

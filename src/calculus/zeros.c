@@ -5,7 +5,7 @@
 #include "expr/transform.h"
 #include "law/distribution.h"
 
-enum { DEGREE_LIMIT = 16, THIN_DEPTH = 4, PROBES = 3 };
+enum { DEGREE_LIMIT = 16, SLOPES_LIMIT = 2, SLOPE_NODES_LIMIT = 60, THIN_DEPTH = 4, PROBES = 3 };
 
 /* Rational values of the variables' signs: 0 for number 0, and otherwise in no special position,
  * with sizes from 11/32 to 63/32. */
@@ -34,9 +34,37 @@ bool is_nonzero_at_a_probe(Calculus *calculus, Expr e, ExprList variables, size_
     return false;
 }
 
-bool is_almost_surely_nonzero(Calculus *calculus, const Assumption *known, Expr e)
+static bool is_nonzero_to_depth(Calculus *calculus, const Assumption *known, Expr e,
+                                unsigned depth);
+
+/* With the other variables fixed, a polynomial that is not zero has finitely many roots; and any
+ * function has the slope 0 at almost all of its zeros. */
+static bool is_nonzero_by_density(Calculus *calculus, const Assumption *known, Expr e,
+                                  unsigned depth)
 {
     Dag *dag = calculus->dag;
+    Expr other = NULL;
+    for (size_t i = calculus->laws.count; i-- > 0;) {
+        const Law *law = calculus->laws.items + i;
+        Expr z = law->variables.items[0], c[DEGREE_LIMIT + 1];
+        if (!law_has_density(law) || !calculus_is_innermost(calculus, e, law))
+            continue;
+        if (!terms_polynomial(c, dag, e, z, DEGREE_LIMIT)) {
+            other = other ? other : z;
+            continue;
+        }
+        for (size_t k = DEGREE_LIMIT + 1; k-- > 0;) {
+            if (!expr_is_zero(c[k]) && is_nonzero_to_depth(calculus, known, c[k], depth))
+                return true;
+        }
+        return false;
+    }
+    return other && depth > 0 && is_small(e, SLOPE_NODES_LIMIT) &&
+           is_nonzero_to_depth(calculus, known, expr_derivative(dag, e, other), depth - 1);
+}
+
+static bool is_nonzero_to_depth(Calculus *calculus, const Assumption *known, Expr e, unsigned depth)
+{
     if (holds_given(calculus, known, e, SIGNS_NONZERO))
         return true;
     if (calculus_is_finitely_valued(calculus, e))
@@ -45,25 +73,17 @@ bool is_almost_surely_nonzero(Calculus *calculus, const Assumption *known, Expr 
                           (e->kind == EXPR_SUM && signs_keep_a_side(e->signs));
     if (by_one_operand || e->kind == EXPR_PRODUCT) {
         for (size_t i = 0; i < e->count; i++) {
-            if (is_almost_surely_nonzero(calculus, known, e->operands[i]) == by_one_operand)
+            if (is_nonzero_to_depth(calculus, known, e->operands[i], depth) == by_one_operand)
                 return by_one_operand;
         }
         return !by_one_operand;
     }
-    /* Given the other variables, a polynomial that is not zero has finitely many roots. */
-    for (size_t i = calculus->laws.count; i-- > 0;) {
-        const Law *law = calculus->laws.items + i;
-        Expr c[DEGREE_LIMIT + 1];
-        if (!law_has_density(law) || !calculus_is_innermost(calculus, e, law) ||
-            !terms_polynomial(c, dag, e, law->variables.items[0], DEGREE_LIMIT))
-            continue;
-        for (size_t k = DEGREE_LIMIT + 1; k-- > 0;) {
-            if (!expr_is_zero(c[k]) && is_almost_surely_nonzero(calculus, known, c[k]))
-                return true;
-        }
-        return false;
-    }
-    return false;
+    return is_nonzero_by_density(calculus, known, e, depth);
+}
+
+bool is_almost_surely_nonzero(Calculus *calculus, const Assumption *known, Expr e)
+{
+    return is_nonzero_to_depth(calculus, known, e, SLOPES_LIMIT);
 }
 
 static bool is_thin_to_depth(Calculus *calculus, Expr e, unsigned depth);

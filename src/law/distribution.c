@@ -149,3 +149,27 @@ Expr law_shape_at_zero(Dag *dag, const Law *law)
     return law->distribution == DISTRIBUTION(GAMMA) ? law->arguments.items[0]
                                                     : expr_integer(dag, 1);
 }
+
+Expr law_centre(Dag *dag, const Law *law)
+{
+    Support support = law_support(dag, law);
+    if (law->distribution->discrete || !support.lo != !support.hi)
+        return NULL;
+    return support.lo ? distribution_moment(dag, law->distribution, law->arguments.items, 1)
+                      : law_standard(dag, law).location;
+}
+
+Expr law_in_logarithms(Law *exponential, Dag *dag, const Law *law)
+{
+    Expr z = law->variables.items[0], lo = law_support(dag, law).lo;
+    bool is_heavy = law->distribution->tail == TAIL_POWER;
+    if (law->distribution->discrete || !lo || !(is_heavy || expr_is_zero(lo)))
+        return NULL;
+    *exponential = (Law){.kind = LAW_NAMED,
+                         .variables = law->variables,
+                         .distribution = DISTRIBUTION(EXPONENTIAL),
+                         .arguments = EXPR_LIST(dag, is_heavy ? law_tail_index(dag, law)
+                                                              : law_shape_at_zero(dag, law))};
+    return expr_mul(dag, law_standard(dag, law).scale,
+                    expr_exp(dag, is_heavy ? z : expr_neg(dag, z)));
+}

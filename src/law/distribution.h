@@ -108,9 +108,17 @@ Expr law_density(Dag *dag, const Law *law, Expr z);
 StandardForm law_standard(Dag *dag, const Law *law);
 Expr law_tail_index(Dag *dag, const Law *law);
 
+/* The point about which a law with a density is symmetric; or NULL. */
+Expr law_centre(Dag *dag, const Law *law);
+
 /* For a density whose support holds 0: it is like |z|^(shape - 1) there, so E |Z|^-q is finite
  * exactly for q < shape. */
 Expr law_shape_at_zero(Dag *dag, const Law *law);
+
+/* Z as scale exp(W) if its tail is a power, or else as scale exp(-W) if its support starts at 0.
+ * Sets `exponential` to a law with the tail of W, on the same variable, and returns Z in terms of
+ * that; or NULL. For `pareto` and `uniform` it is the law of W. */
+Expr law_in_logarithms(Law *exponential, Dag *dag, const Law *law);
 
 static inline bool law_has_density(const Law *law)
 {

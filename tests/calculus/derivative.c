@@ -11,6 +11,12 @@ static const char *const twice_differentiable[] = {
     "param x\nrandom Z ~ normal(0, 1)\nloss abs(x - Z)^1.5",
     "param x\nrandom Z ~ uniform(0, 1)\nloss relu(Z - x)*softplus(x*Z)",
     "param x\nrandom Z ~ exponential(2)\nloss if(Z < x, sigmoid(Z), 0)",
+    "param x\nrandom Z ~ student(3)\nloss relu(1 - 3*x*Z)",
+    "param x\nrandom Z ~ gamma(5/2, 1)\nloss if((x + 2)*Z < 3, sigmoid(x + Z), 0)",
+    "param x\nrandom Z ~ normal(0, 1)\nloss abs(exp(2*Z) - 3*x)",
+    "param x\nrandom Z ~ gamma(5/2, 2)\nloss relu(log(Z) - x) + relu(x - 1/sqrt(Z))",
+    "param x\nrandom Z ~ student(5)\nloss relu(2 + x - (Z - x)^2)",
+    "param x\nloss if(abs(x) < 1, exp(-1/(1 - x^2)), 0)",
     "param x\nloss relu(x) + log1p(exp(-abs(x)))",
 };
 
@@ -38,6 +44,17 @@ START_TEST(derivative_at_a_removable_singularity_is_the_limit)
     const Quantity *hessian = derived_hessian(derived_new(model));
     ck_assert(hessian->continuous);
     assert_close(value_at(model, hessian->values.items[0], 0), -1.0 / 3, 1e-12, "F''(0)");
+}
+END_TEST
+
+START_TEST(gradient_may_exist_where_it_is_not_continuous)
+{
+    static const char *const losses[] = {
+        "if(x == 0, 0, x^2*sin(1/x))", "if(x == 0, 0, x^2*sin(1/x) + abs(x))",
+        "if(x == 0, 0, x*sin(1/x))", "if(x == 0, 1, x^2*sin(1/x))"};
+    for (size_t i = 0; i < G_N_ELEMENTS(losses); i++)
+        ck_assert_uint_eq(derived_gradient_gaps(derived_new(model_with("", losses[i]))).count,
+                          i > 0);
 }
 END_TEST
 
@@ -79,6 +96,8 @@ static const char *const exponents[][2] = {
     {"if(norm([x, y]) > 0, x*y/(x^2 + y^2), 0)", NULL},
     {"sign(x)*sign(exp(x) - 1)", NULL},
     {"if(x == 0, 0, 1/(1 + 1/x^2))", "1"},
+    {"if(x^2 < 1, exp(-1/(1 - x^2)), 0)", "1"},
+    {"if(x^2 < 1, exp(-1/(1 - x)), 0)", NULL},
     {"sign(x)*y", NULL},
     {"if(x == 0, 0, sin(1/x))", NULL},
     {"if(x == 0, 0, sin(x)/x)", NULL},
@@ -102,6 +121,7 @@ TEST_SUITE(true_derivative)
 {
     tcase_add_loop_test(tests, derivatives_meet_differences, 0, G_N_ELEMENTS(twice_differentiable));
     tcase_add_test(tests, derivative_at_a_removable_singularity_is_the_limit);
+    tcase_add_test(tests, gradient_may_exist_where_it_is_not_continuous);
     tcase_add_test(tests, hidden_jump_stays_among_the_switches);
     tcase_add_test(tests, hessian_that_is_undefined_on_an_interval_bounds_nothing);
     tcase_add_loop_test(tests, continuity_has_its_exponent, 0, G_N_ELEMENTS(exponents));

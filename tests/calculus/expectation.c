@@ -18,6 +18,11 @@ static const struct {
     {"random Z ~ student(3)", "exp(x*Z)", "x", SIGNS_ZERO, FAILURE_INFINITE},
     {"random Z ~ student(1)", "abs(x - Z)", "1", SIGNS_ZERO, FAILURE_INFINITE},
     {"random Z ~ exponential(1)", "x^2/Z", "x^2", SIGNS_ZERO, FAILURE_INFINITE},
+    {"random Z ~ pareto(1, 3)", "Z^x", "3 - x", SIGNS_POSITIVE, FAILURE_INFINITE},
+    {"random Z ~ gamma(3, 1)", "Z^x", "x + 3", SIGNS_POSITIVE, FAILURE_INFINITE},
+    {"random Z ~ gamma(3, 1)", "Z^x/Z", "x + 2", SIGNS_POSITIVE, FAILURE_INFINITE},
+    {"random Z ~ normal(0, 1)", "exp(x*exp(Z))", "-x", SIGNS_NONNEGATIVE, FAILURE_INFINITE},
+    {"random Z ~ normal(0, 1)", "(x - 1)/(x - Z)^2", "x - 1", SIGNS_ZERO, FAILURE_DIVERGENT},
     /* The inner mean is 0, and yet the whole does not converge. */
     {"random T ~ student(1)\nrandom Z ~ normal(0, 1)", "x*T*Z", "x", SIGNS_ZERO, FAILURE_DIVERGENT},
 };
@@ -43,6 +48,11 @@ static const char *const convergent[][2] = {
     {"random Z ~ exponential(1)", "(x - log(Z))^2"},
     {"random Z ~ normal(0, 1)", "exp(abs(x*Z)^1.5)"},
     {"random Z ~ poisson(1)", "exp(x*tanh(Z)*Z)"},
+    {"random Z ~ normal(0, 1)", "log(1 - exp(-exp(x*Z)))"},
+    {"random Z ~ laplace(0, 1)", "sin(x*Z)/sqrt(abs(Z))"},
+    {"random Z ~ normal(0, 1)", "exp(-(Z - x)^2 - Z^2)/(exp(-(Z - x)^2) + exp(-Z^2))^2"},
+    {"random Z ~ normal(0, 1)", "(Z*exp(-(Z - x)^2) - exp(-Z^2))/(exp(-(Z - x)^2) + 2*exp(-Z^2))"},
+    {"random Z ~ student(3)", "abs(Z)^(1 + sigmoid(x))"},
 };
 
 START_TEST(mean_without_closed_form_converges)
@@ -62,6 +72,10 @@ static const char *const not_convergent[][2] = {
     {"random X ~ normal(0, 1)\nrandom Y ~ exponential(1 + exp(X^2))", "x*exp(exp(X^2)*Y)"},
     {"random T ~ student(2)\nrandom Y ~ normal(0, 1 + abs(T))", "x*Y^2"},
     {"random Z ~ moments {2: 1}", "x*Z^4"},
+    {"random Z ~ normal(0, 1)", "sin(x + Z)/Z"},
+    {"random Z ~ normal(0, 1)", "exp(-Z^2)/(exp(-(Z - x)^2) + exp(-Z^2))^2"},
+    {"random Z ~ gamma(1, 1)", "Z^(-sigmoid(x))/sqrt(Z)"},
+    {"random Z ~ student(3)", "Z^2*abs(Z)^(2*sigmoid(x))"},
     /* Reduced to their linear forms, these would be 0. */
     {"random z[4] ~ normal(0, 1)", "x*z[1]*exp((z[2] + z[3] + z[4])^2)"},
     {"random z[3] ~ normal(0, 1)", "z[1]/(z[2] + x*z[3])"},

@@ -19,6 +19,11 @@ static const char *const closed_forms[][2] = {
     {"random Z ~ gamma(5/2, 3)", "sqrt(Z)*exp(x*Z) + x/Z + (x - Z)^4"},
     {"random Z ~ student(9)", "(x - Z)^4 + x*abs(Z)^2.5"},
     {"random Z ~ pareto(1/4, 7)", "relu(Z - x)^2 + x*sqrt(Z)"},
+    {"random Z ~ pareto(2, 7)", "(x - log(Z))^2"},
+    {"random Z ~ uniform(-1, 2)", "relu(x*Z - x - 1)"},
+    {"random Z ~ uniform(0, 3)", "x*Z*log(Z) + Z^(2 + sin(x))"},
+    {"random Z ~ uniform(0, 1)", "min((Z - x)^2, (Z - 1/2)^2)"},
+    {"random Z ~ uniform(0, 1)", "if(Z < exp(x)/(exp(x) + exp(x^2)), x, 1)"},
     {"random X ~ uniform(1, 2)\nrandom Y ~ poisson(X)", "(Y - x*X)^2"},
     {"random S ~ rademacher\nrandom Y ~ normal(2*S, 1)", "S*abs(Y - x)"},
 };
@@ -35,6 +40,25 @@ START_TEST(closed_form_meets_quadrature)
     for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
         assert_close(value_at(model, closed, points[i]), value_at(model, open, points[i]), 1e-6,
                      closed_forms[_i][1]);
+}
+END_TEST
+
+static const char *const separable[][2] = {
+    {"random Z ~ gamma(3, 1)", "(log(Z) - x)^2*exp(x)"},
+    {"random Z ~ normal(1, 1)", "(x*tanh(Z - 1) + x^2 - Z)^2"},
+    {"random Z ~ poisson(2)\nrandom W ~ normal(0, 1)", "(x*sqrt(Z) - W - 1)^2"},
+};
+
+static bool is_moving_mean(Expr node) { return node->kind == EXPR_EXPECT && varies(node); }
+
+START_TEST(parameters_leave_the_mean)
+{
+    const Model *model = model_with(separable[_i][0], separable[_i][1]);
+    const Quantity *objective = derived_objective(derived_new(model));
+    ck_assert(quantity_is_global(objective) && !has_node_where(objective->values, is_moving_mean));
+    assert_close(value_at(model, objective->values.items[0], 0.75),
+                 value_at(model, expr_expect(model->dag, model->loss), 0.75), 1e-6,
+                 separable[_i][1]);
 }
 END_TEST
 
@@ -58,6 +82,22 @@ START_TEST(pole_does_not_cancel_a_null_probability)
     ck_assert_msg(!objective->obstacle, "%s", objective->obstacle);
     ck_assert_double_eq_tol(value_at(model, objective->values.items[0], null_poles[_i].point),
                             null_poles[_i].mean, 1e-9);
+}
+END_TEST
+
+START_TEST(term_that_is_not_random_leaves_the_mean)
+{
+    const Model *model = model_with("random Z ~ normal(0, 1)", "softplus(x*Z) + abs(x)");
+    ck_assert_ptr_eq(derived_objective(derived_new(model))->values.items[0],
+                     test_expr(model, "E(softplus(x*Z)) + abs(x)"));
+}
+END_TEST
+
+START_TEST(moving_power_of_a_pareto_variable)
+{
+    const Model *model = model_with("random Z ~ pareto(2, 7)", "Z^x");
+    assert_close(value_at(model, derived_objective(derived_new(model))->values.items[0], 3), 14,
+                 1e-12, "E Z^3");
 }
 END_TEST
 
@@ -85,5 +125,8 @@ TEST_SUITE(closed_means)
     tcase_add_loop_test(tests, closed_form_meets_quadrature, 0, G_N_ELEMENTS(closed_forms));
     tcase_add_loop_test(tests, pole_does_not_cancel_a_null_probability, 0,
                         G_N_ELEMENTS(null_poles));
+    tcase_add_loop_test(tests, parameters_leave_the_mean, 0, G_N_ELEMENTS(separable));
+    tcase_add_test(tests, term_that_is_not_random_leaves_the_mean);
+    tcase_add_test(tests, moving_power_of_a_pareto_variable);
     tcase_add_test(tests, poisson_regression_has_the_formulas_of_the_paper);
 }

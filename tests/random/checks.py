@@ -169,6 +169,10 @@ def proof_faults(model, name, verdict, rng):
     for a, b in pairs(list(far_points(model, rng, count)), rng):
         if is_broken(lambda precise, a=a, b=b: sides(model, name, constants, a, b, precise)):
             yield f"{name} fails at {show(a)} (and {show(b)})"
+    if name in ("A1", "above") and model.is_exact:
+        for a in itertools.product(map(mpmath.mpf, (0, 1, -1)), repeat=len(model.parameters)):
+            if is_broken(lambda precise, a=a: sides(model, name, constants, a, a, precise)):
+                yield f"{name} fails at {show(a)}, where a pole may be guarded"
 
 
 def witness_faults(model, name, constants, witness):

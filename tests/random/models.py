@@ -39,6 +39,7 @@ def length(vector):
 class Model:
     parameters: list
     law: str | None
+    moments: str | None  # typed in place of the law, which has them
     loss: tuple
     alpha: str
     radius: str
@@ -49,16 +50,18 @@ class Model:
 
     @property
     def is_exact(self):
-        return self.law is None or self.law in laws.FINITE
+        return self.law is None or laws.is_finite(self.law)
 
     @property
     def has_mean_gradient(self):
         """Whether the gradient of F is the mean of those of the loss, at almost every point."""
-        return self.is_exact or not terms.has(self.loss, {"if"})
+        return self.is_exact or not terms.has(self.loss, {"if", "guard"})
 
     def text(self, forms=terms.PLAIN):
         lines = [f"param {', '.join(self.parameters)}"]
-        lines += [f"random Z ~ {self.law}"] * (self.law is not None)
+        if self.law in laws.CONDITIONAL:
+            lines += [f"random W ~ {laws.CONDITIONAL[self.law][0]}"]
+        lines += [f"random Z ~ {self.moments or self.law}"] * (self.law is not None)
         lines += [f"loss {terms.text(self.loss, forms)}"]
         lines += ["gradient clip(grad(f), -1, 1)"] * self.clip
         lines += [f"alpha {self.alpha}", f"radius {self.radius}", f"batch {self.batch}",
@@ -74,8 +77,8 @@ class Model:
     def sums(self, lib, point, level):
         values, zero = self.variables(lib, point), [0] * len(point)
         draws = []
-        for z, weight in laws.points(self.law, level) if self.law else [(0, 1)]:
-            values["Z"] = (terms.real(lib, z), zero)
+        for w, z, weight in laws.draws(self.law, level) if self.law else [(0, 0, 1)]:
+            values["W"], values["Z"] = (terms.real(lib, w), zero), (terms.real(lib, z), zero)
             f, slope = terms.evaluate(lib, self.loss, values, zero)
             g = [max(-1, min(1, d)) for d in slope] if self.clip else slope
             draws.append((terms.real(lib, weight), f, slope, g))
@@ -103,7 +106,7 @@ class Model:
                 names = ("F", "grad", "second", "G", "variance")
                 fine.error = sum(30 * abs(getattr(fine, n) - getattr(coarse, n))
                                  + 1e-4 * abs(getattr(fine, n)) for n in names) + 1e-9
-                if terms.has(self.loss, {"abs", "relu", "max", "min", "if", "norm"}):
+                if terms.has(self.loss, {"abs", "relu", "max", "min", "if", "guard", "norm"}):
                     fine.error += 0.01 * (fine.grad + fine.second + 1)
             return fine
         except (OverflowError, ZeroDivisionError) as fault:
@@ -129,20 +132,38 @@ def regression(rng, parameters, data, kinks):
     return loss
 
 
+def threshold(rng, parameters, data):
+    """A kink whose place depends on the parameters and on a function of the data."""
+    feature = rng.choice([data, data, ("exp", ("mul", ("number", "1/2"), data)), ("power", data, "2"),
+                          ("tanh", data)])
+    slope = rng.choice([("name", parameters[0]), terms.number(rng, 0)])
+    residual = ("sub", ("mul", slope, feature), terms.draw(rng, parameters, rng.choice([0, 1]), False))
+    weight = terms.draw(rng, [*parameters, "Z"], rng.choice([0, 0, 1]), False)
+    return ("mul", weight, (rng.choice(["abs", "relu", "huber"]), residual))
+
+
+def draw_loss(rng, parameters, names):
+    """`names` are those of the random variables."""
+    kinks, choice = rng.random() < 0.4, rng.random()
+    data = ("name", "Z") if names else terms.number(rng)
+    if names and choice < 0.15:
+        return threshold(rng, parameters, data)
+    if choice < 0.5:
+        return regression(rng, parameters, data, kinks)
+    return terms.draw(rng, parameters * 2 + names * len(parameters), rng.choice([2, 3, 3, 4]), kinks)
+
+
 def draw_model(seed):
     rng = random.Random(seed)
     parameters = ["a", "b", "c"][: rng.choice([1, 1, 1, 1, 2, 2, 2, 3])]
-    family = rng.choices([[None], laws.FINITE, laws.COUNTING, laws.CONTINUOUS], [3, 5, 0.4, 1.6])[0]
-    law = rng.choice(list(family))
-    kinks = rng.random() < 0.4
-    if rng.random() < 0.45:
-        loss = regression(rng, parameters, ("name", "Z") if law else terms.number(rng), kinks)
-    else:
-        loss = terms.draw(rng, parameters * 2 + ["Z"] * (law is not None) * len(parameters),
-                          rng.choice([2, 3, 3, 4]), kinks)
+    families = [[None], laws.FINITE, laws.COUNTING, laws.CONTINUOUS, laws.CONDITIONAL, laws.MOMENTS]
+    law = rng.choice(list(rng.choices(families, [2.5, 3.5, 0.4, 2, 1.2, 0.4])[0]))
+    moments = law if law in laws.MOMENTS else None
+    law = rng.choice(laws.MOMENTS[law]) if moments else law
+    loss = draw_loss(rng, parameters, ["Z"] * (law is not None) + ["W"] * (law in laws.CONDITIONAL))
     alpha = rng.choice(["1"] * 6 + ["1/2", "1/4"])
     return Model(
-        parameters, law, loss, alpha,
+        parameters, law, moments, loss, alpha,
         radius=rng.choice(["1/2", "1", "1", "2", "3", "1/1000", "20"]),
         center=[rng.choice(["0"] * 6 + ["1", "-1/3"]) for _ in parameters],
         batch=rng.choice([1] * 9 + [4]) if alpha == "1" else 1,

@@ -18,6 +18,15 @@ def number(rng, extreme=0.04):
     return ("number", rng.choice(EXTREME if rng.random() < extreme else ORDINARY))
 
 
+def guarded_pole(rng, u, other):
+    """A function with a pole where u is 0, which takes another value there."""
+    inverse, logarithm = ("div", ("number", "1"), u), ("log", ("abs", u))
+    pole = rng.choice([inverse, ("atan", inverse), ("relu", inverse), ("div", ("sin", u), u), logarithm,
+                       ("abs", logarithm), ("exp", ("div", ("number", "-1"), ("power", u, "2")))])
+    factor = ("power", u, rng.choice("123")) if rng.random() < 0.7 else ("number", "1")
+    return ("guard", u, rng.choice([("number", "0"), ("number", "1"), other]), ("mul", factor, pole))
+
+
 def draw(rng, names, depth, kinks):
     """A random expression in the variables `names`."""
     if depth <= 0 or rng.random() < 0.12:
@@ -28,11 +37,13 @@ def draw(rng, names, depth, kinks):
 
     choice = rng.random()
     if kinks and choice < 0.22:
-        kind = rng.choice(["abs", "relu", "max", "min", "huber", "rough", "norm", "if"])
+        kind = rng.choice(["abs", "relu", "max", "min", "huber", "rough", "norm", "if", "guard"])
         if kind == "rough":
             return ("power", ("abs", below()), rng.choice(["3/2", "5/2", "3", "4/3"]))
         if kind == "if":
             return ("if", below(), below(), below())
+        if kind == "guard":
+            return guarded_pole(rng, draw(rng, names, min(depth - 1, 1), False), below())
         return (kind, below(), below()) if kind in ("max", "min", "norm") else (kind, below())
     if choice < 0.45:
         return (rng.choice(["add", "sub"]), below(), below())
@@ -56,7 +67,7 @@ PLAIN = {
     "add": "({0} + {1})", "sub": "({0} - {1})", "mul": "({0}*{1})", "div": "({0}/{1})",
     "power": "({0}^({1}))", "number": "({0})", "name": "{0}", "norm": "norm([{0}, {1}])",
     "max": "max({0}, {1})", "min": "min({0}, {1})", "if": "if({0} <= 1/2, {1}, {2})",
-    "huber": "if(abs({0}) <= 1, {0}^2/2, abs({0}) - 1/2)",
+    "huber": "if(abs({0}) <= 1, {0}^2/2, abs({0}) - 1/2)", "guard": "if({0} == 0, {1}, {2})",
 }
 
 # The same functions, with the same derivatives at kinks, as someone else would type them.
@@ -147,6 +158,8 @@ def evaluate(lib, term, values, zero):
         if u == 0.5 and has(term[1], SMOOTH):
             raise OverflowError("the tie may be one of rounding only")
         return evaluate(lib, term[2] if u <= 0.5 else term[3], values, zero)
+    if kind == "guard":
+        return evaluate(lib, term[2] if u == 0 else term[3], values, zero)
     if kind == "log" and u <= 0:
         raise Undefined
     if kind == "power" or kind in UNARY:
