@@ -46,4 +46,4 @@ const Composite *composite_factor(Expr *rest, Expander *expander, Expr product);
 Expr select_factored(Dag *dag, Expr select);
 
 /* profile.c. The limit of a composite, from how `outer` behaves at 0 and at infinity. */
-const Limit *limit_of_composite(Expander *expander, const Composite *composite);
+const Limit *limit_of_composite(Expander *expander, const Composite *f);

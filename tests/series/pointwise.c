@@ -13,7 +13,7 @@ static const Model *model;
 
 static void set_up(void)
 {
-    model = test_model("param x, c\n"
+    model = test_model("param x, c, d\n"
                        "random B ~ bernoulli(1/2)\n"
                        "random U ~ uniform(-1, 1)\n"
                        "random Z ~ normal(0, 1)\n"
@@ -87,13 +87,13 @@ static Expr random_expression(GRand *random, int depth)
 {
     Dag *dag = model->dag;
     if (depth == 0) {
-        Expr c = expr_add(dag, model->parameters.items[1],
+        Expr c = expr_add(dag, model->parameters.items[g_rand_int_range(random, 1, 3)],
                           expr_integer(dag, g_rand_int_range(random, -1, 2)));
         return expr_mul(dag, c, expr_power_si(dag, model->t, g_rand_int_range(random, -1, 2)));
     }
     Expr a = random_expression(random, depth - 1), one = expr_integer(dag, 1);
     Expr b = random_expression(random, g_rand_int_range(random, 0, depth));
-    switch (g_rand_int_range(random, 0, 10)) {
+    switch (g_rand_int_range(random, 0, 12)) {
     case 0:
         return expr_add(dag, a, b);
     case 1:
@@ -104,6 +104,10 @@ static Expr random_expression(GRand *random, int depth)
     case 4:
         return expr_div(dag, b, expr_add(dag, one, expr_mul(dag, a, a)));
     case 5:
+        return expr_div(dag, a, expr_add(dag, expr_exp(dag, a), expr_exp(dag, b)));
+    case 6:
+        return expr_if(dag, a, SIGNS_POSITIVE, expr_mul(dag, a, b), b);
+    case 7:
         return g_rand_boolean(random) ? expr_max(dag, a, b)
                                       : expr_if(dag, a, SIGNS_POSITIVE, b, one);
     default: {
@@ -120,7 +124,8 @@ START_TEST(limits_match_values_far_out)
 {
     Dag *dag = model->dag;
     g_autoptr(GRand) random = g_rand_new_with_seed(11);
-    ExprList variables = EXPR_LIST(dag, model->t, model->parameters.items[1]);
+    ExprList variables =
+        EXPR_LIST(dag, model->t, model->parameters.items[1], model->parameters.items[2]);
     int compared = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         Expr e = random_expression(random, 3), limit, scale = find_limit(&limit, e);
@@ -130,12 +135,14 @@ START_TEST(limits_match_values_far_out)
                               expr_add(dag, expr_integer(dag, 1), expr_abs(dag, limit)));
         g_autoptr(Encloser) encloser =
             encloser_new(dag, model->laws, variables, (ExprList){&error, 1});
-        Interval *point = interval_vec_new(2);
+        Interval *point = interval_vec_new(variables.count);
         interval_set_fmpq(&point[0], expr_power_si(dag, expr_integer(dag, 2), 2000)->value, 64);
-        interval_set_si(&point[1], g_rand_int_range(random, -2, 3)); /* often a zero of a factor */
+        for (size_t i = 1; i < variables.count; i++)
+            interval_set_si(&point[i],
+                            g_rand_int_range(random, -2, 3)); /* often a zero of a factor */
         LOCAL_INTERVAL(value);
         encloser_run(encloser, &value, point, 10000);
-        interval_vec_free(point, 2);
+        interval_vec_free(point, variables.count);
         double lo, hi;
         interval_get_doubles(&lo, &hi, &value);
         ck_assert_msg(lo < 0.1 && hi > -0.1, "%s against %s", expr_text(dag, e),

@@ -121,7 +121,7 @@ static bool check_limit(Conclusion *conclusion, Ledger *ledger, const Statement 
     refutation_begin(conclusion, demand,
                      expr_substitute_all(ledger_dag(ledger), family, demand->variables, center));
     conclusion->witness.is_curve = true;
-    conclusion->witness.limit = "inf";
+    conclusion->witness.limit = statement->kind == STATEMENT_A1 ? "-inf" : "inf";
     explain(conclusion, demand, family, scale, center, radii);
     return true;
 }

@@ -72,16 +72,25 @@ static const char *kink_reason(Dag *dag, Kink kink, Expr alpha)
                       kink == KINK_STEEP ? "at" : "near");
 }
 
+/* What F does on the line. */
+static const char *kink_finding(Kink kink)
+{
+    switch (kink) {
+    case KINK_JUMP:
+        return "it does not tend to its value at 0";
+    case KINK_CORNER:
+        return "a second difference with step h, divided by h, does not tend to 0";
+    case KINK_STEEP:
+        return "its slopes near 0 spread by more than any multiple of |h| to that power";
+    default:
+        return "its slopes at two points that tend to 0 differ by more than any multiple of their "
+               "distance to that power";
+    }
+}
+
 static bool check_kink_rule(Conclusion *conclusion, Ledger *ledger, const Statement *statement,
                             const Proof *proof)
 {
-    static const char *const findings[] = {
-        [KINK_NOT_HOLDER] = "its slopes at two points that tend to 0 differ by more than any "
-                            "multiple of their distance to that power",
-        [KINK_STEEP] = "its slopes near 0 spread by more than any multiple of |h| to that power",
-        [KINK_CORNER] = "a second difference with step h, divided by h, does not tend to 0",
-        [KINK_JUMP] = "it does not tend to its value at 0",
-    };
     Dag *dag = ledger_dag(ledger);
     Expr alpha;
     ExprList point, direction;
@@ -99,7 +108,7 @@ static bool check_kink_rule(Conclusion *conclusion, Ledger *ledger, const Statem
     conclusion_add_step(conclusion, dag,
                         dag_printf(dag, "Consider F at %s + h·%s. As h → 0, %s.",
                                    expr_list_text(dag, point), expr_list_text(dag, direction),
-                                   findings[kink]));
+                                   kink_finding(kink)));
     conclusion_add_step(
         conclusion, dag,
         statement->kind == STATEMENT_CONVEX

@@ -90,15 +90,17 @@ void try_valleys(Hunt *hunt)
     }
 }
 
-/* A quotient of sums of monomials peaks where two monomials of its denominator are equal. */
+/* A quotient of sums of monomials peaks where two monomials of its denominator are equal, and a sum
+ * dips where two of its own are. */
 void try_balances(Hunt *hunt)
 {
     Dag *dag = hunt->dag;
     const Demand *demand = hunt->demand;
     if (hunt->count == 1 || hunt->count > ELIMINATION_LIMIT)
         return;
-    Expr sum = demand->terms.count ? expr_sum(dag, demand->terms.items, NULL, demand->terms.count)
-                                   : demand->lhs;
+    Expr sum = expr_list_is_rational(demand->terms)
+                   ? demand->lhs
+                   : expr_sum(dag, demand->terms.items, NULL, demand->terms.count);
     for (size_t i = 0; i < demand->terms.count; i++)
         if (demand->terms.items[i]->kind == EXPR_NORM)
             sum = expr_power_si(dag, demand->terms.items[i], 2);

@@ -9,10 +9,16 @@
 enum { STARTS = 4, TRIALS_PER_VARIABLE = 30, DIMENSION_LIMIT = 16, SEED = 2 };
 enum { RAY_BITS = 12, POWER_BITS = 24, LARGEST_POWER = 4 };
 
+/* Where the lhs has the right sign there is no ratio, and the climb is first towards the wrong one.
+ */
+static const double NO_RATIO_PENALTY = 1e4;
+
 static double score_of(Hunt *hunt, const double *coordinates)
 {
     Sample sample = hunt_sample_doubles(hunt, coordinates);
-    return hunt->demand->terms.count ? sample.ratio : sample.excess;
+    if (hunt->demand->terms.count == 0)
+        return sample.excess;
+    return sample.ratio > -INFINITY ? sample.ratio : sample.excess - NO_RATIO_PENALTY;
 }
 
 /* Coordinate i of `x`, scaled so that the largest has size 1. */

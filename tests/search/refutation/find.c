@@ -57,6 +57,11 @@ static const Example false_statements[] = {
      "affine_variance", NULL},
     {"param w\nrandom x ~ normal(0, 1)\nrandom e ~ student(2)\nloss log(1 + (w*x - e)^2)", "convex",
      NULL},
+    {"param x, y\nloss x^4 + y^6 + x^2*y^2 - 2.2*x^2*y^3", "A1", NULL},
+    {"param x, y, z\nloss sqrt(1 + x^2 + y^2 + z^2) - 1.001*(2*x + 3*y + 6*z)/7", "A1", NULL},
+    {PLANE "random Z ~ normal(0, 1)\ncondition c: x <= C*E(1 + (y - x^2 + sin(Z*y))^2*tanh(Z)^2) "
+           "for some C",
+     "c", "[t, t^2]"},
     {LOGISTIC "condition c: E(norm(g)^2) <= C*norm(grad(F))^2 for some C", "c", NULL},
     {LOGISTIC "condition c: 1 <= C*lambda_min(hess(F)) for some C", "c", NULL},
     {LOGISTIC "claim c: f <= 100", "c", NULL},
