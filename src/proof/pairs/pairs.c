@@ -1,6 +1,8 @@
 #include "proof/pairs/pairs.h"
 
+#include "algebra/normal.h"
 #include "enclose/enclose.h"
+#include "expr/primitive.h"
 #include "expr/transform.h"
 #include "proof/inequality/sign.h"
 #include "proof/pairs/near.h"
@@ -11,7 +13,8 @@
 
 enum { PRECISION = 128 };
 
-const char *const pairs_rules[NEAR_WAYS] = {"pairs.hessian", "pairs.powers", "pairs.seminorm"};
+const char *const pairs_rules[NEAR_WAYS] = {"pairs.hessian", "pairs.powers", "pairs.seminorm",
+                                            "pairs.weight"};
 
 NearWay pairs_way(const char *rule)
 {
@@ -89,32 +92,87 @@ static Maximand powers_maximand(Ledger *ledger, Expr radius, Expr reach)
                         expr_integer(dag, 1));
 }
 
-/* By the mean value inequality, the quotient is at most |Hess F| reach^(1 - alpha). */
+/* NULL unless the gradient, where it is continuous, is the integral of these values. */
+static const Quantity *usable_hessian(Derived *derived)
+{
+    const Quantity *gradient = derived_gradient(derived), *hessian = derived_hessian(derived);
+    if (hessian->obstacle || switches_everywhere(hessian->switches))
+        return NULL;
+    bool is_formal_only = hessian->off_switches &&
+                          expr_has(derived_objective(derived)->values.items[0], HAS_EXPECT) &&
+                          !quantity_is_locally_lipschitz(gradient);
+    Domain both = domain_join(derived_model(derived)->dag, gradient->domain, hessian->domain);
+    return is_formal_only || both.count > gradient->domain.count ? NULL : hessian;
+}
+
+/* The rational zero of the first switch that is a line in x, or the size of one; or NULL. */
+static Expr singular_point(Dag *dag, Domain switches, Expr x)
+{
+    for (size_t i = 0; i < switches.count; i++) {
+        Expr test = switches.items[i].value;
+        test = expr_is_application(test, PRIMITIVE(ABS)) ? test->operands[0] : test;
+        ExprList line = algebra_coefficients(dag, test, x);
+        if (line.count == 2 && expr_list_is_rational(line))
+            return expr_neg(dag, expr_div(dag, line.items[0], line.items[1]));
+    }
+    return NULL;
+}
+
+/* |e| |x - point|^exponent, multiplied out on each side so that singular factors meet the weight.
+ */
+static Expr weighted_size(Dag *dag, Expr e, Expr x, Expr point, Expr exponent)
+{
+    Expr m = expr_variable(dag, ROLE_SYMBOL, 0, "(distance)", SIGNS_POSITIVE), sides[2];
+    Expr offset = expr_sub(dag, x, point);
+    for (size_t above = 0; above < 2; above++) {
+        Expr side = expr_replace(dag, e, x, (above ? expr_add : expr_sub)(dag, point, m));
+        side = algebra_expand(dag, expr_mul(dag, side, expr_pow(dag, m, exponent)));
+        sides[above] = expr_abs(dag, expr_replace(dag, side, m, expr_abs(dag, offset)));
+    }
+    return expr_select(dag, offset, sides[0], expr_integer(dag, 0), sides[1]);
+}
+
+/* If |F''| <= M |x - point|^(beta - 1), its integral over a length d is at most
+ * M 2^(1 - beta) d^beta / beta. This beta lies midway between alpha and 1. */
+static Expr weighted_objective(Expr *factor, const Model *model, const Quantity *hessian,
+                               Expr reach)
+{
+    Dag *dag = model->dag;
+    Expr x = model->parameters.items[0], point = singular_point(dag, hessian->switches, x);
+    if (model->parameters.count != 1 || !point || expr_has(hessian->values.items[0], HAS_EXPECT))
+        return expr_failed(dag);
+    Expr one = expr_integer(dag, 1), two = expr_integer(dag, 2);
+    Expr margin = expr_div(dag, expr_sub(dag, one, model->alpha), two);
+    *factor =
+        expr_div(dag, expr_pow(dag, expr_mul(dag, two, reach), margin), expr_sub(dag, one, margin));
+    return weighted_size(dag, hessian->values.items[0], x, point, margin);
+}
+
 Maximand near_maximand(Expr *factor, Ledger *ledger, Expr radius, Expr reach, NearWay way)
 {
     const Model *model = ledger_model(ledger);
     Dag *dag = model->dag;
     Derived *derived = ledger_derived(ledger);
-    Maximand near = maximand_on_ball(dag, model->laws, expr_failed(dag), model->parameters,
-                                     model->center, radius);
     *factor = expr_integer(dag, 1);
     if (way == NEAR_BY_POWERS)
         return powers_maximand(ledger, radius, reach);
+    Maximand near = maximand_on_ball(dag, model->laws, expr_failed(dag), model->parameters,
+                                     model->center, radius);
     if (way == NEAR_BY_SEMINORM) {
         near.objective = near_quotient_bound(derived, radius, reach);
         return near;
     }
-    const Quantity *gradient = derived_gradient(derived), *hessian = derived_hessian(derived);
-    bool is_formal_only = hessian->off_switches &&
-                          expr_has(derived_objective(derived)->values.items[0], HAS_EXPECT) &&
-                          !quantity_is_locally_lipschitz(gradient);
-    if (hessian->obstacle || is_formal_only || switches_everywhere(hessian->switches) ||
-        domain_join(dag, gradient->domain, hessian->domain).count > gradient->domain.count)
+    const Quantity *hessian = usable_hessian(derived);
+    if (!hessian)
         return near;
-    *factor = expr_pow(dag, reach, expr_sub(dag, *factor, model->alpha));
-    near.objective = expr_spectral(dag, hessian->values.items, model->parameters.count);
     near.almost_everywhere = hessian->off_switches;
     near.switches = hessian->switches;
+    if (way == NEAR_BY_WEIGHT) {
+        near.objective = weighted_objective(factor, model, hessian, reach);
+    } else { /* by the mean value inequality */
+        *factor = expr_pow(dag, reach, expr_sub(dag, *factor, model->alpha));
+        near.objective = expr_spectral(dag, hessian->values.items, model->parameters.count);
+    }
     return near;
 }
 

@@ -8,7 +8,13 @@
 #include "proof/table/maximand.h"
 
 /* How near pairs are bounded: each way is a rule. */
-typedef enum { NEAR_BY_HESSIAN, NEAR_BY_POWERS, NEAR_BY_SEMINORM, NEAR_WAYS } NearWay;
+typedef enum {
+    NEAR_BY_HESSIAN,
+    NEAR_BY_POWERS,
+    NEAR_BY_SEMINORM,
+    NEAR_BY_WEIGHT,
+    NEAR_WAYS
+} NearWay;
 extern const char *const pairs_rules[NEAR_WAYS];
 
 /* The way that has this rule, or NEAR_WAYS. */

@@ -146,9 +146,10 @@ static Expr lift(ExprMap *map, Expr node, void *context)
 static Expr divide_through(Dag *dag, Expr product, Expr sum, slong degree)
 {
     Softmax s = softmax_of(dag, sum);
-    g_autoptr(GArray) monomials = s.monomials = list_monomials(&s, degree);
+    s.monomials = list_monomials(&s, degree);
     g_autoptr(ExprMap) map = expr_map_new(dag, lift, &s);
     Expr lifted = with_degree(&s, expr_map_apply(map, product), 0);
+    g_array_unref(s.monomials);
     return expr_is_valid(lifted) && !expr_depends_on(lifted, s.total) ? lifted : product;
 }
 

@@ -13,8 +13,8 @@ enum {
     MOST_HALVINGS = 1000,
     MOST_SEMINORM_HALVINGS = 24
 };
-#define WORTHWHILE_SHARE 0.97  /* of the bound so far, for which a shorter reach is taken */
-#define HESSIAN_TOLERANCE 0.02 /* it only sets the reach, unless it is constant */
+#define WORTHWHILE_SHARE 0.97 /* of the bound so far, for which a shorter reach is taken */
+#define NEAR_TOLERANCE 0.02   /* it only sets the reach, unless it is constant */
 
 typedef struct {
     Ledger *ledger;
@@ -23,7 +23,7 @@ typedef struct {
     const Effort *effort;
     Entry *entry;
     NearWay way;
-    const Maximum *hessian;
+    const Maximum *fixed; /* of the near maximand, if that is the same for every reach */
 } Task;
 
 /* A bound on the pairs within `reach`. */
@@ -58,9 +58,9 @@ static Near bound_near_pairs(arf_t hi, const Task *task, slong halvings)
     Maximand maximand =
         near_maximand(&near.factor, task->ledger, task->entry->radius, near.reach, task->way);
     const Maximum *found =
-        task->hessian ? task->hessian
-                      : maximise_near(task, &maximand,
-                                      halvings ? HESSIAN_TOLERANCE : task->effort->tolerance / 10);
+        task->fixed ? task->fixed
+                    : maximise_near(task, &maximand,
+                                    halvings ? NEAR_TOLERANCE : task->effort->tolerance / 10);
     near.bound = found ? expr_from_arf(task->dag, found->value.hi) : expr_failed(task->dag);
     near.proof = found ? found->proof : NULL;
     near_bound(hi, task->model, near.bound, near.factor);
@@ -71,7 +71,7 @@ static Near bound_near_pairs(arf_t hi, const Task *task, slong halvings)
  * lowered their bound by much. */
 static Near choose_reach(arf_t hi, const Task *task)
 {
-    slong most = task->hessian ? MOST_HALVINGS : MOST_SEMINORM_HALVINGS;
+    slong most = task->fixed ? MOST_HALVINGS : MOST_SEMINORM_HALVINGS;
     Near best = bound_near_pairs(hi, task, 1);
     LOCAL_ARF(next);
     LOCAL_ARF(worthwhile);
@@ -79,7 +79,7 @@ static Near choose_reach(arf_t hi, const Task *task)
                              !deadline_passed(task->effort->deadline);
          halvings += 1 + halvings / 8) {
         Near near = bound_near_pairs(next, task, halvings);
-        arf_set_d(worthwhile, task->hessian ? 1 : WORTHWHILE_SHARE);
+        arf_set_d(worthwhile, task->fixed ? 1 : WORTHWHILE_SHARE);
         arf_mul(worthwhile, worthwhile, hi, PRECISION, ARF_RND_NEAR);
         if (arf_cmp(next, worthwhile) < 0 || arf_cmp(next, task->entry->value.lo) <= 0) {
             best = near;
@@ -129,17 +129,21 @@ static void offer(const Task *task, const arf_t hi, const Proof *domain, const N
     entry->proof = proof;
 }
 
-/* With one parameter the seminorm is as sharp as the powers, and it has no direction to search. */
+/* The first way that gives a bound. With one parameter the seminorm is as sharp as the powers, and
+ * it has no direction to search. */
 static void choose_way(Task *task)
 {
     Expr factor = NULL, radius = task->entry->radius;
-    Maximand hessian = near_maximand(&factor, task->ledger, radius, radius, NEAR_BY_HESSIAN);
-    task->hessian = maximise_near(task, &hessian, HESSIAN_TOLERANCE);
-    task->way = task->hessian ? NEAR_BY_HESSIAN : NEAR_BY_SEMINORM;
-    if (!task->hessian && task->model->parameters.count > 1 &&
-        expr_is_valid(
-            near_maximand(&factor, task->ledger, radius, radius, NEAR_BY_POWERS).objective))
-        task->way = NEAR_BY_POWERS;
+    for (task->way = 0; task->way < NEAR_WAYS; task->way++) {
+        if (task->way == NEAR_BY_POWERS && task->model->parameters.count == 1)
+            continue;
+        Maximand near = near_maximand(&factor, task->ledger, radius, radius, task->way);
+        bool is_fixed = task->way == NEAR_BY_HESSIAN || task->way == NEAR_BY_WEIGHT;
+        task->fixed = is_fixed ? maximise_near(task, &near, NEAR_TOLERANCE) : NULL;
+        if (is_fixed ? task->fixed != NULL : expr_is_valid(near.objective))
+            return;
+    }
+    task->way = NEAR_BY_SEMINORM;
 }
 
 static void enclose(Task *task, const Proof *domain)

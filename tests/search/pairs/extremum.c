@@ -14,6 +14,8 @@ static const struct {
     {"param x\nloss if(abs(x) <= 1, x^2/2, abs(x) - 1/2)\nradius 3",
      1.4142135623730951}, /* (-1, 1) */
     {"param x\nloss abs(x - 1)^1.5 + abs(x + 1)^1.5\nradius 2", 4.098076211353316},
+    {"param x\nloss if(x == 0, 0, x^2*log(abs(x)))\nradius 0.2",
+     1.6207158776185175}, /* at +-exp(-5/2) */
     {"param w[3]\nloss norm(w)^1.5\nradius 2", 2.1213203435596424},
     {"param x, y\nloss relu(4*x)^1.5 + y\nradius 1", 12}, /* from 0 */
     {"param x, y\nloss abs(x)^1.5 + abs(y)^1.5\nradius 1", 2.5226892457611436},
