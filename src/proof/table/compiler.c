@@ -343,7 +343,7 @@ static size_t compile_node(Compiler *compiler, Expr e)
         return compile_sum(compiler, e);
     case EXPR_PRODUCT: {
         size_t product = compile_product(compiler, e);
-        return with_other_form(compiler, product, without_logarithm(compiler->dag, e));
+        return with_other_form(compiler, product, without_zero_times_infinity(compiler->dag, e));
     }
     case EXPR_APPLY:
         return compile_application(compiler, e);

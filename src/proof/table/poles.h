@@ -8,6 +8,6 @@
 Expr without_pole(Dag *dag, const Problem *problem, Expr branch, Expr test, Signs sign);
 
 /* An expression that equals `product` where that is defined, for some values of free symbols in it,
- * and has powers in place of a logarithm. NULL unless a factor is a positive power of some u, and
- * another holds log |u|. */
-Expr without_logarithm(Dag *dag, Expr product);
+ * and has powers alone at a singular point. NULL unless a positive power of some u meets log |u|,
+ * or a factor is like exp(-1 / u^2), or a denominator divides each term of a factor. */
+Expr without_zero_times_infinity(Dag *dag, Expr product);

@@ -321,7 +321,7 @@ void branch_and_bound(Cover *cover, const Plan *plan, const Record *record, cons
     search(&s, plan);
     cover->boxes = s.progress.boxes;
     cover->accuracy = s.progress.crew->accuracy;
-    cover->tree = s.progress.nodes ? tree_bytes(s.progress.nodes, s.tree_size) : NULL;
+    cover->tree = s.progress.nodes ? tree_bytes(s.progress.nodes, s.tree_size, cover->hi) : NULL;
 
     summit_clear(&s.summit);
     crew_free(s.progress.crew);

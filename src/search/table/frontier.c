@@ -64,15 +64,16 @@ size_t opens_gather(GArray *opens, size_t count, bool highest)
     return opens->len - start;
 }
 
-GByteArray *tree_bytes(const GArray *nodes, size_t count)
+GByteArray *tree_bytes(const GArray *nodes, size_t count, const arf_t hi)
 {
+    double enough = arf_get_d(hi, ARF_RND_FLOOR);
     GByteArray *bytes = g_byte_array_new();
     g_autoptr(GArray) stack = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     g_array_set_size(stack, 1);
     while (stack->len > 0) {
         Node node = g_array_index(nodes, Node, g_array_index(stack, uint32_t, stack->len - 1));
         g_array_set_size(stack, stack->len - 1);
-        if (node.first_part >= count)
+        if (node.first_part >= count || (double)node.hi < enough)
             node = (Node){0};
         g_byte_array_append(bytes, &node.split, 1);
         for (uint32_t part = node.first_part + node.part_count; part-- > node.first_part;)

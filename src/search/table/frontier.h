@@ -28,9 +28,11 @@ size_t opens_gather(GArray *opens, size_t count, bool highest);
 /* The parts of a node are consecutive. */
 typedef struct {
     uint32_t first_part;
+    float hi; /* about the bound on it, if it was divided; rounded up */
     Split split;
     uint8_t part_count;
 } Node;
 
-/* The tree as it was when it had `count` nodes, parents first, as cover.h has it. */
-GByteArray *tree_bytes(const GArray *nodes, size_t count);
+/* The tree as it was when it had `count` nodes, parents first, as cover.h has it. A node
+ * whose own bound is below `hi` is a leaf. */
+GByteArray *tree_bytes(const GArray *nodes, size_t count, const arf_t hi);

@@ -1,5 +1,7 @@
 #include "search/table/round.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 enum { TASK_COST = 1000000, TASK_PARENTS_MOST = 128 };
@@ -116,6 +118,12 @@ static void run_task(void *context, size_t task, Bounder *bounder)
     sift(outcome, crew, bounder, round->threshold);
 }
 
+static float float_above(const arf_t x)
+{
+    double value = arf_get_d(x, ARF_RND_CEIL);
+    return value < FLT_MAX ? nextafterf((float)fmax(value, -FLT_MAX), INFINITY) : INFINITY;
+}
+
 /* Enters the task's splits in the tree, and is done with its parents. */
 static void retire_parents(Progress *progress, const Round *round, size_t task)
 {
@@ -129,7 +137,7 @@ static void retire_parents(Progress *progress, const Round *round, size_t task)
         if (nodes && arf_cmp(&parent->hi, round->threshold) > 0) {
             size_t count = box_part_count(shape, box_at(shape, parent->box), parent->split);
             g_array_index(nodes, Node, parent->node) =
-                (Node){nodes->len, parent->split, (uint8_t)count};
+                (Node){nodes->len, float_above(&parent->hi), parent->split, (uint8_t)count};
             g_array_set_size(nodes, nodes->len + (guint)count);
         }
         arf_clear(&parent->hi);

@@ -21,6 +21,7 @@ static const char *const objectives[] = {
     "lambda_max([[1, x*y, y*z], [x*y, 1, z*x], [y*z, z*x, 1]])",
     "x*log(abs(x))*y + (y + z)^2*log(3*(y + z)^2) + sqrt(z)*log(z)^2",
     "x^2*y*z^2/norm([x, 2*y, z])^3 + x*y^2/(x^2 + 3*y^2) - sqrt(2)*x/sqrt(3)",
+    "exp(y - (x + 1/(9*x))^2)*(1 + z/x^3)",
     "1e300*x*exp(30*y) + 1e-320*z",
     "E(softplus(x*U + y))*z",
 };
