@@ -1,7 +1,7 @@
 #include "enclose/arb_machine.h"
 #include "interval/points_arb.h"
 
-enum { QUADRATURE_BITS_LIMIT = 64, SUM_BITS_LIMIT = 256 };
+enum { QUADRATURE_BITS_LIMIT = 64, SUM_BITS_LIMIT = 256 }; /* of the default accuracies */
 
 typedef struct {
     Machine machine;
@@ -56,6 +56,7 @@ static void load_row(Machine *machine, const Enumeration *enumeration, size_t ro
     }
 }
 
+/* Linear between the powers of two, and finite for each number that is. */
 static double binary_logarithm(const arf_t x)
 {
     if (arf_is_special(x))

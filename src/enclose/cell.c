@@ -76,13 +76,6 @@ CellWidth cell_enclose(CellRule *rule, const Cell *cell, Register values)
     return loop->continuous_count > 0 ? WIDTH_OF_RANGE : WIDTH_CAUSED;
 }
 
-Sizes cell_sizes(const CellRule *rule, Register source)
-{
-    Sizes sizes;
-    rule->machine->type->measure(rule->machine, &sizes, source);
-    return sizes;
-}
-
 /* Counts must be split sooner or later; but first comes a continuous axis that inflates the range,
  * as it does where it sets the mean of the counts. */
 static size_t worst_axis_of_counts(CellRule *rule, const Cell *cell, size_t total, size_t lane)
@@ -90,14 +83,14 @@ static size_t worst_axis_of_counts(CellRule *rule, const Cell *cell, size_t tota
     enum { INFLATION_BITS = 6 };
     const Loop *loop = rule->loop;
     Register integrand = loop->integrands.outputs[total];
-    double width = loop->continuous_count ? cell_sizes(rule, integrand).width[lane] : 0;
+    double width = loop->continuous_count ? machine_sizes(rule->machine, integrand).width[lane] : 0;
     for (size_t i = 0; i < loop->axis_count; i++) {
         if (loop->axes[i].discrete)
             continue;
         double middle = cell->lo[i] / 2 + cell->hi[i] / 2;
         machine_set(rule->machine, loop->axes[i].value, middle, middle);
         cell_run(rule, &loop->integrands);
-        if (cell_sizes(rule, integrand).width[lane] < width - INFLATION_BITS)
+        if (machine_sizes(rule->machine, integrand).width[lane] < width - INFLATION_BITS)
             return i;
     }
     return widest_counts(loop, cell);

@@ -26,8 +26,8 @@ enum { CELL_TEMPORARIES = 4 };
 
 CellRule cell_rule(Machine *machine, const Loop *loop);
 
+/* Runs the block, and counts its work. */
 void cell_run(CellRule *rule, const Block *block);
-Sizes cell_sizes(const CellRule *rule, Register source);
 
 /* Sets each axis to the cell, and the first weight to the volume, without any end. */
 void cell_set_ranges(CellRule *rule, const Cell *cell);

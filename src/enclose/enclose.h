@@ -21,6 +21,9 @@ void encloser_set_accuracy(Encloser *encloser, int bits);
 /* Sets one interval for each output, and returns the least regularity among them. The box has one
  * interval for each input, and may be unbounded.
  *
+ * A bounded enclosure shows that an expectation exists, unless it has several normal variables:
+ * their odd terms are dropped unchecked.
+ *
  * For an expectation over an unbounded or singular law, a regularity above REGULARITY_CONTINUOUS is
  * that of its integrand. The mean value theorem then holds with the formal derivative if that has a
  * finite enclosure on the box too; otherwise it need not (E cos(t Z) = exp(-|t|) for Cauchy's Z).

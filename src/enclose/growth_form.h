@@ -1,18 +1,6 @@
 /* How an expression grows as a variable s >= 1 tends to infinity. */
 #pragma once
-#include "enclose/lower.h"
-
-/* Unknowns of which only a range is known, each bound in the frame. They stand for quantities that
- * may vary with every other variable, and are distinct, so no simplification can cancel them. */
-typedef struct {
-    Frame *frame;
-    size_t count;
-} Unknowns;
-
-Expr unknown_new(Unknowns *unknowns, Value range, Signs signs);
-
-/* `e` with new unknowns for its own, so that it reaches its extremes independently of others. */
-Expr unknowns_renew(Unknowns *unknowns, Expr e);
+#include "enclose/unknowns.h"
 
 /* e = factor s^power exp(rate s + curvature s^2), for some values of the unknowns. `power` is
  * rational. The other three may hold s, and are written so as to have bounded enclosures for

@@ -6,14 +6,14 @@
 enum {
     ROWS_LIMIT = 1 << 17, /* of all listed laws together, unless that is mostly one table */
     ROWS_PER_TABLE_ROW = 64,
+    EXACT_BITS = 50, /* of an end of an axis, so that doubles hold all its counts */
 };
 
 typedef struct {
     Dag *dag;
     Integral integral;
-    GPtrArray *from, *to;
-    double rows, largest_rows;
-
+    GPtrArray *from, *to;      /* the case's variables, and what stands for them */
+    double rows, largest_rows; /* of all listed laws together, and of the largest */
 } Arrangement;
 
 static ExprList substituted(const Arrangement *arrangement, ExprList list)
@@ -95,7 +95,7 @@ static bool add_conditional_outcomes(Arrangement *arrangement, const Law *law)
 
 static bool is_small_integer(Expr e)
 {
-    return expr_is_integer(e) && fmpz_bits(fmpq_numref(e->value)) < 50;
+    return expr_is_integer(e) && fmpz_bits(fmpq_numref(e->value)) < EXACT_BITS;
 }
 
 /* The finite ends of counts and of standard forms are integers, and only an upper one may vary. */

@@ -1,4 +1,5 @@
 #include "enclose/loop_compiler.h"
+#include "enclose/ranges.h"
 #include "expr/transform.h"
 
 Block loop_schedule(LoopCompiler *compiler, const Value *roots, size_t count)

@@ -22,5 +22,3 @@ void frame_bind(Frame *frame, Expr e, Value value);
 
 /* A variable that is not bound ranges over all it can be. */
 Value lower(Frame *frame, Expr e);
-
-Value range_of_column(Values *values, const Table *table, size_t column);

@@ -1,6 +1,5 @@
-#include "enclose/mesh.h"
+#include "enclose/machine.h"
 
-#include <math.h>
 #include <string.h>
 
 void machine_init(Machine *machine, const MachineType *type, const Tape *tape)
@@ -33,95 +32,4 @@ bool machine_is_late(const Machine *machine)
 {
     return deadline_passed(machine->deadline ? machine->deadline
                                              : dag_deadline(machine->tape->dag));
-}
-
-typedef struct {
-    Machine *machine;
-    const Loop *loop;
-    int64_t work_limit; /* for each combination of outcomes */
-    int64_t unpolled;
-} Walk;
-
-/* Adds the terms for all outcomes of the enumerations from `level` on. False if time ran out. */
-static bool add_outcomes(Walk *walk, size_t level)
-{
-    enum { WORK_BETWEEN_POLLS = 50000 };
-    Machine *machine = walk->machine;
-    const Loop *loop = walk->loop;
-    if (level == loop->enumeration_count && loop->axis_count > 0) {
-        walk->unpolled += mesh_integrate(machine, loop, walk->work_limit);
-    } else if (level == loop->enumeration_count) {
-        machine_run(machine, &loop->integrands);
-        machine_run(machine, &loop->accumulate);
-        walk->unpolled += (int64_t)(loop->integrands.length + loop->count);
-    }
-    for (size_t row = 0; level < loop->enumeration_count && row < loop->enumerations[level].rows;
-         row++) {
-        const Enumeration *enumeration = &loop->enumerations[level];
-        if (walk->unpolled > WORK_BETWEEN_POLLS) {
-            walk->unpolled = 0;
-            if (machine_is_late(machine))
-                return false;
-        }
-        if (enumeration->table)
-            machine->type->load_row(machine, enumeration, row);
-        else
-            machine->type->run(machine, enumeration->copies + row * enumeration->count,
-                               enumeration->count);
-        if (!add_outcomes(walk, level + 1))
-            return false;
-    }
-    return true;
-}
-
-/* Each row's term lies in the integrand's range over all rows. */
-static void add_all_rows_at_once(Machine *machine, const Loop *loop)
-{
-    const Enumeration *enumeration = &loop->enumerations[0];
-    machine->type->run(machine, loop->column_ranges, enumeration->count);
-    machine_run(machine, &loop->integrands);
-    for (size_t k = 0; k < loop->count; k++) {
-        Register total = loop->accumulate.outputs[k];
-        machine_set(machine, total, (double)enumeration->rows, (double)enumeration->rows);
-        machine_do(machine, OP_SCALE, total, total, loop->integrands.outputs[k], 0);
-    }
-}
-
-/* A sum or integral exists if its parts do and its enclosure is bounded. A part that is undefined
- * may have probability 0. */
-static Defects defects_of_integral(const Machine *machine, Register total)
-{
-    Sizes sizes;
-    machine->type->measure(machine, &sizes, total);
-    unsigned unbounded = 0;
-    for (size_t lane = 0; lane < machine->type->lanes; lane++)
-        unbounded |= (unsigned)(sizes.width[lane] == INFINITY) << lane;
-    return (machine->defects[total] & DEFECTS_FROM(DEFECT_UNDEFINED)) |
-           defects_at(unbounded, REGULARITY_UNKNOWN);
-}
-
-void machine_run_loop(Machine *machine, const Loop *loop)
-{
-    const Register *totals = loop->accumulate.outputs;
-    for (size_t k = 0; k < loop->count; k++)
-        machine_set(machine, totals[k], 0, 0);
-    Walk walk = {machine, loop, machine->type->work_limit, 0};
-    for (size_t i = 0; i < loop->enumeration_count; i++)
-        walk.work_limit /= (int64_t)loop->enumerations[i].rows;
-
-    bool finished = true;
-    if (loop->column_ranges && machine->is_unbounded)
-        add_all_rows_at_once(machine, loop);
-    else
-        finished = add_outcomes(&walk, 0);
-    for (size_t k = 0; k < loop->count; k++) {
-        Defects *defects = &machine->defects[totals[k]];
-        if (!finished) {
-            machine_set(machine, totals[k], -INFINITY, INFINITY);
-            *defects = defects_at(0xff, REGULARITY_UNKNOWN);
-        }
-        if (loop->may_diverge)
-            *defects = defects_of_integral(machine, totals[k]);
-        *defects &= ~DEFECTS_OF_INTEGRAND;
-    }
 }

@@ -60,6 +60,13 @@ static inline void machine_set(Machine *machine, Register target, double lo, dou
     machine->defects[target] = 0;
 }
 
+static inline Sizes machine_sizes(const Machine *machine, Register source)
+{
+    Sizes sizes;
+    machine->type->measure(machine, &sizes, source);
+    return sizes;
+}
+
 bool machine_is_late(const Machine *machine);
 
 /* Those of outputs first, ..., first + count - 1. */

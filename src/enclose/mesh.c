@@ -16,9 +16,11 @@ enum {
     WORK_BETWEEN_POLLS = 20000,
 };
 
-#define ESTIMATE_MARGIN                                                                            \
-    0.5 /* by how much an estimate may be too large, without causing a split                       \
-         */
+/* An estimate may be too large by this much without causing a split. */
+#define ESTIMATE_MARGIN 0.5
+
+/* While nothing is known of a tolerance, errors are ranked as if it were this. */
+#define UNKNOWN_TOLERANCE (-1e9)
 
 typedef struct {
     Cell cell;
@@ -74,7 +76,7 @@ static double excess_of(const Mesh *mesh, const OpenCell *open, size_t *worst)
         double error = open->errors[i], tolerance = mesh->tolerances[i];
         if (error <= tolerance)
             continue;
-        double over = isinf(tolerance) ? MAX(error + 1e9, 1) : error - tolerance;
+        double over = isinf(tolerance) ? MAX(error - UNKNOWN_TOLERANCE, 1) : error - tolerance;
         if (over > excess) {
             excess = over;
             *worst = i;
@@ -88,8 +90,7 @@ static void settle_lanes(Mesh *mesh, OpenCell *open, Register total, unsigned la
 {
     Machine *machine = mesh->machine;
     Register sum = mesh->loop->accumulate.outputs[total], value = open->values + total;
-    Sizes sizes;
-    machine->type->measure(machine, &sizes, value);
+    Sizes sizes = machine_sizes(machine, value);
     for (size_t lane = 0; lane < mesh->lanes; lane++) {
         size_t account = total * mesh->lanes + lane;
         if (lanes >> lane & 1) {
@@ -139,39 +140,32 @@ static double kept_width(const MachineType *type, const Sizes *caused, size_t la
     return caused->width[lane] + (is_vague ? VAGUE_FACTOR : 1) * ldexp(1 / G_LN2, -type->tolerated);
 }
 
-static void measure_errors(Mesh *mesh, OpenCell *open, Register total, CellWidth kind)
+static void measure_errors(Mesh *mesh, OpenCell *open, Register total)
 {
-    const MachineType *type = mesh->machine->type;
+    const Machine *machine = mesh->machine;
     double *errors = open->errors + total * mesh->lanes;
     double *tolerances = mesh->tolerances + total * mesh->lanes;
-    Sizes whole, caused;
-    type->measure(mesh->machine, &whole, open->values + total);
-    if (kind == WIDTH_PARTLY_CAUSED)
-        type->measure(mesh->machine, &caused, mesh->loop->add_node.outputs[total]);
+    bool is_sharpened = open->kind == WIDTH_PARTLY_CAUSED;
+    Sizes whole = machine_sizes(machine, open->values + total);
+    Sizes caused =
+        is_sharpened ? machine_sizes(machine, mesh->loop->add_node.outputs[total]) : whole;
     for (size_t lane = 0; lane < mesh->lanes; lane++) {
         bool is_pending = open->pending[total] >> lane & 1;
-        bool is_caused = kind == WIDTH_PARTLY_CAUSED
-                             ? whole.width[lane] <= kept_width(type, &caused, lane)
-                             : kind == WIDTH_CAUSED;
+        bool is_caused = is_sharpened
+                             ? whole.width[lane] <= kept_width(machine->type, &caused, lane)
+                             : open->kind == WIDTH_CAUSED;
         errors[lane] = is_pending && !is_caused ? whole.width[lane] : -INFINITY;
         tolerances[lane] = MAX(tolerances[lane], whole.distance[lane] - mesh->accuracy);
     }
 }
 
-/* Sets the errors and the priority, and returns the worst account. */
-static size_t assess(Mesh *mesh, OpenCell *open, CellWidth kind)
-{
-    for (Register total = 0; total < mesh->loop->count; total++)
-        measure_errors(mesh, open, total, kind);
-    size_t worst = 0;
-    open->priority = excess_of(mesh, open, &worst);
-    return worst;
-}
-
-/* Finishes the cell, or queues it. */
+/* Right after the cell is enclosed: finishes it, or queues it. */
 static void review(Mesh *mesh, OpenCell *open)
 {
-    size_t worst = assess(mesh, open, open->kind);
+    for (Register total = 0; total < mesh->loop->count; total++)
+        measure_errors(mesh, open, total);
+    size_t worst = 0;
+    open->priority = excess_of(mesh, open, &worst);
     if (open->depth >= DEPTH_LIMIT_IF_UNBOUNDED && isinf(open->priority)) {
         settle(mesh, open, INFINITY);
         open->priority = excess_of(mesh, open, &worst);
@@ -203,7 +197,7 @@ static void sharpen(Mesh *mesh, OpenCell *open)
     const MachineType *type = mesh->machine->type;
     quadrature_estimate(&mesh->rule, &open->cell);
     for (size_t total = 0; total < mesh->loop->count; total++) {
-        Sizes estimate = cell_sizes(&mesh->rule, mesh->loop->add_node.outputs[total]);
+        Sizes estimate = machine_sizes(mesh->machine, mesh->loop->add_node.outputs[total]);
         for (size_t lane = 0; lane < mesh->lanes; lane++) {
             size_t account = total * mesh->lanes + lane;
             double goal = MAX(estimate.distance[lane] - mesh->accuracy,

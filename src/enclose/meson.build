@@ -12,12 +12,15 @@ trusted_sources += files(
   'loop_quadrature.c',
   'lower.c',
   'machine.c',
+  'machine_loop.c',
   'mesh.c',
   'quadrature.c',
+  'ranges.c',
   'schedule.c',
   'tails.c',
   'tape.c',
+  'unknowns.c',
   'values.c',
 )
-engine_sources += files('approx.c', 'fast.c')
+engine_sources += files('approx.c', 'fast.c', 'fast_tape.c')
 kernel_sources += files('fast_kernel.c')

@@ -7,10 +7,11 @@
 enum {
     CELL_WORK_LIMIT = 1000000, /* so that the deadline is polled */
     KINK_BLAME = 1 << 12,      /* comes before any size */
-    SIZE_LIMIT = 1 << 10,
+    SIZE_LIMIT = 1 << 10,      /* errors this far above their goals count as equal */
 };
 
-#define ELLIPSE_SIZE 2.5 /* of an Ellipse.constant, doubled to make a width: roughly */
+#define BLAME_FOR_WIDTH 0.01 /* for each doubling of a cell's side: it breaks ties */
+#define ELLIPSE_SIZE 2.5     /* of an Ellipse.constant, doubled to make a width: roughly */
 
 /* What is settled for one axis. */
 typedef struct {
@@ -76,19 +77,21 @@ static Register kept_deviation(const CellRule *rule, size_t axis, size_t total)
 }
 
 /* Finds the goals that the slopes leave along one axis. An account that is unbounded on the cell
- * leaves none, and so does not hold up the others. Of axes with about equal errors, the widest gets
- * the most blame. */
+ * leaves none, and so does not hold up the others. */
 static void weigh_slopes(Planner *planner, const Cell *cell, size_t axis, Register values,
                          const double *goals)
 {
     const CellRule *rule = planner->rule;
     const Loop *loop = rule->loop;
     Choice *choice = &planner->choices[axis];
-    double share = cell_sizes(rule, rule->weights).distance[0] + (double)loop->continuous_count - 1;
+    /* From a goal for the cell's part to one for the mean, of which each axis gets a share. */
+    double share = machine_sizes(rule->machine, rule->weights).distance[0] +
+                   (double)loop->continuous_count - 1;
     *choice = (Choice){.gauss = loop->rules, .blame = -INFINITY};
     for (Register k = 0; k < loop->count; k++) {
         Register slopes = slopes_of(loop, axis, k);
-        Sizes spread = cell_sizes(rule, slopes), whole = cell_sizes(rule, values + k);
+        Sizes spread = machine_sizes(rule->machine, slopes),
+              whole = machine_sizes(rule->machine, values + k);
         unsigned kinks = defects_boxes(rule->machine->defects[slopes], loop->axes[axis].kink);
         for (size_t lane = 0; lane < planner->lanes; lane++) {
             size_t account = k * planner->lanes + lane;
@@ -103,7 +106,7 @@ static void weigh_slopes(Planner *planner, const Cell *cell, size_t axis, Regist
                     MAX(choice->blame, MIN(error - goal, SIZE_LIMIT) + (has_kink ? KINK_BLAME : 0));
         }
     }
-    choice->blame += 0.01 * ilogb(cell->hi[axis] - cell->lo[axis]);
+    choice->blame += BLAME_FOR_WIDTH * ilogb(cell->hi[axis] - cell->lo[axis]);
 }
 
 /* Bounds the deviations on one ellipse, and returns how many nodes the goals then need. */
@@ -117,7 +120,7 @@ static double nodes_needed(Planner *planner, size_t axis_index, const Ellipse *e
     const double *goal = planner->goals + axis_index * planner->accounts;
     double excess = 0;
     for (size_t k = 0; k < rule->loop->count; k++) {
-        Sizes sizes = cell_sizes(rule, axis->deviations.outputs[k]);
+        Sizes sizes = machine_sizes(rule->machine, axis->deviations.outputs[k]);
         for (size_t lane = 0; lane < planner->lanes; lane++, goal++) {
             if (sizes.width[lane] > *goal)
                 excess = MAX(excess, sizes.width[lane] - *goal);

@@ -38,7 +38,6 @@ Tape *tape_new(Dag *dag, Laws laws, ExprList inputs, ExprList outputs)
     *tape = (Tape){.dag = dag,
                    .input_count = inputs.count,
                    .numbers = g_array_new(FALSE, FALSE, sizeof(Number)),
-
                    .enumerations = g_ptr_array_new(),
                    .memory = g_ptr_array_new_with_free_func(g_free)};
     Values values;
@@ -63,7 +62,6 @@ Tape *tape_new(Dag *dag, Laws laws, ExprList inputs, ExprList outputs)
 void tape_free(Tape *tape)
 {
     g_array_unref(tape->numbers);
-
     g_ptr_array_unref(tape->enumerations);
     g_ptr_array_unref(tape->memory);
     g_free(tape);

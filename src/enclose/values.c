@@ -222,7 +222,8 @@ static Defects exempt_by_signs(Exponent exponent, Signs signs)
         return DEFECTS_FROM(DEFECT_NOWHERE);
     if (exponent.negative || !signs_within(signs, SIGNS_NONNEGATIVE))
         return 0;
-    return ~defects_at(0xff, exponent.below_one ? REGULARITY_CONTINUOUS : REGULARITY_LIPSCHITZ);
+    return ~defects_at(ALL_BOXES,
+                       exponent.below_one ? REGULARITY_CONTINUOUS : REGULARITY_LIPSCHITZ);
 }
 
 Value value_power(Values *values, Value base, const fmpq_t exponent, Signs base_signs)

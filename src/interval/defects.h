@@ -18,7 +18,9 @@ typedef enum {
     DEFECT_INTEGRAND_KINK_LATER, /* not smooth in another */
 } Defect;
 
-#define DEFECTS_EVERYWHERE(defect) ((Defects)0xff << 8 * (defect))
+enum { ALL_BOXES = 0xff };
+
+#define DEFECTS_EVERYWHERE(defect) ((Defects)ALL_BOXES << 8 * (defect))
 #define DEFECTS_FROM(defect) (~(Defects)0 << 8 * (defect))
 #define DEFECTS_OF_INTEGRAND DEFECTS_FROM(DEFECT_INTEGRAND_STEEP)
 
@@ -39,7 +41,7 @@ static inline Defects defects_within(Defects defects, unsigned boxes)
 
 static inline unsigned defects_boxes(Defects defects, Defect defect)
 {
-    return defects >> 8 * defect & 0xff;
+    return defects >> 8 * defect & ALL_BOXES;
 }
 
 static inline Regularity defects_regularity(Defects defects, size_t box)
