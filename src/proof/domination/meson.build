@@ -23,6 +23,7 @@ trusted_sources += files(
   'ridge_curvature.c',
   'ridge_means.c',
   'ridge_outcomes.c',
+  'ridge_rising.c',
   'ridge_spread.c',
   'ridge_sum.c',
   'rules.c',

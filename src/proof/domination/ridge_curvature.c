@@ -75,6 +75,27 @@ static Expr smoothed_curvature(const RidgeSum *sum, const RidgeTerm *term, slong
     return expr_add(dag, outside, expr_mul(dag, rise, density_bound(sum, term)));
 }
 
+/* If phi is c log(1 +- erf(k r + b)), then phi'' lies between 0 and -2 c k^2, by
+ * regularity/probit.h. */
+static Expr probit_curvature(const RidgeSum *sum, const RidgeTerm *term, slong sign)
+{
+    Dag *dag = sum->dag;
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&term->slope, 1}, NULL);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr tail = nodes->pdata[i], u = normal_tail_argument(tail);
+        if (!u || !expr_is_affine_in(u, (ExprList){&sum->r, 1}))
+            continue;
+        Expr k = expr_derivative(dag, u, sum->r);
+        Expr c =
+            expr_div(dag, expr_mul(dag, term->slope, tail), expr_derivative(dag, tail, sum->r));
+        if (!expr_has(k, HAS_VARIABLE) && !expr_depends_on(c, sum->r) &&
+            cell_defines(sum->everywhere, c))
+            return expr_relu(
+                dag, expr_product(dag, (Expr[]){expr_integer(dag, -2 * sign), c, k, k}, NULL, 4));
+    }
+    return expr_failed(dag);
+}
+
 Expr ridge_sum_curvature(const RidgeSum *sum, slong sign)
 {
     Dag *dag = sum->dag;
@@ -87,6 +108,8 @@ Expr ridge_sum_curvature(const RidgeSum *sum, slong sign)
                 constant_from_arf(dag, cell_range(sum->everywhere, factors[j])->hi, ROUND_UP);
         if (!expr_is_valid(factors[j]))
             factors[j] = smoothed_curvature(sum, &sum->terms[j], sign);
+        if (!expr_is_valid(factors[j]))
+            factors[j] = probit_curvature(sum, &sum->terms[j], sign);
         if (!expr_is_valid(factors[j]))
             return expr_failed(dag);
     }

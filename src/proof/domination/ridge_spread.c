@@ -197,6 +197,22 @@ static Expr spread_of(const RidgeSum *sum, const Slopes *slopes, Expr degree, Ex
     return kappa->signs == SIGNS_POSITIVE ? kappa : spread_of_one_side(sum, slopes, degree, tilt);
 }
 
+Expr ridge_term_reach(const RidgeSum *sum, const RidgeTerm *term)
+{
+    Dag *dag = sum->dag;
+    Expr one = expr_integer(dag, 1);
+    RidgeSum alone = *sum;
+    alone.terms = (RidgeTerm[]){*term};
+    alone.count = 1;
+    if (term->direction.count > 1)
+        return spread_of_one_side(&alone, &(Slopes){.rises = {one, expr_integer(dag, 0)}}, one,
+                                  (ExprList){0});
+    Expr a = term->direction.items[0];
+    if (!signs_within(SIGNS_NONZERO, cell_signs(sum->everywhere, a)))
+        return below_means(sum, mean_of(&alone, 0, cell_abs(sum->everywhere, a)));
+    return spread_on_line(&alone, &(Slopes){.rises = {one, expr_integer(dag, 0)}}, one);
+}
+
 bool ridge_sum_bound_by_spread(RidgeSum *sum, Expr power, ExprList tilt)
 {
     Dag *dag = sum->dag;

@@ -54,6 +54,14 @@ Expr ridge_sum_eigenvalue(const RidgeSum *sum, const Expr *factors);
 /* The supremum of sign (grad F(x) - grad F(y)) . (x - y) / |x - y|^2, for a sign of 1 or -1. */
 Expr ridge_sum_curvature(const RidgeSum *sum, slong sign);
 
+/* A rational that is at most E[w relu(a . v)] for each unit vector v, other than those at which
+ * that is 0; or EXPR_FAILED. */
+Expr ridge_term_reach(const RidgeSum *sum, const RidgeTerm *term);
+
+/* For slopes that are bounded or increasing, at any speed. Sets each base and rate so that their
+ * inequality holds just in the mean with the weight w |a|^2, or to EXPR_FAILED. */
+bool ridge_sum_bound_in_mean(RidgeSum *sum);
+
 /* Each of these sets every base and rate, or fails. The first is for finitely many outcomes. The
  * second is for slopes that grow at most as |r|^power, and as fast in every direction. Its
  * `tilt` is empty, or a rational vector t: a direction a then counts with the weight sigmoid(t .

@@ -36,8 +36,11 @@ static bool bound_hessian(Expr constants[2], RidgeSum *sum)
                             expr_abs(dag, term->slope));
         if (!curvature)
             return false;
-        Expr parts[] = {expr_add(dag, curvature[0], expr_mul(dag, curvature[1], term->base)),
-                        expr_mul(dag, curvature[1], term->rate)};
+        Expr parts[] = {curvature[0], curvature[1]};
+        if (!expr_is_zero(curvature[1])) {
+            parts[0] = expr_add(dag, parts[0], expr_mul(dag, curvature[1], term->base));
+            parts[1] = expr_mul(dag, curvature[1], term->rate);
+        }
         for (size_t i = 0; i < 2; i++) {
             Expr mean = expr_expect(
                 dag, expr_mul(dag, expr_mul(dag, term->weight, term->square), parts[i]));
@@ -47,18 +50,25 @@ static bool bound_hessian(Expr constants[2], RidgeSum *sum)
     return true;
 }
 
+static bool bound_slopes(RidgeSum *sum, StatementKind kind, ExprList hints)
+{
+    if (hints.count == 0)
+        return kind == STATEMENT_L0_L1 && ridge_sum_bound_in_mean(sum);
+    Expr power = hints.items[0];
+    if (!expr_list_is_rational(hints) || !constant_is_nonnegative(power) ||
+        fmpq_height_bits(power->value) > POWER_BITS_LIMIT)
+        return false;
+    return expr_is_zero(power) ? ridge_sum_bound_by_outcomes(sum)
+                               : ridge_sum_bound_by_spread(
+                                     sum, power, (ExprList){hints.items + 1, hints.count - 1});
+}
+
 bool bound_by_slopes(Expr constants[2], RidgeSum *sum, StatementKind kind, ExprList hints)
 {
     bool applies = kind == STATEMENT_L0_L1
                        ? derived_gradient(sum->derived)->continuous
                        : kind == STATEMENT_AFFINE_VARIANCE && sum->scope.model->gradient.count == 0;
-    if (!applies || hints.count == 0 || !expr_list_is_rational(hints))
-        return false;
-    Expr power = hints.items[0];
-    ExprList tilt = {hints.items + 1, hints.count - 1};
-    if (!constant_is_nonnegative(power) || fmpq_height_bits(power->value) > POWER_BITS_LIMIT ||
-        !(expr_is_zero(power) ? ridge_sum_bound_by_outcomes(sum)
-                              : ridge_sum_bound_by_spread(sum, power, tilt)))
+    if (!applies || !bound_slopes(sum, kind, hints))
         return false;
     if (kind == STATEMENT_AFFINE_VARIANCE)
         bound_second_moment(constants, sum);
@@ -72,7 +82,12 @@ bool bound_by_slopes(Expr constants[2], RidgeSum *sum, StatementKind kind, ExprL
 static void explain(Conclusion *conclusion, Dag *dag, StatementKind kind, Expr power)
 {
     conclusion_add_step(conclusion, dag, DECOMPOSITION);
-    if (expr_is_zero(power)) {
+    if (!power) {
+        conclusion->reason = "the largest slopes lie furthest along θ, so they cannot cancel in ∇F";
+        conclusion_add_step(conclusion, dag,
+                            "φ′ increases with a·θ, so by Chebyshev's sum inequality θ·∇F/‖θ‖ "
+                            "bounds E|φ′|; and a is bounded.");
+    } else if (expr_is_zero(power)) {
         conclusion->reason = "the samples' gradients are finitely many, and cannot cancel in ∇F";
         conclusion_add_step(conclusion, dag, "Up to a bounded part, φ′(r) has the sign of a·θ.");
         conclusion_add_step(
@@ -112,7 +127,8 @@ static bool check_slopes(Conclusion *conclusion, Ledger *ledger, const Statement
     bool is_l0_l1 = statement->kind == STATEMENT_L0_L1;
     conclusion_add_constant(conclusion, dag, is_l0_l1 ? "L0" : "C0", constants[0]);
     conclusion_add_constant(conclusion, dag, is_l0_l1 ? "L1" : "C2", constants[1]);
-    explain(conclusion, dag, statement->kind, proof->hints.items[0]);
+    explain(conclusion, dag, statement->kind,
+            proof->hints.count > 0 ? proof->hints.items[0] : NULL);
     conclusion->verdict = VERDICT_PROVED;
     return true;
 }

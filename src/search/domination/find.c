@@ -11,6 +11,7 @@
 
 enum {
     MODEST_SCORE = 10,         /* of constants whose product is about e^10 */
+    LENGTHENING = 6,           /* of the work, in the last search */
     GRAM_WORK_LIMIT = 4000000, /* rows times the square of the number of parameters */
 };
 
@@ -99,6 +100,18 @@ static Answer find_best(Attempt *attempt, Stage stage)
     return better_of(attempt, direct, structural);
 }
 
+/* Cases deep in a tree get a small share of the work. If that was not the obstacle, the second
+ * search fails as early as the first. */
+static void find_at_length(Attempt *attempt)
+{
+    if (attempt->posed.problem.terms.count < 2 ||
+        ledger_conclusion(attempt->ledger, attempt->statement)->verdict != VERDICT_UNKNOWN)
+        return;
+    attempt->budget.work = LENGTHENING * stage_work(STAGE_THOROUGH);
+    ledger_submit(attempt->ledger, attempt->statement,
+                  attempt_formulas(attempt, STAGE_THOROUGH, false).proof);
+}
+
 static void find_constants(Ledger *ledger, const Statement *statement, Stage stage);
 
 /* `expected_smoothness`, and A5 with it, would inherit the large constants that slopes give to
@@ -126,8 +139,9 @@ static void find_constants(Ledger *ledger, const Statement *statement, Stage sta
         if (statement->kind == STATEMENT_AFFINE_VARIANCE &&
             g_str_equal(answer.proof->rule, rule_slopes.name))
             follow_slopes(&attempt, answer, stage);
-    } else if (!has_mean(&attempt) && stage == STAGE_THOROUGH) {
-        find_samplewise(ledger, statement, stage, stage_work(STAGE_POLISH));
+    } else if (!has_mean(&attempt) && stage == STAGE_THOROUGH &&
+               !find_samplewise(ledger, statement, stage, stage_work(STAGE_POLISH))) {
+        find_at_length(&attempt);
     }
 }
 

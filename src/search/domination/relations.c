@@ -203,6 +203,9 @@ static void by_expanding(CaseSearch *search)
         Expr expanded = expand_in_case(search, sums.items[i]);
         offer_gathered(search, (ExprList){sums.items + i, 1}, expanded);
         offer_coercive(search, (ExprList){sums.items + i, 1}, expanded);
+        Expr plain = expand_within(search->dag, sums.items[i], TERM_LIMIT);
+        if (plain != expanded) /* writing sigmoids through their complements may mix signs */
+            offer_identity(search, (ExprList){sums.items + i, 1}, plain);
         if (expanded->kind != EXPR_SUM)
             continue;
         Expr denominator = common_denominator(search->dag, expanded);

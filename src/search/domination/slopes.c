@@ -134,8 +134,10 @@ Answer find_by_slopes(Ledger *ledger, const Statement *statement)
         return (Answer){0};
     Expr power = largest_order(sum);
     Answer by_outcomes = try_hints(ledger, statement, EXPR_LIST(dag, expr_integer(dag, 0)));
-    if (power->signs != SIGNS_POSITIVE)
-        return by_outcomes;
+    if (power->signs != SIGNS_POSITIVE) {
+        Answer in_mean = try_hints(ledger, statement, (ExprList){0});
+        return answer_is_better(in_mean, by_outcomes, 2) ? in_mean : by_outcomes;
+    }
     ExprList hints = EXPR_LIST(dag, power);
     Answer by_spread = try_hints(ledger, statement, hints);
     ExprList tilt = by_spread.proof || sum->terms->direction.count == 1

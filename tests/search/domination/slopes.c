@@ -20,6 +20,8 @@ static const Example true_ones[] = {
     {STATEMENT_AFFINE_VARIANCE, SEPARABLE "loss exp(-dot(w, x))\nbatch 2"},
     {STATEMENT_AFFINE_VARIANCE,
      POINTS "loss abs(sqrt(2)*w[1]*x[1] + w[2]*x[2] - y)^1.5 + w[1]^2/9"},
+    {STATEMENT_L0_L1, "param w\nrandom x ~ uniform(0, 1)\nloss exp(w*x - 1) - w*x"},
+    {STATEMENT_L0_L1, "param w[2]\nrandom x[2] ~ uniform(-1, 1)\nloss exp(dot(w, x)) + norm(w)^2"},
     {STATEMENT_L0_L1, POINTS "loss cosh(dot(w, x) - y)"},
     {STATEMENT_L0_L1, SEPARABLE "loss exp(dot(w, x)) - 3*dot(w, x)"},
     {STATEMENT_L0_L1, "param w[2]\nloss exp(w[1] - w[2]) + exp(2*w[2] - 2*w[1]) + w[2]^4"},
@@ -75,6 +77,7 @@ static const Example false_ones[] = {
     {STATEMENT_L0_L1, "param w\nloss w^2 + abs(w)"},
     {STATEMENT_L0_L1, "param w\nloss w^2 + abs(w)^1.5"},
     {STATEMENT_L0_L1, "param w\nloss exp(w^2)"},
+    {STATEMENT_L0_L1, "param w\nrandom x ~ normal(0, 1)\nloss exp(w*x)"},
     {STATEMENT_L0_L1, "param w\nloss w^2 + sin(w^2)"},
 };
 
@@ -116,6 +119,7 @@ static const struct {
     {"param w\nrandom x ~ uniform(0, 1)\nloss exp(w*x)", NULL},
     {"param w\nrandom x ~ uniform(-1, 1)\nloss abs(w*x)", NULL},
     {"param w\nrandom x ~ student(2)\nloss cos(w*x)", NULL},
+    {"param w\nrandom x ~ normal(0, 1)\nloss -3*log(1 - erf(w*x))", "6"},
     {"param w\nrandom z ~ uniform(0, 1)\nloss abs(w - 2*z)^1.5", "2.25"},
     {"param w\nrandom z ~ gamma(1/2, 1)\nloss abs(w - z)^1.5", NULL},
     {"param w\nrandom z ~ poisson(1)\nloss abs(w - z)^1.5", NULL},
