@@ -155,25 +155,19 @@ void coefficient_range(Interval *range, Expander *expander, Expr coefficient)
     enclose_coefficient(range, expander, coefficient, false);
 }
 
-/* Costlier enclosures are made only while the sign is open. */
-static Signs find_signs(Expander *expander, Expr coefficient)
-{
-    LOCAL_INTERVAL(range);
-    if (expr_has(coefficient, HAS_SYMBOL | HAS_EXPECT)) {
-        enclose_coefficient(&range, expander, coefficient, true);
-        if (interval_signs(&range) & SIGNS_ZERO && has_deferred_atom(expander, coefficient))
-            coefficient_range(&range, expander, coefficient);
-        if (expr_has(coefficient, HAS_SYMBOL) || !(interval_signs(&range) & SIGNS_ZERO))
-            return interval_signs(&range);
-    }
-    expander_spend(expander, ENCLOSURE_WORK);
-    return enclose_signs(expander->dag, expander->laws, coefficient);
-}
-
 static const void *compute_signs(Expander *expander, Expr coefficient)
 {
     Signs *signs = EXPANDER_NEW(expander, Signs, 1);
-    *signs = find_signs(expander, coefficient);
+    if (expr_has(coefficient, HAS_SYMBOL)) {
+        LOCAL_INTERVAL(range);
+        enclose_coefficient(&range, expander, coefficient, true);
+        if (interval_signs(&range) & SIGNS_ZERO && has_deferred_atom(expander, coefficient))
+            coefficient_range(&range, expander, coefficient);
+        *signs = interval_signs(&range);
+    } else {
+        expander_spend(expander, ENCLOSURE_WORK);
+        *signs = enclose_signs(expander->dag, expander->laws, coefficient);
+    }
     return signs;
 }
 

@@ -82,7 +82,7 @@ static Expr gradient_quotient(Demand *demand, Expr exponent, Expr *gap)
                     expr_pow(dag, *gap, exponent));
 }
 
-static bool form_goal(Demand *demand) { return demand_adopt_goal(demand, 0); }
+static bool form_goal(Demand *demand) { return demand_adopt_goal(demand, demand->statement, 0); }
 
 static bool form_jensen(Demand *demand)
 {
@@ -109,6 +109,19 @@ static bool form_quotient(Demand *demand)
     demand->lhs = gradient_quotient(demand, lipschitz ? one : alpha_of(demand), &gap);
     bound_by_constant(demand, name);
     return true;
+}
+
+static bool form_local_curvature(Demand *demand)
+{
+    const Statement *lipschitz = &ledger_model(demand->ledger)->statements[STATEMENT_LIPSCHITZ];
+    demand->local = true;
+    return expr_is_one(alpha_of(demand)) && demand_adopt_goal(demand, lipschitz, 0);
+}
+
+static bool form_local_quotient(Demand *demand)
+{
+    demand->local = true;
+    return form_quotient(demand);
 }
 
 static bool form_curvature(Demand *demand)
@@ -221,11 +234,14 @@ static bool form_a5_pair_jensen(Demand *demand) { return form_a5_by_pair(demand,
 
 #define A5_RHS "C1 + C2 (F − F_lb) + C3 ‖∇F‖²"
 #define ES_RHS "C0 + C1 (F − F_lb) + C2 ‖∇F‖²"
-#define A5_PAIR "G ‖∇F(θ) − ∇F(φ)‖ / ‖θ − φ‖^α"
+#define HOLDER_QUOTIENT "‖∇F(θ) − ∇F(φ)‖ / ‖θ − φ‖^α"
+#define A5_PAIR ("G " HOLDER_QUOTIENT)
 
 /* Certificates name a demand by its place among the rows of its statement. */
 static const Form forms[] = {
     {STATEMENT_A1, false, form_lower_bound, "−F", "−F_lb"},
+    {STATEMENT_A2, false, form_local_curvature, "‖∇²F‖", "L"},
+    {STATEMENT_A2, true, form_local_quotient, HOLDER_QUOTIENT, "L"},
     {STATEMENT_A5, false, form_a5_curvature, "‖∇²F‖ G", A5_RHS},
     {STATEMENT_A5, false, form_a5_curvature_jensen, "‖∇²F‖ G", A5_RHS},
     {STATEMENT_A5, true, form_a5_pair_jensen, A5_PAIR, A5_RHS},
@@ -233,7 +249,7 @@ static const Form forms[] = {
     {STATEMENT_A5, false, form_a5_means, "(1+α) ‖∇F‖ G^(1/(1+α))", A5_RHS},
     {STATEMENT_LIPSCHITZ, false, form_goal, "‖∇²F‖", "L"},
     {STATEMENT_LIPSCHITZ, true, form_quotient, "‖∇F(θ) − ∇F(φ)‖ / ‖θ − φ‖", "L"},
-    {STATEMENT_HOLDER, true, form_quotient, "‖∇F(θ) − ∇F(φ)‖ / ‖θ − φ‖^α", "L"},
+    {STATEMENT_HOLDER, true, form_quotient, HOLDER_QUOTIENT, "L"},
     {STATEMENT_L0_L1, false, form_goal, "‖∇²F‖", "L0 + L1 ‖∇F‖"},
     {STATEMENT_BOUNDED_MOMENT, false, form_goal, "E‖g‖²", "C0"},
     {STATEMENT_BOUNDED_MOMENT, false, form_jensen, "‖E g‖²", "C0"},

@@ -24,7 +24,8 @@ static bool is_admissible(const Demand *demand, Expander *expander, ExprList val
     for (size_t i = 0; i < values.count; i++) {
         Requirement fits = {.value = values.items[i], .signs = demand->variables.items[i]->signs};
         if (expr_has(fits.value, HAS_EXPECT) || expr_depends_on(fits.value, model->f_star) ||
-            !series_domain_holds(expander, (Domain){&fits, 1}))
+            !series_domain_holds(expander, (Domain){&fits, 1}) ||
+            (demand->local && !series_asymptote(expander, fits.value).bounded))
             return false;
     }
     ExprList free = expr_free_variables(model->dag, values);
@@ -101,6 +102,8 @@ const char *curve_reason(const Demand *demand)
         return "F tends to −∞";
     if (demand->statement->kind == STATEMENT_CONVEX)
         return demand->left ? "F lies above a chord" : "∇²F has a negative eigenvalue";
+    if (demand->local)
+        return dag_printf(dag, "%s is unbounded on a ball", demand->lhs_text);
     if (demand->terms.count == 0)
         return "it fails for all large t";
     if (is_own(demand))

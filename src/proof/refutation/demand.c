@@ -54,10 +54,10 @@ void demand_require_all(Demand *demand, Domain domain)
     }
 }
 
-bool demand_adopt_goal(Demand *demand, size_t component)
+bool demand_adopt_goal(Demand *demand, const Statement *statement, size_t component)
 {
     size_t count;
-    const Goal *goals = goals_of(demand->ledger, demand->statement, &count);
+    const Goal *goals = goals_of(demand->ledger, statement, &count);
     if (component >= count || goals[component].obstacle)
         return false;
     const Goal *goal = &goals[component];

@@ -21,6 +21,7 @@ typedef struct {
     const char *const *names; /* of the constants */
     Signs relation;
     Domain domain;           /* free of random variables that are not among `variables` */
+    bool local;              /* the constants may depend on a ball, so a curve must stay in one */
     const Interval *infimum; /* contains F_star, if that occurs; else NULL */
 
     Expr left, right;                 /* a user's two sides, with their constants; else NULL */

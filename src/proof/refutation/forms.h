@@ -9,7 +9,7 @@ size_t own_demand_count(Ledger *ledger, const Statement *statement);
 bool form_own_demand(Demand *demand, size_t index);
 
 /* Takes over the inequality of one of the statement's goals; false if there is no such goal. */
-bool demand_adopt_goal(Demand *demand, size_t component);
+bool demand_adopt_goal(Demand *demand, const Statement *statement, size_t component);
 
 void demand_require(Demand *demand, Expr value, Signs signs);
 

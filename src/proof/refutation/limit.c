@@ -40,7 +40,8 @@ const Demand *demand_in_limit(Expr *scale, const Demand *demand, Expander *expan
 {
     const Model *model = ledger_model(demand->ledger);
     Dag *dag = model->dag;
-    if (demand->variables.count != model->parameters.count || !is_family(model, family))
+    if (demand->local || demand->variables.count != model->parameters.count ||
+        !is_family(model, family))
         return NULL;
     if (demand->infimum)
         expander_assume(expander, model->f_star, demand->infimum);

@@ -60,7 +60,7 @@ bool form_own_demand(Demand *demand, size_t index)
     demand->variables = place_variables(model, statement);
     demand->own_count = demand->variables.count - model->parameters.count;
     demand->domain = region_domain(model, statement->region);
-    if (!demand_adopt_goal(demand, component) || !set_sides(demand, component))
+    if (!demand_adopt_goal(demand, statement, component) || !set_sides(demand, component))
         return false;
     if (expr_depends_on(demand->left, model->f_star) ||
         expr_depends_on(demand->right, model->f_star))

@@ -147,6 +147,7 @@ void try_scaled_curves(Hunt *hunt)
         try_shape(hunt, shapes[k]);
 }
 
+/* Along the axis, and then along the diagonal. */
 static void approach(Hunt *hunt, Expr *point, size_t axis)
 {
     for (slong side = 1; side >= -1; side -= 2) {
@@ -155,6 +156,10 @@ static void approach(Hunt *hunt, Expr *point, size_t axis)
         values[axis] = expr_add(hunt->dag, point[axis], offset);
         try_curve(hunt, values, axis);
     }
+    Expr *values = hunt_copy(hunt, point);
+    for (size_t i = 0; i < hunt->count; i++)
+        values[i] = expr_add(hunt->dag, point[i], expr_power_si(hunt->dag, hunt->model->t, -1));
+    try_curve(hunt, values, axis);
 }
 
 void try_approaches(Hunt *hunt)

@@ -230,6 +230,11 @@ void hunt_curves(Hunt *hunt)
         {try_steepest_curves, 0.5},
         {try_scaled_curves, 1},
     };
+    if (hunt->demand->local) {
+        try_known_curves(hunt);
+        try_approaches(hunt);
+        return;
+    }
     if (!hunt->thorough) {
         if (hunt->model->curve_count > 0)
             try_known_curves(hunt);

@@ -47,7 +47,8 @@ void hunt_demand(Hunt *hunt)
 static bool asks_for_hessian(const Model *model, StatementKind kind)
 {
     return kind == STATEMENT_LIPSCHITZ || kind == STATEMENT_L0_L1 || kind == STATEMENT_CONVEX ||
-           ((kind == STATEMENT_A5 || kind == STATEMENT_HOLDER) && expr_is_one(model->alpha));
+           ((kind == STATEMENT_A2 || kind == STATEMENT_A5 || kind == STATEMENT_HOLDER) &&
+            expr_is_one(model->alpha));
 }
 
 /* Pairs are for what the Hessian cannot show: at alpha < 1, where it is not known, and convexity
@@ -57,6 +58,8 @@ static bool is_worth_hunting(Ledger *ledger, const Statement *statement, bool pa
 {
     const Model *model = ledger_model(ledger);
     bool convex = statement->kind == STATEMENT_CONVEX;
+    if (statement->kind == STATEMENT_A2 && !thorough)
+        return false;
     if (!asks_for_hessian(model, statement->kind))
         return true;
     if (statement->kind == STATEMENT_HOLDER)

@@ -52,7 +52,7 @@ static bool reject_name(const Request *request, const char *name, Error *error)
 bool request_take_constants(Request *request, const Constant *given, size_t count, Error *error)
 {
     const Statement *statement = request->statement;
-    if (demand_count(request->ledger, statement) == 0)
+    if (statement->kind == STATEMENT_A2 || demand_count(request->ledger, statement) == 0)
         return error_set(error, "%s is not an inequality, so it has no such witness",
                          statement->name);
     set_defaults(request);

@@ -62,6 +62,7 @@ static const Example false_statements[] = {
     {PLANE "random Z ~ normal(0, 1)\ncondition c: x <= C*E(1 + (y - x^2 + sin(Z*y))^2*tanh(Z)^2) "
            "for some C",
      "c", "[t, t^2]"},
+    {"param x, y\nloss if(x^2 + y^2 == 0, 0, x^2*y/(x^2 + y^2))", "A2", "[1/t, 1/t]"},
     {LOGISTIC "condition c: E(norm(g)^2) <= C*norm(grad(F))^2 for some C", "c", NULL},
     {LOGISTIC "condition c: 1 <= C*lambda_min(hess(F)) for some C", "c", NULL},
     {LOGISTIC "claim c: f <= 100", "c", NULL},
