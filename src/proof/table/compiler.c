@@ -150,15 +150,17 @@ static size_t last_factor(const Compiler *compiler, Expr e)
     return last;
 }
 
-/* The norm that `e` is, or whose square it is a multiple of; else NULL. */
+/* The norm or absolute value that `e` is, or whose square it is a multiple of; else NULL. */
 static Expr norm_behind(Dag *dag, Expr e)
 {
     bool may_be_square = e->kind == EXPR_SUM && e->signs == SIGNS_NONNEGATIVE;
     ExprParts factors = expr_factors(dag, may_be_square ? expr_sqrt(dag, e) : e);
     Expr norm = NULL;
     for (size_t i = 0; i < factors.count; i++) {
-        if (factors.items[i]->kind == EXPR_NORM && fmpq_is_one(factors.weights + i))
-            norm = factors.items[i];
+        Expr factor = factors.items[i];
+        if ((factor->kind == EXPR_NORM || expr_is_application(factor, PRIMITIVE(ABS))) &&
+            fmpq_is_one(factors.weights + i))
+            norm = factor;
     }
     return norm;
 }

@@ -22,6 +22,7 @@ static const char *const objectives[] = {
     "x*log(abs(x))*y + (y + z)^2*log(3*(y + z)^2) + sqrt(z)*log(z)^2",
     "x^2*y*z^2/norm([x, 2*y, z])^3 + x*y^2/(x^2 + 3*y^2) - sqrt(2)*x/sqrt(3)",
     "exp(y - (x + 1/(9*x))^2)*(1 + z/x^3)",
+    "x^3*y/abs(x)^1.5 + (z*abs(y) + abs(y)*x^2)/abs(y)",
     "1e300*x*exp(30*y) + 1e-320*z",
     "E(softplus(x*U + y))*z",
 };

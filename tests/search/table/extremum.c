@@ -52,7 +52,7 @@ static const struct {
     {"param x\nloss -log(1 + erf(x))", ENTRY_L, "12", 1.9931961897290107},
     {"param x\nloss -log(1 - erf(x))", ENTRY_GRAD, "12", 24.08276442664215},
     {"param x\nloss if(x == 0, 0, exp(-1/x^2)/x^4)", ENTRY_F_MAX, "2", 0.54134113294645081},
-    {"param x\nrandom Z ~ normal(0, 1)\nloss relu(1 - x*Z)^2", ENTRY_L, "1", 2},
+    {"param w[2]\nrandom Z[2] ~ normal(0, 1)\nloss relu(1 - dot(w, Z))^2", ENTRY_L, "1", 2},
     {SINC, ENTRY_L, "5", 1. / 3},
     {SINC, ENTRY_F_MAX, "5", 1},
     {GENERATING, ENTRY_G, "0.5", 4},
