@@ -3,6 +3,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 #include "proof/table/clamp.h"
+#include "proof/table/indeterminate.h"
 #include "proof/table/layout.h"
 #include "proof/table/poles.h"
 

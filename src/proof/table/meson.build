@@ -7,6 +7,7 @@ trusted_sources += files(
   'compiler.c',
   'cover.c',
   'entry_rules.c',
+  'indeterminate.c',
   'invariance.c',
   'layout.c',
   'maximand.c',
