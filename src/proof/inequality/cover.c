@@ -1,8 +1,6 @@
 #include "proof/inequality/cover.h"
 
-#include "expr/print.h"
 #include "expr/transform.h"
-#include "proof/inequality/defined.h"
 
 enum { PRECISION_LIMIT = 1024, WIDE_RATIO_BITS = 3, CUT_BITS = 2048, MAGNITUDE_LIMIT = 1 << 24 };
 

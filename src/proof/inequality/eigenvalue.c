@@ -1,8 +1,8 @@
 /* Steps that remove a top eigenvalue or a spectral norm. The first hint is that node. */
 #include "expr/print.h"
 #include "expr/transform.h"
-#include "proof/inequality/defined.h"
 #include "proof/inequality/matrix.h"
+#include "proof/inequality/step.h"
 
 enum { MINORS_ORDER_LIMIT = 4 };
 

@@ -2,8 +2,8 @@
 
 #include "expr/print.h"
 #include "expr/transform.h"
-#include "proof/inequality/defined.h"
 #include "proof/inequality/matrix.h"
+#include "proof/inequality/step.h"
 
 bool landscape_of(Landscape *landscape, const Scope *scope)
 {

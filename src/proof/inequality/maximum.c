@@ -1,7 +1,6 @@
 #include "proof/inequality/maximum.h"
 
 #include "calculus/calculus.h"
-#include "expr/print.h"
 #include "proof/inequality/defined.h"
 
 enum { STRICTNESS_BITS = 50 };

@@ -3,7 +3,6 @@
 #include "calculus/calculus.h"
 #include "enclose/enclose.h"
 #include "expr/primitive.h"
-#include "expr/transform.h"
 #include "proof/inequality/indeterminate.h"
 #include "proof/inequality/strata.h"
 

@@ -8,17 +8,19 @@ Bound prove_bound(Search *search, const Scope *scope, Expr e, Side side, double 
 /* Its lower bound, on `percent` of the budget that is left; or NULL. */
 Expr least_on_share(Search *search, const Scope *scope, Expr e, double tolerance, int percent);
 
-/* The greatest number c that it can prove e - c weight to have the signs for, up to `limit`. */
+/* Wanted: the greatest number c, up to `limit`, for which e - c weight has the signs. */
 typedef struct {
     Scope scope;
     Expr e, weight;
     Signs signs;
     Expr limit; /* rational, or NULL */
 } Ratio;
+
+Task ratio_task(const Ratio *ratio, Expr c);
 Bound prove_ratio(Search *search, const Ratio *ratio, double tolerance);
+
+/* For the weight 1: the best that boxes show, up to `target`. */
+Bound bound_by_boxes(Search *search, const Ratio *ratio, Expr target);
 
 /* With a weight that may be negative, c cannot be rounded afterwards, and must be a decimal. */
 bool is_reportable(const Ratio *ratio, Expr value);
-
-/* Where e / weight is least, among the points at which the weight is positive. */
-Minimum ratio_minimum(Search *search, const Ratio *ratio);

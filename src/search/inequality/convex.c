@@ -3,7 +3,6 @@
 #include "calculus/pieces.h"
 #include "expr/transform.h"
 #include "proof/inequality/cases.h"
-#include "proof/inequality/defined.h"
 #include "search/inequality/search.h"
 #include "search/inequality/shape.h"
 

@@ -2,6 +2,7 @@
 
 #include "expr/transform.h"
 #include "proof/inequality/attained.h"
+#include "proof/inequality/defined.h"
 #include "search/inequality/probe.h"
 #include "search/inequality/shape.h"
 #include "search/inequality/system.h"
@@ -12,6 +13,42 @@
 enum { EXACT_SOLVE_LIMIT = 40, EXACT_SIZE_LIMIT = 60, SIMPLE_DENOMINATOR = 32, NUDGES = 4 };
 
 static const double FAR = 12;
+
+Minimum minimum_along_form(Search *search, const Scope *scope, Expr e)
+{
+    Expr form = sole_argument(scope, e);
+    if (!form || form->kind == EXPR_VARIABLE)
+        return search_minimum(search, scope, e);
+    Expr name = scope_fresh_variable(scope, e);
+    g_autoptr(Ranger) ranger = ranger_new(scope);
+    Scope named = scope_with_name(scope, ranger, name, form);
+    return search_minimum(search, &named, abstracted(search->dag, e, form, name));
+}
+
+/* Next to a minimiser of F, the error of F_star would swamp the ratio. So it is taken at whichever
+ * end of its enclosure makes the ratio higher. */
+static Minimum minimum_at_infimum(Search *search, const Ratio *ratio)
+{
+    Dag *dag = search->dag;
+    Expr f_star = ratio->scope.model->f_star, e = expr_div(dag, ratio->e, ratio->weight);
+    End ends[2];
+    scope_ends(ends, &ratio->scope, f_star);
+    Expr highest = expr_replace(dag, e, f_star, ends[SIDE_LOWER].value);
+    if (ends[SIDE_UPPER].value)
+        highest = expr_max(dag, highest, expr_replace(dag, e, f_star, ends[SIDE_UPPER].value));
+    Scope scope = scope_with_ends(&ratio->scope, f_star, (End[2]){0});
+    return search_minimum(search, &scope, highest);
+}
+
+Minimum ratio_minimum(Search *search, const Ratio *ratio)
+{
+    if (!expr_is_one(ratio->weight) && scope_infimum(&ratio->scope) == ratio->scope.model->f_star)
+        return minimum_at_infimum(search, ratio);
+    Scope scope = ratio->weight->signs & SIGNS_NEGATIVE
+                      ? scope_assume(&ratio->scope, ratio->weight, SIGNS_POSITIVE)
+                      : ratio->scope;
+    return search_minimum(search, &scope, expr_div(search->dag, ratio->e, ratio->weight));
+}
 
 /* A variable that the ratio is free of takes the middle of its range, its one end, or 0. */
 static ExprList completed(const Scope *scope, ExprList variables, ExprList known, ExprList values)
@@ -162,4 +199,15 @@ Valley find_valley(Search *search, const Ratio *ratio, const Scope *scope, ExprL
             break;
     }
     return valley;
+}
+
+Bound bound_at_valley(Search *search, const Ratio *ratio, Valley valley)
+{
+    if (!valley.value || !constant_is_defined(&ratio->scope, valley.value) ||
+        (expr_has(valley.value, HAS_SWITCH) && valley.value != ratio->e) ||
+        (ratio->limit && scope_signs(&ratio->scope, valley.value) & SIGNS_POSITIVE) ||
+        !is_reportable(ratio, valley.value))
+        return (Bound){0};
+    Task task = ratio_task(ratio, valley.value);
+    return proved_bound(valley.value, on_share(search, &task, prove, 35));
 }

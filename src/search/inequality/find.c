@@ -1,31 +1,16 @@
 /* Statements with no unknown constant, or with one. */
-#include "base/decimal.h"
 #include "law/rows.h"
 #include "proof/inequality/rules.h"
 #include "search/inequality/job.h"
 
 #include <math.h>
 
-enum { WORK_NOTE = 15000, NOTE_DIMENSION_LIMIT = 6, TABLE_HESSIAN_LIMIT = 24 };
+enum { NOTE_DIMENSION_LIMIT = 6, TABLE_HESSIAN_LIMIT = 24 };
 
 enum { WORK_AT_LENGTH = 1200000 };
 
 /* A best constant that is known to this relative width is not worth a long search. */
 static const double NEAR_ENOUGH = 0.01;
-
-const Proof *job_domain(const Job *job, Setting *setting)
-{
-    setting->scope.deadline = job->search->budget->deadline;
-    return find_domain(&setting->scope, setting->domain, job->search->budget);
-}
-
-bool job_submit(const Job *job, const char *rule, ExprList hints, const Proof *const *premises,
-                size_t count)
-{
-    Proof *proof = proof_new(job->dag, rule, hints);
-    proof_set_premises(job->dag, proof, premises, count);
-    return ledger_submit(job->ledger, job->statement, proof);
-}
 
 static void find_claim(const Job *job, const Goal *goals, size_t count)
 {
@@ -75,47 +60,6 @@ static void find_convexity(const Job *job)
     }
 }
 
-/* "it holds on the ball of radius 64 with C0 = 3.1", if that is proved and checked. */
-static const char *note_on_ball(const Job *job, const Goal *goal, slong radius)
-{
-    Dag *dag = job->dag;
-    Goal local = *goal;
-    local.region.radius = expr_integer(dag, radius);
-    Setting setting;
-    if (!setting_of_goal(&setting, job->ledger, job->statement, &local))
-        return NULL;
-    const Proof *domain = job_domain(job, &setting);
-    Bound bound = {expr_integer(dag, 0), NULL};
-    Expr weight = goal->terms.count ? goal->terms.items[0] : bound.value;
-    Ratio ratio = {setting.scope, expr_neg(dag, goal->lhs), weight, signs_negate(goal->relation),
-                   bound.value};
-    if (goal->terms.count)
-        bound = prove_ratio(job->search, &ratio, 0.1);
-    else
-        bound.proof = prove_sign(job->search, &ratio.scope, ratio.e, ratio.signs);
-    if (!bound.proof || !check_domain(&setting.scope, setting.domain, domain) ||
-        !check_sign(&ratio.scope, expr_sub(dag, ratio.e, expr_mul(dag, bound.value, weight)),
-                    ratio.signs, bound.proof, NULL))
-        return NULL;
-    const char *where = dag_printf(dag, "it holds on the ball of radius %ld", (long)radius);
-    if (goal->terms.count == 0)
-        return where;
-    g_autofree char *constant = decimal_text_of_fmpq(
-        expr_neg(dag, bound.value)->value, weight->signs & SIGNS_NEGATIVE ? 17 : 3, ROUND_UP);
-    return dag_printf(dag, "%s with %s = %s", where, goal->names[0], constant);
-}
-
-static void note_what_holds(const Job *job, const Goal *goal)
-{
-    const char *note = NULL;
-    for (slong radius = 64; radius >= 1 && !note; radius /= 8) {
-        job->search->budget->work = WORK_NOTE;
-        note = note_on_ball(job, goal, radius);
-    }
-    if (note)
-        ledger_note(job->ledger, job->statement, note);
-}
-
 static bool is_sharp(const Conclusion *conclusion, double tolerance)
 {
     if (!conclusion->best || !interval_is_finite(conclusion->best))
@@ -148,7 +92,7 @@ static void find_by_goals(const Job *job)
     if (job->stage == STAGE_THOROUGH && !job->is_at_length && count == 1 && !goals->region.radius &&
         ledger_conclusion(job->ledger, job->statement)->verdict == VERDICT_UNKNOWN &&
         ledger_model(job->ledger)->parameters.count <= NOTE_DIMENSION_LIMIT)
-        note_what_holds(job, goals);
+        job_note(job, goals);
 }
 
 static void take_job(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort,

@@ -113,11 +113,11 @@ const Proof *prove(Search *search, const Task *task)
         !expr_is_valid(task->e) || search_is_spent(search))
         return memo->proof;
     memo->failed_with = INT64_MAX; /* a task that leads back to itself fails there */
-                                       search->depth++;
+    search->depth++;
     const Proof *proof = portfolio(search, task);
     search->is_final = false;
     search->depth--;
-        memo->failed_with = work;
+    memo->failed_with = work;
     return remember(search, task, proof);
 }
 
@@ -267,8 +267,7 @@ Bound bound_by_step(Search *search, const Scope *scope, Expr e, Expr value, cons
 {
     Task task = task_sign(scope, expr_sub(search->dag, e, value), SIGNS_NONNEGATIVE);
     search->budget->work = MAX(search->budget->work, WORK_QUICK);
-    const Proof *proof = remember(search, &task, attempt(search, &task, rule, hints));
-    return (Bound){proof ? value : NULL, proof};
+    return proved_bound(value, remember(search, &task, attempt(search, &task, rule, hints)));
 }
 
 /* The lemmas may be products themselves, whose factors the ranges do not see. */

@@ -63,6 +63,11 @@ Expr proved_product(Search *search, const Scope *scope, Expr a, Expr b);
 /* The last of the tasks that a step leaves; false if it does not apply, or leaves none. */
 bool last_premise(Task *premise, const Task *task, const char *rule, ExprList hints);
 
+static inline Bound proved_bound(Expr value, const Proof *proof)
+{
+    return (Bound){proof ? value : NULL, proof};
+}
+
 /* That e >= value, by a step whose premises are remembered or cheap, even if the budget is spent.
  */
 Bound bound_by_step(Search *search, const Scope *scope, Expr e, Expr value, const char *rule,
@@ -81,6 +86,13 @@ static inline void search_release(const Reservation *r) { r->budget->work += r->
 #define RESERVE(search, work)                                                                      \
     G_GNUC_UNUSED __attribute__((cleanup(search_release))) Reservation reservation =               \
         search_reserve(search, work)
+
+/* GRANT gives it `work` of its own until the end of the block, and then the budget that it had. */
+static inline void search_restore(const Reservation *r) { r->budget->work = r->held_back; }
+#define GRANT(search, amount)                                                                      \
+    G_GNUC_UNUSED __attribute__((cleanup(search_restore)))                                         \
+    Reservation grant = {(search)->budget, (search)->budget->work};                                \
+    (search)->budget->work = (amount)
 
 static inline int64_t search_share(const Search *search, int percent)
 {

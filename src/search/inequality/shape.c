@@ -1,7 +1,6 @@
 #include "search/inequality/shape.h"
 
 #include "expr/transform.h"
-#include "proof/inequality/defined.h"
 
 enum { DISTRIBUTED_LIMIT = 4000, FORM_LIMIT = 24 };
 
