@@ -77,7 +77,7 @@ static const Builtin *by_other_name(const char *name)
 }
 
 /* Only a function of one scalar is sure to mean the same in a library: np.linalg.norm, for one, is
- * not `norm` of a matrix. */
+ * not `norm` of a matrix. JAX's gelu is an approximation by tanh. */
 static const Builtin *from_library(const char *name)
 {
     static const char *const libraries[] = {"np", "numpy", "math", "scipy", "torch",
@@ -85,7 +85,9 @@ static const Builtin *from_library(const char *name)
     g_autofree char *library = g_strndup(name, strcspn(name, "."));
     const Builtin *builtin =
         g_strv_contains(libraries, library) ? by_other_name(strrchr(name, '.') + 1) : NULL;
-    return builtin && builtin_is_of_one_scalar(builtin) ? builtin : NULL;
+    if (!builtin || (strcmp(library, "jax") == 0 && strcmp(builtin->name, "gelu") == 0))
+        return NULL;
+    return builtin_is_of_one_scalar(builtin) ? builtin : NULL;
 }
 
 /* w_1, w₁ or w_i for w[1] or w[i]. Plain w2 may be a pasted w², and W_12 either W[12] or W[1, 2].
@@ -114,11 +116,20 @@ static const Syntax *element_by_subscript(Sight sight, const Syntax *name)
     return node_like(sight, name, SYNTAX_INDEX, NULL, parts, 2);
 }
 
+static bool is_latex_command(Sight sight, const Syntax *name)
+{
+    g_autofree char *command = g_strconcat("\\", name->text, NULL);
+    return strstr(place_line(sight.reader->dag, name->place), command);
+}
+
+/* \alpha and \pi show a letter, so a declared α or π comes before the built-in name. */
 static const Syntax *resolve_name(Sight sight, const Syntax *syntax)
 {
-    if (has_meaning(sight, syntax->text))
+    if (reader_declares(sight.reader, sight.scope, syntax->text))
         return syntax;
     const char *declared = declared_spelling(sight, syntax->text);
+    if (builtin_named(syntax->text) && !(declared && is_latex_command(sight, syntax)))
+        return syntax;
     if (declared)
         return node_like(sight, syntax, syntax->kind, declared, syntax->children, syntax->count);
     bool is_call = syntax->kind == SYNTAX_CALL, has_prefix = strchr(syntax->text, '.');
@@ -155,14 +166,15 @@ static const Syntax *resolve_call(Sight sight, const Syntax *call)
     return node_like(sight, call, call->kind, call->text, set->children, set->count);
 }
 
-/* E[x], Var[x] and log[x]; but not grad[1]. */
+/* E[x], Var[x] and log[x]; but not grad[1], nor \sqrt[3], which starts a cube root. */
 static const Syntax *resolve_index(Sight sight, const Syntax *syntax)
 {
     const Syntax *head = syntax->children[0];
     const Builtin *function =
         head->kind == SYNTAX_NAME && syntax->count == 2 ? function_named(sight, head->text) : NULL;
-    if (!function || !(strcmp(head->text, "E") == 0 || strcmp(head->text, "Var") == 0 ||
-                       builtin_is_of_one_scalar(function)))
+    if (!function || strcmp(head->text, "sqrt") == 0 ||
+        !(strcmp(head->text, "E") == 0 || strcmp(head->text, "Var") == 0 ||
+          builtin_is_of_one_scalar(function)))
         return syntax;
     return node_like(sight, syntax, SYNTAX_CALL, head->text, syntax->children + 1, 1);
 }

@@ -8,12 +8,17 @@
 static const char unconstrained[] =
     "parameters range over all reals, so write a positive one as exp(s)";
 
-/* `w in R^3` is `w[3]`, and `a in R` is `a`. */
-static const Syntax *with_space(Parser *parser, const Syntax *name)
+/* `w in R^3` is `w[3]`, and `a in R` is `a`. In `v, w in R^3` the `bare` name v may be either. */
+static const Syntax *with_space(Parser *parser, const Syntax *name, const Syntax *bare)
 {
     const Syntax *space = parse_expression(parser);
     if (!space || syntax_is(space, SYNTAX_NAME, "R"))
         return space ? name : NULL;
+    if (bare) {
+        fail_at(parser->error, bare->place, "it is not clear whether '%s' is in %s too", bare->text,
+                place_brief(parser->dag, space->place));
+        return suggest(parser->error, "give each name its space: a in R, w in R^3");
+    }
     if (space->kind == SYNTAX_POWER && syntax_is(space->children[0], SYNTAX_NAME, "R") &&
         space->children[1]->kind != SYNTAX_PRODUCT)
         return syntax_new(parser->dag, SYNTAX_INDEX, name->place, NULL,
@@ -45,12 +50,15 @@ static bool declare_parameter(Reader *reader, const Syntax *syntax)
 
 bool read_param(Reader *reader, Parser *parser)
 {
+    const Syntax *bare = NULL;
     do {
         const Syntax *syntax = parse_operand(parser);
-        if (syntax && parser_accept_word(parser, "in"))
-            syntax = with_space(parser, syntax);
+        bool has_space = syntax && parser_accept_word(parser, "in");
+        if (has_space)
+            syntax = with_space(parser, syntax, bare);
         if (!syntax || !declare_parameter(reader, syntax))
             return false;
+        bare = !has_space && syntax->kind == SYNTAX_NAME ? syntax : NULL;
     } while (parser_accept(parser, TOKEN_COMMA));
     if (parser_finish(parser))
         return true;

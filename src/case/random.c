@@ -159,12 +159,30 @@ static bool read_jointly(Reader *reader, const Syntax *const *heads, size_t coun
     return read_law(&(RandomLine){reader, names, count, law});
 }
 
+/* N(0, I) is the law of a vector. One scalar would stand for all its elements at once. */
+static bool has_needed_sizes(Reader *reader, const Syntax *heads, const Syntax *law)
+{
+    if (law->kind != SYNTAX_CALL || law->count != 2 ||
+        !syntax_is(law->children[1], SYNTAX_NAME, "I") || reader_find(reader, NULL, "I"))
+        return true;
+    for (size_t i = 0; i < heads->count; i++) {
+        const Syntax *head = heads->children[i];
+        if (head->kind == SYNTAX_NAME) {
+            fail_at(reader->error, head->place, "'%s' needs a length, as I does not give one",
+                    head->text);
+            return suggest(reader->error, "write %s[n] ~ N(0, I), or N(0, 1) for a scalar",
+                           head->text);
+        }
+    }
+    return true;
+}
+
 /* Without brackets, each of several names gets a draw of its own; but a file gives them one row. */
 bool read_random(Reader *reader, Parser *parser)
 {
     const Syntax *heads = parse_expressions(parser);
     const Syntax *law = heads && expect_tilde(parser) ? parse_to_end(parser) : NULL;
-    if (!law)
+    if (!law || !has_needed_sizes(reader, heads, law))
         return false;
     law = plain_form(reader, law);
     if (heads->count > 1 &&

@@ -177,6 +177,19 @@ static Syntax *latex_fraction(Parser *parser)
     return joined(parser, SYNTAX_PRODUCT, first, parts[0], TOKEN_DIVIDE, parts[1]);
 }
 
+/* `node` is an operator on brackets. In print ∇(a)² and 𝔼(a)² apply it to the square, and in a
+ * program first, so they are refused. */
+static Syntax *without_script(Parser *parser, Syntax *node, const char *function)
+{
+    TokenKind next = parser->next->kind;
+    if (!node || transpose_length(parser->next) > 0 ||
+        (next != TOKEN_POWER && next != TOKEN_SUPERSCRIPT && next != TOKEN_POSITIVE_PART))
+        return node;
+    fail_at(parser->error, parser->next->place, "it is not clear whether this is inside the %s",
+            strcmp(function, "E") == 0 ? "expectation" : "derivative");
+    return suggest(parser->error, "write %s((a)^2), or (%s(a))^2", function, function);
+}
+
 /* ∇F or ∇²F. In ∇h(x) it is open whether x is put in before or after, so that is refused. */
 static Syntax *derivative(Parser *parser)
 {
@@ -196,7 +209,21 @@ static Syntax *derivative(Parser *parser)
         return suggest(parser->error, "write ∇F or grad(F); at another point, at(grad(F), POINT)");
     }
     Syntax *body = grammar_primary(parser);
-    return notation(parser, order ? "hess" : "grad", first, &body, 1);
+    const char *function = order ? "hess" : "grad";
+    Syntax *node = notation(parser, function, first, &body, 1);
+    return start->kind == TOKEN_PARENTHESIS ? without_script(parser, node, function) : node;
+}
+
+/* Whether `body` is a product without brackets, in which a later factor is a ∑ or a ∏. */
+static bool meets_big_operator(const Syntax *body)
+{
+    if (body->kind != SYNTAX_PRODUCT || body->place.start != body->children[0]->place.start)
+        return false;
+    for (size_t i = 1; i < body->count; i++)
+        if (syntax_is(body->children[i], SYNTAX_NOTATION, "sum") ||
+            syntax_is(body->children[i], SYNTAX_NOTATION, "prod"))
+            return true;
+    return false;
 }
 
 /* ∑_{i=1}^n, over the product that follows. */
@@ -217,6 +244,10 @@ static Syntax *big_operator(Parser *parser)
     Syntax *binder = joined(parser, SYNTAX_IN, index, leaf(parser, SYNTAX_NAME, index, index->text),
                             TOKEN_NAME, grammar_node(parser, SYNTAX_RANGE, index, ends, 2));
     Syntax *body = grammar_product(parser);
+    if (body && strcmp(first->text, "prod") == 0 && meets_big_operator(body)) {
+        fail_at(parser->error, first->place, "it is not clear where this product ends");
+        return suggest(parser->error, "write prod(i in 1..n, EXPR)");
+    }
     return notation(parser, first->text, first, (Syntax *[]){binder, body}, 2);
 }
 
@@ -247,6 +278,14 @@ static Syntax *mean_of_norm(Parser *parser)
     return grammar_node(parser, SYNTAX_CALL, first, &body, 1);
 }
 
+/* 𝔼(a) or \mathbb{E}(a). */
+static Syntax *mean_of_brackets(Parser *parser)
+{
+    const Token *first = parser->next;
+    parser->next += 2;
+    return without_script(parser, grammar_bracket(parser, SYNTAX_CALL, first, NULL), "E");
+}
+
 static GrammarRule *operand_rule(const Parser *parser)
 {
     static GrammarRule *const rules[] = {
@@ -260,7 +299,11 @@ static GrammarRule *operand_rule(const Parser *parser)
         return token->kind < G_N_ELEMENTS(rules) ? rules[token->kind] : NULL;
     if (token[1].kind == TOKEN_BRACE && token->text[1] && g_str_has_suffix(token->text, "_"))
         return name_with_subscript;
-    return token_is_word(token, "E") && grammar_opens_bar(parser, token + 1) ? mean_of_norm : NULL;
+    if (!token_is_word(token, "E"))
+        return NULL;
+    if (token[1].kind == TOKEN_PARENTHESIS && token->place.source->text[token->place.start] != 'E')
+        return mean_of_brackets;
+    return grammar_opens_bar(parser, token + 1) ? mean_of_norm : NULL;
 }
 
 bool typeset_starts_operand(const Parser *parser) { return operand_rule(parser); }

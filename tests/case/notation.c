@@ -36,6 +36,8 @@ static const char *const meanings[][2] = {
     {"\\sqrt{y}^3 \\cdot \\exp{\\theta} + \\max\\{0, y\\}", "sqrt(y)^3*exp(theta) + max(0, y)"},
     {"\\operatorname{ReLU}(y)", "relu(y)"},
     {"𝔼[Z²] + Var[Z] + 𝔼‖g‖²", "E(Z^2) + Var(Z) + E(norm(g)^2)"},
+    {"𝔼((Z − y)²) + (𝔼(Z + y))² + ∇(y²)[2]", "E((Z - y)^2) + E(Z + y)^2 + grad(y^2)[2]"},
+    {"∏_{i=1}^2 (wᵢ ∑_{j=1}^3 xⱼ)", "w[1]*w[2]*sum(x)^2"},
     {"∇F[1] + ∇²F[1, 2] + ∇f[1]", "grad(F)[1] + hess(F)[1, 2] + 2*theta*Z"},
     {"np.exp(y) + torch.nn.functional.silu(y) + math.pi", "exp(y) + y*sigmoid(y) + pi"},
     {"ln(y) + Exp(y) + arctan(y) + Φ(y)", "log(y) + exp(y) + atan(y) + normcdf(y)"},
@@ -77,6 +79,14 @@ static const char *const doubts[][2] = {
     {"norm{3, 2}", "has no value here"},
     {"\\frac12", "write \\frac{a}{b}"},
     {"\\sqrt[3]{y}", "error"},
+    {"\\sqrt[3]\\theta", "has no arguments here"},
+    {"∇(y - 1)²", "inside the derivative"},
+    {"𝔼(Z − y)²", "inside the expectation"},
+    {"\\mathbb{E}\\left(Z - y\\right)^2", "inside the expectation"},
+    {"∏_{i=1}^3 wᵢ ∏_{j=1}^3 xⱼ", "where this product ends"},
+    {"jax.nn.gelu(y)", "functions have no prefix"},
+    {"y\nparam a, b ∈ ℝ²", "whether 'a' is in"},
+    {"y\nε ~ N(0, I)", "'ε' needs a length"},
     {"\\mathbf{w + x}", "a font can hold only one name"},
     {"np.linalg.norm(A)", "functions have no prefix: write norm(x)"},
     {"np.max(w, 0)", "functions have no prefix"},
@@ -94,6 +104,14 @@ START_TEST(a_declared_name_keeps_its_meaning)
         test_model("param w[2], w_1, θ\nconst T = 2, e = 3, theta = 4\nlet ln(r) = r\n"
                    "loss = θ^T + e^θ + ln(w_1) + theta");
     ck_assert_ptr_eq(model->loss, test_expr(model, "θ^2 + 3^θ + params[3] + 4"));
+}
+END_TEST
+
+START_TEST(a_latex_command_is_the_declared_letter)
+{
+    const Model *model = test_model("param θ\nconst α = 5, π = 7\n"
+                                    "loss \\frac{\\alpha}{2}*θ + \\pi*θ^2 + (alpha + pi)*θ^3");
+    ck_assert_ptr_eq(model->loss, test_expr(model, "5/2*θ + 7*θ^2 + (1 + pi)*θ^3"));
 }
 END_TEST
 
@@ -134,5 +152,6 @@ TEST_SUITE(case_notation)
     tcase_add_loop_test(tests, notation_means_what_it_shows, 0, G_N_ELEMENTS(meanings));
     tcase_add_loop_test(tests, doubtful_notation_is_refused, 0, G_N_ELEMENTS(doubts));
     tcase_add_test(tests, a_declared_name_keeps_its_meaning);
+    tcase_add_test(tests, a_latex_command_is_the_declared_letter);
     tcase_add_loop_test(tests, declarations_may_be_written_as_in_a_paper, 0, G_N_ELEMENTS(lines));
 }
