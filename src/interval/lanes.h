@@ -33,7 +33,8 @@ Isa isa_best(void); /* this CPU has it, and all before it */
  * mode would fail. */
 bool isa_rounds_outward(Isa isa);
 
-/* Rounds upward and keeps subnormal numbers, in this thread. Calls nest. */
+/* Rounds upward, in this thread; calls nest. On x86 it also keeps subnormal numbers. Elsewhere, a
+ * caller that flushes them fails the self-test. */
 typedef struct {
     uint64_t control;
 } FloatMode;
