@@ -4,6 +4,12 @@
 
 enum { QUICK_WORK = 3000, THOROUGH_WORK = 100000, SMALL_DIMENSION = 12, LARGE_DIMENSION = 40 };
 
+/* On data the work grows with the cells: quickly until it has doubled, and then slowly. */
+enum { WORK_PER_EARLY_CELL = 20, LATE_CELLS_PER_WORK = 8 };
+
+/* Shares of what is left. Where terms must vanish, few points can serve. */
+static const double POINTS_SHARE = 0.65, VANISHING_POINTS_SHARE = 0.1, ROOTS_SHARE = 0.7;
+
 static bool has_positive_term(const Demand *demand)
 {
     for (size_t i = 0; i < demand->terms.count; i++)
@@ -32,9 +38,9 @@ void hunt_demand(Hunt *hunt)
 {
     const Demand *demand = hunt->demand;
     if (!has_positive_term(demand)) {
-        hunt_with_share(hunt, hunt_points, demand->terms.count ? 0.1 : 0.65);
+        hunt_with_share(hunt, hunt_points, demand->terms.count ? VANISHING_POINTS_SHARE : POINTS_SHARE);
         if (hunt->thorough && demand->terms.count > 0 && !demand->partner_count && !hunt->proof)
-            hunt_with_share(hunt, hunt_stationary_points, 0.7);
+            hunt_with_share(hunt, hunt_stationary_points, ROOTS_SHARE);
     }
     if (hunt->proof || (!hunt->thorough && demand->terms.count == 0))
         return;
@@ -92,8 +98,8 @@ static GPtrArray *demands_to_hunt(Ledger *ledger, const Statement *statement, bo
 int64_t hunt_allowance(const Model *model, bool thorough)
 {
     size_t cells = laws_most_rows(model->laws) * model->parameters.count;
-    return thorough ? THOROUGH_WORK + (int64_t)MIN(20 * cells, THOROUGH_WORK + cells / 8)
-                    : QUICK_WORK;
+    size_t extra = MIN(WORK_PER_EARLY_CELL * cells, THOROUGH_WORK + cells / LATE_CELLS_PER_WORK);
+ return thorough ? THOROUGH_WORK + (int64_t)extra : QUICK_WORK;
 }
 
 void find_refutation(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)
