@@ -92,6 +92,6 @@ bool fails_with_positive_probability(Calculus *calculus, Requirement requirement
         }
     }
     return inputs->len ? expr_is_valid(requirement.value) &&
-                             fails_nearby(calculus, requirement, list_of_array(dag, inputs), values)
+                             fails_nearby(calculus, requirement, expr_list_of(dag, inputs), values)
                        : fails_surely(calculus, requirement);
 }

@@ -93,7 +93,7 @@ DrawParts draw_parts(Ledger *ledger, const Statement *statement)
         weights->pdata[place] =
             (gpointer)expr_add(dag, weights->pdata[place], expr_power_si(dag, part.factor, 2));
     }
-    return (DrawParts){list_of_array(dag, shapes), list_of_array(dag, weights)};
+    return (DrawParts){expr_list_of(dag, shapes), expr_list_of(dag, weights)};
 }
 
 /* The mean of a batch has at most the second moment of one draw, and its variance over the size. */

@@ -11,7 +11,7 @@ ExprList place_variables(const Model *model, const Statement *statement)
         if (statement->region.ranges[i].variable->role == ROLE_SYMBOL)
             array_push_new(variables, statement->region.ranges[i].variable);
     }
-    return list_of_array(model->dag, variables);
+    return expr_list_of(model->dag, variables);
 }
 
 Expr room_in_ball(const Model *model, Expr radius, ExprList point)

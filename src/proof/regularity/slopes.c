@@ -150,8 +150,8 @@ static bool slopes_in_data(Slopes *slopes, Derived *derived)
     }
     if (g->values.count * data->len > ENTRIES_LIMIT)
         return false;
-    slopes->variables = list_of_array(dag, data);
-    ExprList unknowns = list_of_array(dag, symbols);
+    slopes->variables = expr_list_of(dag, data);
+    ExprList unknowns = expr_list_of(dag, symbols);
     ExprList extended = expr_substitute_all(dag, g->values, slopes->variables, unknowns);
     return add_slopes(slopes, calculus,
                       quantity_analysed(calculus, extended, (Domain){0}, ANALYSIS_EXACT), unknowns);
@@ -168,7 +168,7 @@ static bool slopes_for(Slopes *slopes, Ledger *ledger, const Statement *statemen
 ExprList slope_shapes(Ledger *ledger, const Statement *statement)
 {
     g_auto(Slopes) slopes = slopes_empty();
-    return slopes_for(&slopes, ledger, statement) ? list_of_array(ledger_dag(ledger), slopes.shapes)
+    return slopes_for(&slopes, ledger, statement) ? expr_list_of(ledger_dag(ledger), slopes.shapes)
                                                   : (ExprList){0};
 }
 
@@ -250,7 +250,7 @@ static bool check_bounded_slopes(Conclusion *conclusion, Ledger *ledger, const S
     Dag *dag = calculus->dag;
     g_auto(Slopes) slopes = slopes_empty();
     const Expr *sizes = slopes_for(&slopes, ledger, statement)
-                            ? draw_sizes(ledger, list_of_array(dag, slopes.shapes), proof)
+                            ? draw_sizes(ledger, expr_list_of(dag, slopes.shapes), proof)
                             : NULL;
     if (!sizes)
         return false;

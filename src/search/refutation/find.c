@@ -38,7 +38,8 @@ void hunt_demand(Hunt *hunt)
 {
     const Demand *demand = hunt->demand;
     if (!has_positive_term(demand)) {
-        hunt_with_share(hunt, hunt_points, demand->terms.count ? VANISHING_POINTS_SHARE : POINTS_SHARE);
+        hunt_with_share(hunt, hunt_points,
+                        demand->terms.count ? VANISHING_POINTS_SHARE : POINTS_SHARE);
         if (hunt->thorough && demand->terms.count > 0 && !demand->partner_count && !hunt->proof)
             hunt_with_share(hunt, hunt_stationary_points, ROOTS_SHARE);
     }
@@ -99,7 +100,7 @@ int64_t hunt_allowance(const Model *model, bool thorough)
 {
     size_t cells = laws_most_rows(model->laws) * model->parameters.count;
     size_t extra = MIN(WORK_PER_EARLY_CELL * cells, THOROUGH_WORK + cells / LATE_CELLS_PER_WORK);
- return thorough ? THOROUGH_WORK + (int64_t)extra : QUICK_WORK;
+    return thorough ? THOROUGH_WORK + (int64_t)extra : QUICK_WORK;
 }
 
 void find_refutation(Ledger *ledger, const Statement *statement, Stage stage, const Effort *effort)

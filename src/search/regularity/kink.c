@@ -76,7 +76,7 @@ static ExprList suspects(Derived *derived)
     }
     for (size_t i = 0; i < arguments.count && seams->len < SEAMS_LIMIT; i++)
         array_push_new(seams, arguments.items[i]);
-    return list_of_array(dag, seams);
+    return expr_list_of(dag, seams);
 }
 
 static void try_suspects(Search *search, ExprList seams, ExprList base, size_t choices)

@@ -37,7 +37,7 @@ ExprList choice_of_outcomes(Calculus *calculus, Expr e, size_t number)
             array_push(choices, law->kind == LAW_NAMED ? sample_value(dag, law, own)
                                                        : expr_integer(dag, (slong)(own % count)));
     }
-    return list_of_array(dag, choices);
+    return expr_list_of(dag, choices);
 }
 
 Expr at_outcomes(Calculus *calculus, Expr e, size_t number)

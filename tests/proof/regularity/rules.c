@@ -60,7 +60,7 @@ static bool accepts(size_t row, size_t loss, size_t dropped_hints)
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     for (size_t i = dropped_hints; i < g_strv_length(words); i++)
         array_push(items, test_expr(model, words[i]));
-    ExprList hints = list_of_array(model->dag, items);
+    ExprList hints = expr_list_of(model->dag, items);
     const Rule *rule = proofs[row].rule;
     const Proof *proof = rule == &rule_nonexistent || rule == &rule_sign_change
                              ? nonexistence_proof(model->dag, rule, hints, 0, 0)
