@@ -3,7 +3,7 @@
 #include "search/inequality/job.h"
 #include "search/inequality/newton.h"
 
-enum { WORK_RESCALING = 400000 };
+enum { WORK_RESCALING = 400000, WORK_LAST_NEWTON = 3000000 };
 
 static Ratio objective_ratio(const Job *job, const Setting *setting, ObjectiveForm form)
 {
@@ -51,14 +51,14 @@ static bool offer_from_loss(const Objective *objective, Expr wanted, ExprList po
     return offer(objective, OBJECTIVE_AS_MEAN, bound, point);
 }
 
-static bool offer_from_newton(const Objective *objective)
+static bool offer_from_newton(const Objective *objective, int64_t work)
 {
     const Job *job = objective->job;
     const Ratio *closed = &objective->forms[OBJECTIVE_CLOSED];
     if (ledger_verdict(job->ledger, STATEMENT_CONVEX) != VERDICT_PROVED)
         return false;
     ExprList point = {0};
-    GRANT(job->search, WORK_POLISH);
+    GRANT(job->search, work);
     Bound bound = bound_by_newton(job->search, &closed->scope, closed->e, job->tolerance, &point);
     return offer(objective, OBJECTIVE_CLOSED, bound,
                  point.count == closed->scope.model->parameters.count ? point : NO_HINTS);
@@ -85,12 +85,13 @@ static void find_any_lower_bound(const Objective *objective)
     const Ratio *closed = &objective->forms[OBJECTIVE_CLOSED];
     if (offer_from_loss(objective, expr_integer(job->dag, 0), NO_HINTS) ||
         (job->stage == STAGE_THOROUGH &&
-         (offer_from_newton(objective) || offer_from_rescaling(objective))) ||
+         (offer_from_newton(objective, WORK_POLISH) || offer_from_rescaling(objective))) ||
         offer(objective, OBJECTIVE_CLOSED, prove_ratio(job->search, closed, INFINITY), NO_HINTS) ||
         job->stage == STAGE_QUICK)
         return;
     GRANT(job->search, WORK_THOROUGH);
-    offer_from_loss(objective, NULL, NO_HINTS);
+    if (!offer_from_loss(objective, NULL, NO_HINTS) && has_quadrature(&closed->scope, closed->e))
+        offer_from_newton(objective, WORK_LAST_NEWTON);
 }
 
 static void find_infimum(const Objective *objective)
@@ -98,7 +99,7 @@ static void find_infimum(const Objective *objective)
     const Job *job = objective->job;
     const Ratio *closed = &objective->forms[OBJECTIVE_CLOSED];
     bool has_mean = expr_has(closed->e, HAS_EXPECT);
-    if (has_mean && offer_from_newton(objective))
+    if (has_mean && offer_from_newton(objective, WORK_POLISH))
         return;
     Valley valley =
         find_valley(job->search, closed, &closed->scope, closed->scope.model->parameters);
@@ -111,7 +112,7 @@ static void find_infimum(const Objective *objective)
     bool is_sharp =
         held.value && isfinite(valley.level) &&
         valley.level - fmpq_get_d(held.value->value) <= job->tolerance * fabs(valley.level);
-    if (is_sharp || !((!has_mean && offer_from_newton(objective)) ||
+    if (is_sharp || !((!has_mean && offer_from_newton(objective, WORK_POLISH)) ||
                       offer(objective, OBJECTIVE_CLOSED,
                             prove_ratio(job->search, closed, job->tolerance), valley.point)))
         offer(objective, OBJECTIVE_CLOSED, held, valley.point);

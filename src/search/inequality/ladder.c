@@ -170,7 +170,7 @@ static bool try_sharp(Ladder *ladder, double gap)
 
 static void close_in(Ladder *ladder, double tolerance)
 {
-    static const double loose[] = {60, 1e6};
+    static const double loose[] = {60, 1e6, 1e100}; /* the last for a spike that doubles miss */
     double tight = ladder->is_eager ? tolerance / 2 : 0.01;
     /* Under quadrature nothing but boxes comes near the infimum. */
     bool is_dear = has_quadrature(&ladder->ratio->scope, ladder->ratio->e);
@@ -186,7 +186,7 @@ static void close_in(Ladder *ladder, double tolerance)
         return;
     if (ladder->best.value && gap_left(ladder) > tight)
         try_between(ladder, 0.8 * gap_left(ladder), 0.95 * gap_left(ladder), share(ladder, 50));
-    for (size_t i = 0; i < G_N_ELEMENTS(loose) && !ladder->best.value; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(loose) - !ladder->is_line && !ladder->best.value; i++)
         try_gap(ladder, loose[i], share(ladder, 60));
     if (ladder->best.value && (ladder->winner || ladder->is_line))
         refine(ladder, ladder->is_eager ? 0.004 : 0.1);

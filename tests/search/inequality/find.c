@@ -233,6 +233,7 @@ static const struct {
     {"param x[2]\nrandom Z[2] ~ rademacher\nloss norm(x - Z)^2\ngradient (x - Z)/max(1, norm(x - "
      "Z))",
      "bounded_moment", true},
+    {"param x\nloss 1/(x^2 - 2*x + 1 + 1e-40)", "lipschitz", true},
     {"param x\nloss x^2 + 1/x^2", "A1", false},
     {"param x\nloss -log(1 + x^2)", "A1", false},
 };
