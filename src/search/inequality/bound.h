@@ -16,7 +16,7 @@ typedef struct {
     Expr limit; /* rational, or NULL */
 } Ratio;
 
-Task ratio_task(const Ratio *ratio, Expr c);
+Task ratio_task(const Ratio *ratio, Expr value); /* with that for c */
 Bound prove_ratio(Search *search, const Ratio *ratio, double tolerance);
 
 /* For the weight 1: the best that boxes show, up to `target`. */
