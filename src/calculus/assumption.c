@@ -236,6 +236,6 @@ Signs signs_given(Calculus *calculus, const Assumption *known, Expr e)
         signs &= signs_by_squares(calculus, e);
     bool may_factor = (known && is_regular) || has_node_where((ExprList){&e, 1}, is_quotient);
     if (may_factor && !signs_are_single(signs))
-        signs &= signs_to_depth(calculus, known, algebra_factor(calculus->dag, e), PARTS_DEPTH);
+        signs &= signs_to_depth(calculus, known, factored_if_cheap(calculus->dag, e), PARTS_DEPTH);
     return signs;
 }

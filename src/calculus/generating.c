@@ -71,6 +71,23 @@ static Expr tilted_moment(const Setting *setting, ulong order, Expr t, Expr s)
     return result;
 }
 
+/* E cos(w Z) for Student's Z with 2n + 1 degrees of freedom is exp(-s) times a polynomial in
+ * s = sqrt(2n + 1) |w|, with a_0 = 1 and a_(k+1) / a_k = 2 (n - k) / ((2n - k) (k + 1)). */
+static Expr student_wave(Dag *dag, Expr degrees, Expr w)
+{
+    slong count;
+    if (!expr_get_integer(&count, degrees, 1, DERIVATIVES_LIMIT) || count % 2 == 0)
+        return NULL;
+    Expr s = expr_mul(dag, expr_sqrt(dag, degrees), expr_abs(dag, w)), term = expr_integer(dag, 1),
+         sum = term;
+    for (slong n = count / 2, k = 0; k < n; k++) {
+        term = expr_mul(dag, expr_mul(dag, term, s),
+                        expr_fraction(dag, 2 * (n - k), (ulong)((2 * n - k) * (k + 1))));
+        sum = expr_add(dag, sum, term);
+    }
+    return expr_mul(dag, sum, expr_exp(dag, expr_neg(dag, s)));
+}
+
 /* E Z^order exp(t Z + s Z^2) cos(w Z + phase) is the real part of the same at t + i w. */
 static Expr wave_mean(const Setting *setting, KernelParts parts, ulong order, Expr angle)
 {
@@ -85,6 +102,13 @@ static Expr wave_mean(const Setting *setting, KernelParts parts, ulong order, Ex
     if (expr_is_zero(size) && expr_is_zero(parts.quadratic))
         return expr_mul(dag, cosine,
                         distribution_moment(dag, law->distribution, law->arguments.items, order));
+    if (law->distribution == DISTRIBUTION(STUDENT)) {
+        bool is_bare = order == 0 && expr_is_zero(parts.linear) && expr_is_zero(parts.quadratic);
+        Expr mean = is_bare ? student_wave(dag, law->arguments.items[0], c[1]) : NULL;
+        return mean ? expr_mul(dag, cosine, mean) : NULL;
+    }
+    if (!has_exponential_moment(setting, parts.linear))
+        return NULL;
     if (law->distribution == DISTRIBUTION(UNIFORM) &&
         !holds_given(calculus, setting->known, size, SIGNS_NONZERO))
         return NULL;
@@ -98,7 +122,7 @@ static Expr oscillating_mean(const Setting *setting, KernelParts parts, ulong or
 {
     Dag *dag = setting->calculus->dag;
     g_autoptr(GArray) waves = g_array_new(false, false, sizeof(Wave));
-    if (!as_waves(waves, dag, parts.rest) || !has_exponential_moment(setting, parts.linear))
+    if (!as_waves(waves, dag, parts.rest))
         return NULL;
     g_autoptr(GPtrArray) means = g_ptr_array_new();
     for (guint i = 0; i < waves->len; i++) {

@@ -1,6 +1,9 @@
 #include "calculus/nodes.h"
+#include "algebra/normal.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
+
+enum { FACTOR_VARIABLES_LIMIT = 8 };
 
 ExprList moving_variables(Dag *dag, Expr e)
 {
@@ -108,6 +111,12 @@ Expr normal_tail_argument(Expr e)
     LOCAL_FMPQ(ratio);
     fmpq_div(ratio, e->value, e->weights);
     return fmpq_is_pm1(ratio) ? e->operands[0]->operands[0] : NULL;
+}
+
+Expr factored_if_cheap(Dag *dag, Expr e)
+{
+    bool is_cheap = expr_free_variables(dag, (ExprList){&e, 1}).count <= FACTOR_VARIABLES_LIMIT;
+    return is_cheap ? algebra_factor(dag, e) : e;
 }
 
 Expr rational_min(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) <= 0 ? a : b; }

@@ -43,6 +43,9 @@ Expr of_like_sign(Dag *dag, Expr e);
 /* u, if `e` is a multiple of 1 + erf(u) or 1 - erf(u); else NULL. */
 Expr normal_tail_argument(Expr e);
 
+/* `algebra_factor`, unless `e` has so many variables that this is slow and rarely succeeds. */
+Expr factored_if_cheap(Dag *dag, Expr e);
+
 /* The lesser and the greater of two rational expressions. */
 Expr rational_min(Expr a, Expr b);
 Expr rational_max(Expr a, Expr b);

@@ -163,6 +163,22 @@ static Expr integrate_by_cases(Cutter *cutter, Expr e, Support span, Expr test, 
                  : NULL;
 }
 
+/* A slope such as a - 1 is a symbol meanwhile: multiplied out, it would not cancel its inverse. */
+static Expr integrate_by_slope(Cutter *cutter, Expr e, Support span, Expr slope)
+{
+    Calculus *calculus = cutter->integrator.calculus;
+    Dag *dag = calculus->dag;
+    Expr x = slope->kind == EXPR_SUM ? slope->operands[0] : NULL, c[2];
+    if (!x || x->kind != EXPR_VARIABLE || x->role != ROLE_PARAMETER || slope->count > 1 ||
+        !terms_polynomial(c, dag, slope, x, 1))
+        return integrate_by_cases(cutter, e, span, slope, true);
+    Expr symbol = calculus_symbol(calculus, "slope", x->index, SIGNS_ANY);
+    c[0] = expr_sub(dag, c[0], symbol);
+    Expr integral = integrate_by_cases(cutter, expr_replace(dag, e, x, affine_root(dag, c)), span,
+                                       symbol, true);
+    return integral ? expr_replace(dag, integral, symbol, slope) : NULL;
+}
+
 static Expr integrate_given(Cutter *cutter, const Assumption *known, Expr e, Support span)
 {
     Integrator *integrator = &cutter->integrator;
@@ -174,7 +190,7 @@ static Expr integrate_given(Cutter *cutter, const Assumption *known, Expr e, Sup
     if (cutter->gap)
         return integrate_by_cases(cutter, e, span, cutter->gap, cutter->split_ties);
     return integrator->undecided && cutter->split_slopes
-               ? integrate_by_cases(cutter, e, span, integrator->undecided, true)
+               ? integrate_by_slope(cutter, e, span, integrator->undecided)
                : NULL;
 }
 

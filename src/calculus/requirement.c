@@ -78,6 +78,25 @@ static bool settle_ends(Settlement *settlement, Requirement requirement, const L
     return true;
 }
 
+/* Of a count with infinitely many outcomes, tries 0 and the root of an affine value. True if the
+ * requirement is shown to fail there, at every point. */
+static bool settle_by_failure(Settlement *settlement, Requirement requirement, const Law *law)
+{
+    Calculus *calculus = settlement->calculus;
+    Dag *dag = calculus->dag;
+    Expr z = law->variables.items[0], c[2], outcome = expr_integer(dag, 0);
+    if (terms_polynomial(c, dag, requirement.value, z, 1) && requirement.signs == SIGNS_NONZERO)
+        outcome = affine_root(dag, c);
+    if (!expr_is_integer(outcome) || outcome->signs == SIGNS_NEGATIVE ||
+        !holds_given(calculus, NULL, law_density(dag, law, outcome), SIGNS_POSITIVE))
+        return false;
+    requirement.value = expr_replace(dag, requirement.value, z, outcome);
+    if (!holds_given(calculus, NULL, requirement.value, SIGNS_ANY & ~requirement.signs))
+        return false;
+    settle(settlement, requirement);
+    return true;
+}
+
 static bool settle_random(Settlement *settlement, Requirement requirement)
 {
     Calculus *calculus = settlement->calculus;
@@ -86,6 +105,10 @@ static bool settle_random(Settlement *settlement, Requirement requirement)
         if (!calculus_is_innermost(calculus, requirement.value, law))
             continue;
         if (law->kind == LAW_FINITE && settle_outcomes(settlement, requirement, law))
+            return true;
+        if (law->kind == LAW_NAMED && law->distribution->discrete &&
+            law->distribution->tail != TAIL_BOUNDED &&
+            settle_by_failure(settlement, requirement, law))
             return true;
         if (!law_has_density(law) || requirement.signs == SIGNS_NONZERO || --settlement->work < 0)
             continue;

@@ -1,5 +1,4 @@
 #include "calculus/terms.h"
-#include "algebra/normal.h"
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
@@ -203,7 +202,7 @@ bool terms_polynomial(Expr *coefficients, Dag *dag, Expr e, Expr variable, ulong
 Expr affine_root(Dag *dag, const Expr c[2])
 {
     Expr root = expr_neg(dag, expr_div(dag, c[0], c[1]));
-    Expr lowest = expr_has(root, HAS_SINGULARITY) ? algebra_factor(dag, root) : root;
+    Expr lowest = expr_has(root, HAS_SINGULARITY) ? factored_if_cheap(dag, root) : root;
     return expr_has(lowest, HAS_SINGULARITY) ? root : lowest;
 }
 

@@ -160,7 +160,7 @@ static bool vanishes_on(Prover *prover, Question question, Expr equation)
     if (tests.count > 0)
         return vanishes_by_cases(prover, question, tests.items[0], equation);
     if (equation->depth > 1 && is_small(equation, FACTOR_NODES_LIMIT)) {
-        ExprParts factors = expr_factors(dag, algebra_factor(dag, equation));
+        ExprParts factors = expr_factors(dag, factored_if_cheap(dag, equation));
         if (factors.count > 1 || (factors.count == 1 && fmpq_cmp_si(factors.weights, 1) > 0))
             return vanishes_on(prover, question,
                                expr_product(dag, factors.items, factors.weights, factors.count));

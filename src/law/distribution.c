@@ -77,10 +77,10 @@ ExprList distribution_exponential_margins(Dag *dag, const Distribution *distribu
 {
     if (distribution->tail != TAIL_EXPONENTIAL)
         return (ExprList){0};
-    /* For `geometric`, p / E exp(t Z) is such a margin, and is defined at p = 1 too. */
-    if (distribution->discrete)
-        return EXPR_LIST(dag,
-                         expr_div(dag, arguments[0], distribution->generating(dag, arguments, t)));
+    if (distribution->discrete) { /* `geometric`, whose index is infinite at p = 1 */
+        Expr one = expr_integer(dag, 1), failure = expr_sub(dag, one, arguments[0]);
+        return EXPR_LIST(dag, expr_sub(dag, one, expr_mul(dag, failure, expr_exp(dag, t))));
+    }
     Expr rate = distribution->tail_index(dag, arguments);
     if (distribution->support(dag, arguments).lo)
         return EXPR_LIST(dag, expr_sub(dag, rate, t));

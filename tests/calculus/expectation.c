@@ -89,6 +89,20 @@ START_TEST(mean_that_may_diverge_is_not_global)
 }
 END_TEST
 
+static const char *const nowhere_finite[][2] = {
+    {"random Z ~ geometric(1/2)", "(1 + x^2)*2^Z"},
+    {"random Z ~ poisson(1)", "x/(Z - 100)"},
+    {"random Z ~ poisson(1)", "x*log(Z)"},
+};
+
+START_TEST(mean_that_exists_nowhere_refutes_the_lower_bound)
+{
+    g_autofree char *text =
+        g_strdup_printf("param x\n%s\nloss %s", nowhere_finite[_i][0], nowhere_finite[_i][1]);
+    ck_assert_int_eq(test_conclusion(text, "A1")->verdict, VERDICT_REFUTED);
+}
+END_TEST
+
 START_TEST(infinite_terms_cancel_before_they_are_split)
 {
     const Model *model = model_with("random T ~ student(3/2)", "(x + T)^2 - T^2");
@@ -113,6 +127,8 @@ TEST_SUITE(convergence)
     tcase_add_loop_test(tests, mean_without_closed_form_converges, 0, G_N_ELEMENTS(convergent));
     tcase_add_loop_test(tests, mean_that_may_diverge_is_not_global, 0,
                         G_N_ELEMENTS(not_convergent));
+    tcase_add_loop_test(tests, mean_that_exists_nowhere_refutes_the_lower_bound, 0,
+                        G_N_ELEMENTS(nowhere_finite));
     tcase_add_test(tests, infinite_terms_cancel_before_they_are_split);
     tcase_add_test(tests, missing_moment_is_named);
 }

@@ -21,6 +21,7 @@ static const char *const closed_forms[][2] = {
     {"random Z ~ pareto(1/4, 7)", "relu(Z - x)^2 + x*sqrt(Z)"},
     {"random Z ~ pareto(2, 7)", "(x - log(Z))^2"},
     {"random Z ~ uniform(-1, 2)", "relu(x*Z - x - 1)"},
+    {"random Z ~ normal(0, 1)", "relu(1 - 2*x*Z + Z)^2 + x*Z"},
     {"random Z ~ uniform(0, 3)", "x*Z*log(Z) + Z^(2 + sin(x))"},
     {"random Z ~ uniform(0, 1)", "min((Z - x)^2, (Z - 1/2)^2)"},
     {"random Z ~ uniform(0, 1)", "if(Z < exp(x)/(exp(x) + exp(x^2)), x, 1)"},
@@ -93,11 +94,21 @@ START_TEST(term_that_is_not_random_leaves_the_mean)
 }
 END_TEST
 
-START_TEST(moving_power_of_a_pareto_variable)
+/* Quadrature cannot enclose these tails. The means are those at x = 3. */
+static const struct {
+    const char *random, *loss, *mean;
+} heavy_tails[] = {
+    {"random Z ~ pareto(2, 7)", "Z^x", "14"},
+    {"random Z ~ student(1)", "cos(x*Z + 1)", "cos(1)*exp(-3)"},
+    {"random Z ~ student(5)", "cos(x*Z)", "(16 + 3*sqrt(5))*exp(-3*sqrt(5))"},
+};
+
+START_TEST(heavy_tail_has_its_closed_form)
 {
-    const Model *model = model_with("random Z ~ pareto(2, 7)", "Z^x");
-    assert_close(value_at(model, derived_objective(derived_new(model))->values.items[0], 3), 14,
-                 1e-12, "E Z^3");
+    const Model *model = model_with(heavy_tails[_i].random, heavy_tails[_i].loss);
+    assert_close(value_at(model, derived_objective(derived_new(model))->values.items[0], 3),
+                 value_at(model, test_expr(model, heavy_tails[_i].mean), 0), 1e-12,
+                 heavy_tails[_i].loss);
 }
 END_TEST
 
@@ -127,6 +138,6 @@ TEST_SUITE(closed_means)
                         G_N_ELEMENTS(null_poles));
     tcase_add_loop_test(tests, parameters_leave_the_mean, 0, G_N_ELEMENTS(separable));
     tcase_add_test(tests, term_that_is_not_random_leaves_the_mean);
-    tcase_add_test(tests, moving_power_of_a_pareto_variable);
+    tcase_add_loop_test(tests, heavy_tail_has_its_closed_form, 0, G_N_ELEMENTS(heavy_tails));
     tcase_add_test(tests, poisson_regression_has_the_formulas_of_the_paper);
 }
