@@ -13,6 +13,7 @@ enum {
     CENTRED_DEGREE_LIMIT = 16,   /* of a polynomial that is expanded about the mean */
     JOINT_OUTCOMES_LIMIT = 1024, /* that are written out */
     SHORT_SUM = 8,               /* so few outcomes are shorter than an expansion above degree 2 */
+    CONSTANTS_LIMIT = 16,        /* means left to quadrature, in place of one with the parameters */
     BRANCHES_LIMIT = 4,          /* selects whose branches are averaged apart */
 };
 
@@ -168,9 +169,9 @@ static Expr termwise_mean(Calculus *calculus, const Assumption *known, Expr e, c
     if (!terms_in(&terms, dag, e, law->variables.items[0]))
         return NULL;
     g_autoptr(GPtrArray) means = g_ptr_array_new();
-    for (size_t i = 0; i < terms.count; i++) {
+    for (size_t i = 0, constants = 0; i < terms.count; i++) {
         Expr kernel = terms.items[i].kernel, mean = kernel_mean(calculus, known, kernel, law);
-        if (!mean && leaves_constants)
+        if (!mean && leaves_constants && constants++ < CONSTANTS_LIMIT)
             mean = constant_mean(calculus, kernel, law);
         if (!mean)
             return NULL;

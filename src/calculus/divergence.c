@@ -216,7 +216,8 @@ static void require_margins_of_powers(Necessity *necessity, Expr item, const Law
     Law exponential;
     Terms terms;
     Expr z = law->variables.items[0], value = law_in_logarithms(&exponential, dag, law);
-    if (value && has_node_where((ExprList){&item, 1}, is_logarithm) && terms_in(&terms, dag, expr_replace(dag, item, z, value), z))
+    if (value && has_node_where((ExprList){&item, 1}, is_logarithm) &&
+        terms_in(&terms, dag, expr_replace(dag, item, z, value), z))
         require_margins(necessity, terms, &exponential);
 }
 
@@ -254,7 +255,7 @@ static void require_mild_pole(Necessity *necessity, Expr item, const Law *law)
     Calculus *calculus = necessity->calculus;
     Dag *dag = calculus->dag;
     Expr z = law->variables.items[0], pole = pole_of(dag, item, z);
-    if (!pole)
+    if (!pole || expr_has(pole, HAS_SINGULARITY)) /* it may be defined only in a branch */
         return;
     Expr nearness = calculus_symbol(calculus, "nearness", 0, SIGNS_POSITIVE);
     Expr near = expr_replace(dag, item, z, expr_add(dag, pole, expr_power_si(dag, nearness, -1)));

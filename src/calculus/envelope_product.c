@@ -17,26 +17,31 @@ static bool damps(Calculus *calculus, Expr factor, Expr u)
     return falls && order_within(calculus, u, argument);
 }
 
-/* Lowers the positive exponents that the factor at `index` makes up for, and raises its own. */
-static void cancel_against(Calculus *calculus, Expr product, Expr *exponents, size_t index)
+/* Lets the positive powers that a divisor bounds cancel against it, as far as they go. */
+static void cancel_against(Calculus *calculus, Expr product, Expr *exponents, size_t divisor)
 {
     Dag *dag = calculus->dag;
-    Expr base = product->operands[index];
-    for (size_t i = 0; i < product->count; i++) {
-        if (i == index || exponents[i]->signs != SIGNS_POSITIVE)
-            continue;
-        if (exponents[index]->signs == SIGNS_POSITIVE &&
-            damps(calculus, base, product->operands[i]))
-            exponents[i] = expr_integer(dag, 0);
-        Expr order = exponents[index]->signs == SIGNS_NEGATIVE
-                         ? order_within(calculus, product->operands[i], base)
+    for (size_t i = 0; i < product->count && exponents[divisor]->signs == SIGNS_NEGATIVE; i++) {
+        Expr order = exponents[i]->signs == SIGNS_POSITIVE
+                         ? order_within(calculus, product->operands[i], product->operands[divisor])
                          : NULL;
         if (!order)
             continue;
         Expr used =
-            rational_min(expr_neg(dag, exponents[index]), expr_mul(dag, exponents[i], order));
-        exponents[index] = expr_add(dag, exponents[index], used);
+            rational_min(expr_neg(dag, exponents[divisor]), expr_mul(dag, exponents[i], order));
+        exponents[divisor] = expr_add(dag, exponents[divisor], used);
         exponents[i] = expr_sub(dag, exponents[i], expr_div(dag, used, order));
+    }
+}
+
+/* Drops the powers that a factor damps. This comes last: a factor that has cancelled a divisor is
+ * used up. */
+static void drop_damped(Calculus *calculus, Expr product, Expr *exponents, size_t damper)
+{
+    for (size_t i = 0; i < product->count && exponents[damper]->signs == SIGNS_POSITIVE; i++) {
+        if (i != damper && exponents[i]->signs == SIGNS_POSITIVE &&
+            damps(calculus, product->operands[damper], product->operands[i]))
+            exponents[i] = expr_integer(calculus->dag, 0);
     }
 }
 
@@ -120,34 +125,39 @@ static void cancel_weights(Calculus *calculus, Expr *argument, Expr sum, Expr *e
     }
 }
 
-/* Of exp(argument), after what the sums among the other factors make up for. */
-static Envelope of_weighted_exp(Gauge *gauge, Expr argument, Expr product, Expr *exponents)
+/* What is left of the argument of an exponential once the mixtures among the factors are paid. */
+static Expr beyond_weights(Calculus *calculus, Expr argument, Expr product, Expr *exponents)
 {
     for (size_t i = 0; i < product->count; i++) {
         Expr base = product->operands[i];
         if (base->kind == EXPR_SUM && signs_keep_a_side(base->signs))
-            cancel_weights(gauge->calculus, &argument, base, exponents + i);
+            cancel_weights(calculus, &argument, base, exponents + i);
     }
-    return envelope_of(gauge, expr_exp(gauge->calculus->dag, argument));
+    return argument;
 }
 
 static Envelope of_factors(Gauge *gauge, Expr product)
 {
-    Dag *dag = gauge->calculus->dag;
+    Calculus *calculus = gauge->calculus;
+    Dag *dag = calculus->dag;
     g_autofree Expr *exponents = g_new(Expr, product->count);
     for (size_t i = 0; i < product->count; i++)
         exponents[i] = expr_rational(dag, product->weights + i);
     for (size_t i = 0; i < product->count; i++)
-        cancel_against(gauge->calculus, product, exponents, i);
+        cancel_against(calculus, product, exponents, i);
     Envelope result = envelope_one(dag);
     for (size_t i = 0; i < product->count; i++) {
         Expr base = product->operands[i];
         if (!expr_is_application(base, PRIMITIVE(EXP)) || !expr_is_one(exponents[i]))
             continue;
-        result = envelope_multiply(dag, result,
-                                   of_weighted_exp(gauge, base->operands[0], product, exponents));
-        exponents[i] = expr_integer(dag, 0);
+        Expr rest = beyond_weights(calculus, base->operands[0], product, exponents);
+        if (rest != base->operands[0]) {
+            result = envelope_multiply(dag, result, envelope_of(gauge, expr_exp(dag, rest)));
+            exponents[i] = expr_integer(dag, 0);
+        }
     }
+    for (size_t i = 0; i < product->count; i++)
+        drop_damped(calculus, product, exponents, i);
     for (size_t i = 0; i < product->count; i++)
         result = envelope_multiply(dag, result,
                                    envelope_of_power(gauge, product->operands[i], exponents[i]));
@@ -163,7 +173,8 @@ static size_t place_of_mixture(Calculus *calculus, Expr product, int sign)
         Expr base = product->operands[i];
         if (base->kind == EXPR_SUM && fmpq_sgn(product->weights + i) == sign &&
             (sign > 0 ? is_whole_power(product, i) : signs_keep_a_side(base->signs)) &&
-            !calculus_is_finitely_valued(calculus, base) && has_node_where((ExprList){&base, 1}, is_exponential))
+            !calculus_is_finitely_valued(calculus, base) &&
+            has_node_where((ExprList){&base, 1}, is_exponential))
             return i;
     }
     return product->count;
@@ -184,7 +195,8 @@ static Envelope of_each_term(Gauge *gauge, Expr product)
     for (size_t i = 0; i < terms.count && !sum.culprit; i++) {
         bases[place] = terms.items[i];
         Expr term = expr_product(dag, bases, product->weights, product->count);
-        sum = expr_is_valid(term) ? envelope_add(dag, sum, envelope_of(gauge, term)) : (Envelope){.culprit = product};
+        sum = expr_is_valid(term) ? envelope_add(dag, sum, envelope_of(gauge, term))
+                                  : (Envelope){.culprit = product};
     }
     return sum;
 }

@@ -25,6 +25,8 @@ Envelope gauge_recall(Gauge *gauge, GHashTable *table, Expr e, Envelope (*comput
     const Envelope *found = g_hash_table_lookup(table, e);
     if (found)
         return *found;
+    if (e->kind == EXPR_FAILED)
+        return (Envelope){.culprit = e};
     Envelope result = calculus_is_finitely_valued(gauge->calculus, e)
                           ? envelope_one(gauge->calculus->dag)
                           : compute(gauge, e);

@@ -122,8 +122,6 @@ Expr factored_if_cheap(Dag *dag, Expr e)
 Expr rational_min(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) <= 0 ? a : b; }
 Expr rational_max(Expr a, Expr b) { return fmpq_cmp(a->value, b->value) >= 0 ? a : b; }
 
-ExprList list_of_array(Dag *dag, const GPtrArray *items) { return expr_list_of(dag, items); }
-
 Expr sum_of_array(Dag *dag, const GPtrArray *terms)
 {
     return expr_sum(dag, (const Expr *)terms->pdata, NULL, terms->len);
@@ -133,13 +131,4 @@ void array_push_new(GPtrArray *array, Expr e)
 {
     if (!g_ptr_array_find(array, e, NULL))
         array_push(array, e);
-}
-
-bool list_contains(ExprList list, Expr e)
-{
-    for (size_t i = 0; i < list.count; i++) {
-        if (list.items[i] == e)
-            return true;
-    }
-    return false;
 }

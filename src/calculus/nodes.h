@@ -50,8 +50,6 @@ Expr factored_if_cheap(Dag *dag, Expr e);
 Expr rational_min(Expr a, Expr b);
 Expr rational_max(Expr a, Expr b);
 
-ExprList list_of_array(Dag *dag, const GPtrArray *items);
 Expr sum_of_array(Dag *dag, const GPtrArray *terms);
 static inline void array_push(GPtrArray *array, Expr e) { g_ptr_array_add(array, (gpointer)e); }
 void array_push_new(GPtrArray *array, Expr e); /* unless it is there */
-bool list_contains(ExprList list, Expr e);

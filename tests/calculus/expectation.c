@@ -76,6 +76,8 @@ static const char *const not_convergent[][2] = {
     {"random Z ~ normal(0, 1)", "exp(-Z^2)/(exp(-(Z - x)^2) + exp(-Z^2))^2"},
     {"random Z ~ gamma(1, 1)", "Z^(-sigmoid(x))/sqrt(Z)"},
     {"random Z ~ student(3)", "Z^2*abs(Z)^(2*sigmoid(x))"},
+    {"random Z ~ student(1)", "x*Z^2*exp(-Z^2)/(exp(-Z^2) + exp(-2*Z^2))"},
+    {"random Z ~ student(1)", "x*Z^2*exp(-2*Z^2)/(exp(-Z^2) + exp(-Z^4))^2"},
     /* Reduced to their linear forms, these would be 0. */
     {"random z[4] ~ normal(0, 1)", "x*z[1]*exp((z[2] + z[3] + z[4])^2)"},
     {"random z[3] ~ normal(0, 1)", "z[1]/(z[2] + x*z[3])"},

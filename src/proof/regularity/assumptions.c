@@ -70,8 +70,8 @@ static const Domain *unbiased_domain(Derived *derived)
     if (by_interchange || gradient->obstacle || derived_mean_gradient(derived)->obstacle)
         return by_interchange;
     const Quantity *mean = derived_mean_gradient(derived);
-    Domain domain =
-        domain_join(dag, domain_join(dag, gradient->domain, gradient->switches), mean->domain);
+    Domain domain = domain_join(
+        dag, domain_join(dag, gradient->domain, derived_gradient_gaps(derived)), mean->domain);
     return are_all_zero(derived_calculus(derived), differences(dag, mean->values, gradient->values),
                         domain)
                ? kept(dag, domain)
