@@ -3,7 +3,7 @@
 #include "expr/primitive.h"
 #include "expr/transform.h"
 
-enum { DEGREE_LIMIT = 32 };
+enum { DEGREE_LIMIT = 32, STUDENT_LIMIT = 16 };
 
 /* A point, or with `at` NULL the infinity on this side, which is -1 or 1. */
 typedef struct {
@@ -80,20 +80,58 @@ static Expr power_at(Dag *dag, ulong k, const Expr c[2], Expr q, Endpoint end)
     return expr_mul(dag, sum, expr_power_si(dag, c[1], -(slong)k - 1));
 }
 
+/* Of z^k u^(-n/2) with u = c[0] + c[2] z^2 > 0, if that is integrable on the line: n > k + 1. */
+static Expr student_at(Dag *dag, ulong k, slong n, const Expr c[3], Endpoint end)
+{
+    if (k >= 2) { /* z^2 = (u - c[0]) / c[2] */
+        Expr lower = expr_mul(dag, c[0], student_at(dag, k - 2, n, c, end));
+        return expr_div(dag, expr_sub(dag, student_at(dag, k - 2, n - 2, c, end), lower), c[2]);
+    }
+    Expr u =
+        end.at ? expr_add(dag, c[0], expr_mul(dag, c[2], expr_power_si(dag, end.at, 2))) : NULL;
+    Expr raised = u ? expr_pow(dag, u, expr_fraction(dag, 2 - n, 2)) : expr_integer(dag, 0);
+    if (k == 1)
+        return expr_div(dag, raised, expr_mul(dag, c[2], expr_integer(dag, 2 - n)));
+    if (n == 2) {
+        Expr angle =
+            u ? expr_apply(dag, PRIMITIVE(ATAN),
+                           expr_mul(dag, end.at, expr_sqrt(dag, expr_div(dag, c[2], c[0]))))
+              : expr_mul(dag, expr_fraction(dag, end.side, 2), expr_pi(dag));
+        return expr_div(dag, angle, expr_sqrt(dag, expr_mul(dag, c[0], c[2])));
+    }
+    /* (z u^(1 - n/2))' = (n - 2) c[0] u^(-n/2) - (n - 3) u^(1 - n/2) */
+    Expr sum = u ? expr_mul(dag, end.at, raised) : raised;
+    if (n > 3)
+        sum = expr_add(dag, sum,
+                       expr_mul(dag, expr_integer(dag, n - 3), student_at(dag, 0, n - 2, c, end)));
+    else if (!u)
+        sum = expr_div(dag, expr_integer(dag, end.side), expr_sqrt(dag, c[2]));
+    return expr_div(dag, sum, expr_mul(dag, expr_integer(dag, n - 2), c[0]));
+}
+
 static Expr algebraic_at(Integrator *integrator, KernelParts parts, Endpoint end)
 {
     Dag *dag = integrator->calculus->dag;
-    Expr c[] = {expr_integer(dag, 0), expr_integer(dag, 1)};
+    Expr c[3] = {expr_integer(dag, 0), expr_integer(dag, 1)};
     if (expr_is_one(parts.rest))
         return power_at(dag, 0, c, parts.power, end);
     ExprParts factors = expr_factors(dag, parts.rest);
     ulong k;
     if (factors.count != 1 || !fmpq_is_one(factors.constant) ||
         !is_natural(&k, parts.power->value, DEGREE_LIMIT) ||
-        !terms_polynomial(c, dag, factors.items[0], integrator->variable, 1) ||
-        !holds_given(integrator->calculus, integrator->known, c[1], SIGNS_NONZERO))
+        !terms_polynomial(c, dag, factors.items[0], integrator->variable, 2))
         return NULL;
-    return power_at(dag, k, c, expr_rational(dag, factors.weights), end);
+    Expr exponent = expr_rational(dag, factors.weights);
+    if (expr_is_zero(c[2]))
+        return holds_given(integrator->calculus, integrator->known, c[1], SIGNS_NONZERO)
+                   ? power_at(dag, k, c, exponent, end)
+                   : NULL;
+    slong n;
+    bool is_student = expr_is_zero(c[1]) && c[0]->signs == SIGNS_POSITIVE &&
+                      c[2]->signs == SIGNS_POSITIVE &&
+                      expr_get_integer(&n, expr_mul(dag, expr_integer(dag, -2), exponent),
+                                       (slong)k + 2, STUDENT_LIMIT);
+    return is_student ? student_at(dag, k, n, c, end) : NULL;
 }
 
 static Expr antiderivative_at(Integrator *integrator, KernelParts parts, Endpoint end)

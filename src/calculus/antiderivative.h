@@ -11,6 +11,7 @@ typedef struct {
 } Integrator;
 
 /* The integral of `e` over `span`, if it converges absolutely there; or NULL. It knows a natural
- * power of the variable times an exponential of degree 1 or 2, or times a power of an affine form.
+ * power of the variable times an exponential of degree 1 or 2, or times a power of an affine form
+ * or a Student density.
  */
 Expr integral_over(Integrator *integrator, Expr e, Support span);

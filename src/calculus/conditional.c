@@ -263,7 +263,7 @@ Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const
                     : centred_mean(calculus, known, e, law, CENTRED_DEGREE_LIMIT);
     if (!mean && law->kind != LAW_FINITE)
         mean = termwise_mean(calculus, known, e, law, false);
-    if (!mean && law_has_density(law)) {
+    if (!mean && law_has_density(law) && (eager || law->distribution != DISTRIBUTION(STUDENT))) {
         bool split_slopes =
             !uses_another(calculus, e, law, true) && (eager || expr_has(e, HAS_SWITCH));
         mean = piecewise_mean(calculus, known, e, law, split_slopes);

@@ -4,11 +4,13 @@
 
 /* The mean of `e` over `law`, or NULL. `e` must use no descendant of the law. The result is right
  * wherever `known` holds and that mean converges absolutely. With `eager`, a form that is 0/0 on a
- * thin set is accepted too, under a select: it has limits, but it encloses badly. */
+ * thin set is accepted too, under a select: it has limits, but it encloses badly. So do pieces
+ * under a Student law, whose arctangents cancel far out. */
 Expr conditional_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law,
                       bool eager);
 
-/* The same, if `e` is a polynomial in functions of the law's variable alone, whose means may stay as constants; or in its logarithm and its powers. */
+/* The same, if `e` is a polynomial in functions of the law's variable alone, whose means may stay
+ * as constants; or in its logarithm and its powers. */
 Expr separated_mean(Calculus *calculus, const Assumption *known, Expr e, const Law *law);
 
 /* The same, by integrating each piece of `e` against the law's density. With `split_slopes`, a

@@ -216,8 +216,6 @@ Expr piecewise_mean(Calculus *calculus, const Assumption *known, Expr e, const L
 {
     Dag *dag = calculus->dag;
     Expr z = law->variables.items[0];
-    if (law->distribution == DISTRIBUTION(STUDENT))
-        return NULL;
     Expr weighted = expr_mul(dag, e, law_density(dag, law, z));
     Cutter cutter = {.integrator = {calculus, known, z, NULL},
                      .split_slopes = split_slopes,

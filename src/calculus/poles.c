@@ -34,7 +34,8 @@ static Domain domain_of_node(const Walk *walk, Expr e)
 
 static Domain walked(Walk walk, Expr e)
 {
-    g_autoptr(GHashTable) domains = walk.domains = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) domains = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    walk.domains = domains;
     return domain_of_node(&walk, e);
 }
 

@@ -1,3 +1,4 @@
+#include "calculus/expectation.h"
 #include "calculus/values.h"
 #include "expr/print.h"
 #include "support/cases.h"
@@ -94,6 +95,18 @@ START_TEST(term_that_is_not_random_leaves_the_mean)
 }
 END_TEST
 
+START_TEST(pieces_under_a_student_law_are_closed_on_request)
+{
+    g_autofree char *random = g_strdup_printf("random Z ~ student(%d)", _i);
+    const Model *model =
+        model_with(random, _i < 5 ? "clip(Z - x, -1, 0) + if(Z > x, 1, 0)" : "relu(Z - x)^2");
+    Expr open = expr_expect(model->dag, model->loss);
+    Expr closed = with_closed_means(derived_calculus(derived_new(model)), open);
+    ck_assert(!expr_has(closed, HAS_EXPECT));
+    assert_close(value_at(model, closed, 0.75), value_at(model, open, 0.75), 1e-6, random);
+}
+END_TEST
+
 /* Quadrature cannot enclose these tails. The means are those at x = 3. */
 static const struct {
     const char *random, *loss, *mean;
@@ -138,6 +151,7 @@ TEST_SUITE(closed_means)
                         G_N_ELEMENTS(null_poles));
     tcase_add_loop_test(tests, parameters_leave_the_mean, 0, G_N_ELEMENTS(separable));
     tcase_add_test(tests, term_that_is_not_random_leaves_the_mean);
+    tcase_add_loop_test(tests, pieces_under_a_student_law_are_closed_on_request, 2, 8);
     tcase_add_loop_test(tests, heavy_tail_has_its_closed_form, 0, G_N_ELEMENTS(heavy_tails));
     tcase_add_test(tests, poisson_regression_has_the_formulas_of_the_paper);
 }
