@@ -28,7 +28,7 @@ static const Turn first_turns[] = {
 static const Turn guessing_turns[] = {
     {by_mixtures, 50},    {by_logarithm, 20},    {by_ridges, 60},    {by_relaxing, 50},
     {by_elimination, 50}, {by_half_lines, 30},   {by_factoring, 30}, {by_diagonal, 30},
-    {by_remainder, 20},   {by_monotonicity, 20}, {by_tangent, 20},   {by_atoms, 15},
+    {by_remainder, 30},   {by_monotonicity, 20}, {by_tangent, 20},   {by_atoms, 15},
 };
 static const Turn last_turns[] = {
     {around_zero, 60},
