@@ -107,7 +107,8 @@ static bool oscillates(Expr node)
 static Kink kink_on_sequences(Line line, Expr alpha)
 {
     Dag *dag = line.calculus->dag;
-    g_autoptr(Expander) expander = line.expander = expander_new(dag, line.t, true);
+    g_autoptr(Expander) expander = expander_new(dag, line.t, true);
+    line.expander = expander;
     Expr turns = expr_mul(dag, expr_mul(dag, expr_integer(dag, 4), expr_pi(dag)), line.t), steps[2];
     for (slong i = 0; i < 2; i++)
         steps[i] = expr_power_si(dag, expr_add(dag, turns, expr_integer(dag, i + 1)), -1);

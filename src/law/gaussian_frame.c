@@ -256,8 +256,8 @@ static Expr rewrite_outside(ExprMap *map, Expr node, void *context)
 static Expr rewritten(Rewriter rewriter, Expr integrand)
 {
     Frame *frame = rewriter.frame;
-    g_autoptr(ExprMap) inside = rewriter.inside =
-        expr_map_new(frame->dag, rewrite_inside, &rewriter);
+    g_autoptr(ExprMap) inside = expr_map_new(frame->dag, rewrite_inside, &rewriter);
+    rewriter.inside = inside;
     g_autoptr(ExprMap) outside = expr_map_new(frame->dag, rewrite_outside, &rewriter);
     return expr_map_apply(outside, integrand);
 }
