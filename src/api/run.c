@@ -152,7 +152,7 @@ static bool search_witness(Verify *verify, const char *name, const char *given, 
     WitnessSearch *search = DAG_NEW(model->dag, WitnessSearch, 1);
     *search = (WitnessSearch){
         .statement = statement,
-        .verdict = ledger_conclusion(ledger, statement)->verdict,
+        .conclusion = ledger_conclusion(ledger, statement),
         .found = find_counterexample(ledger, statement, (const Constant *)constants->data,
                                      constants->len, error),
     };

@@ -20,15 +20,6 @@ static const StatementKind step_hypotheses[] = {
     STATEMENT_P1, STATEMENT_P2, STATEMENT_A4, STATEMENT_A1, STATEMENT_A2, STATEMENT_A3,
 };
 
-const Entry *entry_find(const Entry *const *entries, size_t count, EntryKey key, Expr radius)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (entries[i]->key == key && entries[i]->radius == radius)
-            return entries[i];
-    }
-    return NULL;
-}
-
 /* What all the entries with this key and radius say together; NULL if there is none. */
 static const Entry *merged(Dag *dag, const Entry *const *entries, size_t count, EntryKey key,
                            Expr radius)

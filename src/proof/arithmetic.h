@@ -2,9 +2,6 @@
 #pragma once
 #include "proof/entry.h"
 
-/* The entry with this key and radius among `entries`, or NULL. */
-const Entry *entry_find(const Entry *const *entries, size_t count, EntryKey key, Expr radius);
-
 /* Whether the entry's own proof, of whichever kind, shows its bounds on Arb alone. */
 bool entry_is_proved(Ledger *ledger, const Entry *entry);
 

@@ -7,8 +7,8 @@
 
 typedef struct {
     const Statement *statement;
-    Verdict verdict;             /* for constants of any size */
-    const Counterexample *found; /* or NULL */
+    const Conclusion *conclusion; /* for constants of any size */
+    const Counterexample *found;  /* or NULL */
 } WitnessSearch;
 
 typedef struct {

@@ -118,9 +118,8 @@ const char *phrase_bare_reason(Page *page, const Conclusion *conclusion)
     return page_prose(page, reason);
 }
 
-const char *phrase_reason(Page *page, const Findings *findings, const Statement *statement)
+const char *phrase_conclusion(Page *page, const Statement *statement, const Conclusion *conclusion)
 {
-    const Conclusion *conclusion = conclusion_of(findings, statement);
     const char *witness = page_join(page, phrase_witness(page, statement, &conclusion->witness),
                                     ": ", phrase_leading_terms(page, &conclusion->witness));
     const char *reason = phrase_bare_reason(page, conclusion);
@@ -128,6 +127,11 @@ const char *phrase_reason(Page *page, const Findings *findings, const Statement 
     if (*witness && halves[0] && halves[1])
         return page_phrase(page, "%s%s%s", halves[0], witness, halves[1]);
     return page_join(page, reason, "; ", witness);
+}
+
+const char *phrase_reason(Page *page, const Findings *findings, const Statement *statement)
+{
+    return phrase_conclusion(page, statement, conclusion_of(findings, statement));
 }
 
 char *plain_reason(const Findings *findings, const Statement *statement)

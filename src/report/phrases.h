@@ -19,6 +19,7 @@ const char *phrase_leading_terms(Page *page, const Witness *witness);
 
 /* The reason without a full stop: alone, and with its witness and leading terms. */
 const char *phrase_bare_reason(Page *page, const Conclusion *conclusion);
+const char *phrase_conclusion(Page *page, const Statement *statement, const Conclusion *conclusion);
 const char *phrase_reason(Page *page, const Findings *findings, const Statement *statement);
 
 /* The same as plain text. Free with g_free. */

@@ -81,7 +81,8 @@ void write_witness(Page *page, const Findings *findings)
         [VERDICT_UNKNOWN] = "These constants may or may not work.",
         [VERDICT_PROVED] =
             "The statement is proved for some constants, and these may be among them.",
-        [VERDICT_REFUTED] = "The statement is refuted, so there is one, but it is out of reach.",
+        [VERDICT_REFUTED] =
+            "The statement is refuted, though no point was found that shows it in numbers.",
     };
     const Layout *layout = page->layout;
     const WitnessSearch *search = findings->witness;
@@ -89,7 +90,13 @@ void write_witness(Page *page, const Findings *findings)
     if (!found) {
         layout->heading(
             page, 2, page_text(page, "No witness against %s was found", search->statement->name));
-        layout->paragraph(page, TONE_DOUBT, misses[search->verdict]);
+        Verdict verdict = search->conclusion->verdict;
+        layout->paragraph(page, TONE_DOUBT, misses[verdict]);
+        if (verdict == VERDICT_REFUTED)
+            layout->paragraph(
+                page, TONE_PLAIN,
+                page_phrase(page, "Reason: %s.",
+                            phrase_conclusion(page, search->statement, search->conclusion)));
         return;
     }
     layout->heading(page, 2, page_text(page, "%s fails", search->statement->name));

@@ -38,6 +38,7 @@ static const struct {
     {"verify eval m.case --box 2:1", 2, "error"},
     {"verify witness m.case bounded_moment --constants C0=1e6", 0, "bounded_moment fails"},
     {"verify witness m.case lipschitz --constants L=2", 3, "No witness"},
+    {"printf 'param x\\nloss abs(x)' | verify witness - l0_l1 --constants L0=1", 3, "Reason: "},
     {"verify m.case --alpha 1,1/2 --certificate c >out && verify check c", 0, "It is accepted"},
     {"verify m.case --certificate c >out && head -c 500 c >d; verify check d", 1, "error"},
     {"verify check missing", 2, "error"},

@@ -39,7 +39,8 @@ static bool as_scaled_column(DesignColumn *column, const Rows *rows, Expr coeffi
     return true;
 }
 
-DesignColumn design_column(const Rows *rows, Expr coefficient)
+/* The values of `coefficient`, an expression in the variables of the rows. */
+static DesignColumn design_column(const Rows *rows, Expr coefficient)
 {
     DesignColumn column = {0};
     if (!rows->law || !expr_has(coefficient, HAS_RANDOM))

@@ -10,8 +10,6 @@ typedef struct {
     const Numerators *integers;
 } DesignColumn;
 
-/* The values of `coefficient`, an expression in the variables of the rows. */
-DesignColumn design_column(const Rows *rows, Expr coefficient);
 void design_column_entry(arb_t entry, const DesignColumn *column, size_t row);
 
 typedef struct Design Design;

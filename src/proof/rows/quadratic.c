@@ -46,9 +46,10 @@ static bool is_finite(const arb_mat_t matrix)
     return true;
 }
 
-/* For any matrix C, s >= s - C C^T, and no eigenvalue of that is larger in size than its largest
+/* Sets `defect` so that every symmetric matrix in `s` is at least -defect I.
+ * For any matrix C, s >= s - C C^T, and no eigenvalue of that is larger in size than its largest
  * row sum. */
-void semidefinite_defect(mag_t defect, const arb_mat_t s)
+static void semidefinite_defect(mag_t defect, const arb_mat_t s)
 {
     mag_inf(defect);
     if (!is_finite(s))

@@ -14,9 +14,6 @@ struct Oracle {
 /* Reads two hints a call; when they run out, it guesses 0. */
 Oracle oracle_of_hints(ExprList hints);
 
-/* Sets `defect` so that every symmetric matrix in `s` is at least -defect I. */
-void semidefinite_defect(mag_t defect, const arb_mat_t s);
-
 /* hi >= the largest eigenvalue of every symmetric matrix in `form`; hi may be +inf. */
 void eigenvalue_maximum(arf_t hi, const arb_mat_t form, Oracle *oracle);
 

@@ -98,7 +98,9 @@ Answer find_by_growth(const Problem *problem, Budget *budget)
     return (Answer){0};
 }
 
-Answer find_by_moving(const Problem *problem, Budget *budget)
+/* By the growth calculus, once multiples of the terms that are unbounded below have changed sides.
+ */
+static Answer find_by_moving(const Problem *problem, Budget *budget)
 {
     static const slong multiples[] = {1, 16, 256, 65536};
     Dag *dag = problem->scope.dag;

@@ -21,10 +21,6 @@ Answer find_quadratic(const Problem *problem, slong digits, Budget *budget);
 /* By the growth calculus. */
 Answer find_by_growth(const Problem *problem, Budget *budget);
 
-/* By the growth calculus, once multiples of the terms that are unbounded below have changed sides.
- */
-Answer find_by_moving(const Problem *problem, Budget *budget);
-
 /* By combining known inequalities. The proof is for `check_known`. */
 Answer find_by_known(Ledger *ledger, const Problem *problem, slong digits);
 

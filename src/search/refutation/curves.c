@@ -195,7 +195,8 @@ static void try_given(Hunt *hunt, ExprList curve, bool integers)
     try_values(hunt, values, axis, integers);
 }
 
-void try_known_curves(Hunt *hunt)
+/* Users' curves, and the witnesses of other statements. */
+static void try_known_curves(Hunt *hunt)
 {
     const Model *model = hunt->model;
     for (size_t i = 0; i < model->curve_count; i++) {

@@ -84,7 +84,6 @@ void visit_landmarks(Hunt *hunt, Expr level, Visit *visit);
 void visit_rays(Hunt *hunt, Visit *visit);
 
 /* Families of curves. Each stops once the hunt is over. */
-void try_known_curves(Hunt *hunt); /* users' curves, and the witnesses of other statements */
 void try_scaled_curves(Hunt *hunt);
 void try_valleys(Hunt *hunt);
 void try_limits(Hunt *hunt);
