@@ -181,7 +181,7 @@ Scope scope_convex_hull(const Scope *scope, ExprList variables)
     for (size_t i = ties.values.count; i-- > 0;) {
         if (!(ties.signs[i] & SIGNS_NEGATIVE) &&
             is_ellipsoid(scope->dag, ties.values.items[i], variables))
-            hull = with_fact(&hull, ties.values.items[i], ties.signs[i]);
+            hull = with_fact(&hull, ties.values.items[i], ties.signs[i] | SIGNS_POSITIVE);
     }
     return hull;
 }

@@ -54,7 +54,7 @@ Scope scope_without_random(const Scope *scope);
 /* The box around the scope in these variables: the same, without facts that tie them together. */
 Scope scope_box(const Scope *scope, ExprList variables);
 
-/* That box, within those ellipsoids that the facts name. It is convex in the variables. */
+/* That box, within the solid ellipsoids that the facts name. It is convex in the variables. */
 Scope scope_convex_hull(const Scope *scope, ExprList variables);
 
 /* inf F: the symbol F_star if the scope says so, or else its exact value; NULL if neither. */

@@ -307,6 +307,15 @@ START_TEST(gap_step_accepts_only_what_is_true)
 }
 END_TEST
 
+/* F is strongly convex on both lines x^2 = 1 but not between them, and the claim fails at x = 1. */
+START_TEST(strong_convexity_needs_the_inside_of_a_sphere)
+{
+    Task task = task_of_case(WELLS, "F - at(F, [-1, 0]) <= norm(grad(F))^2");
+    task.scope = scope_assume(&task.scope, test_expr(task.scope.model, "1 - x^2"), SIGNS_ZERO);
+    ck_assert(!is_accepted(&task, "strong convexity", "1;1/2;0;-1;0"));
+}
+END_TEST
+
 START_TEST(infimum_is_forgotten_once_it_moves)
 {
     Task task = task_of_case(LOGISTIC, LOJASIEWICZ(1 / 2));
@@ -328,6 +337,7 @@ TEST_SUITE(inequality_steps)
     tcase_add_test(tests, a_failed_expression_is_not_convex);
     tcase_add_test(tests, an_equation_puts_no_switch_into_a_smooth_mean);
     tcase_add_loop_test(tests, gap_step_accepts_only_what_is_true, 0, G_N_ELEMENTS(gap_steps));
+    tcase_add_test(tests, strong_convexity_needs_the_inside_of_a_sphere);
     tcase_add_test(tests, infimum_is_forgotten_once_it_moves);
     tcase_add_test(tests, maximum_must_cover_the_scope);
     tcase_add_test(tests, cover_must_be_whole_and_fine_enough);
