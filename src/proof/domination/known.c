@@ -6,14 +6,16 @@
 #include "proof/domination/ridge_sum.h"
 #include "proof/domination/terms.h"
 #include "proof/goal.h"
+#include "proof/inequality/landscape.h"
 
 /* The formulas and numbers in the inequalities. Each is EXPR_FAILED if it is not established, or is
  * not valid at every point. */
 typedef struct {
     Dag *dag;
     GArray *known;
-    Expr objective, infimum, gap;   /* F, F_star and F - F_star */
-    Expr slope, slope_square;       /* |grad F| and its square */
+    Landscape landscape;
+    Expr infimum, gap;              /* F_star and F - F_star */
+    Expr slope;                     /* |grad F| */
     Expr radius_square, radial;     /* |theta|^2 and theta . grad F */
     Expr first_value, first_square; /* at least F(0) and |grad F(0)|^2 */
     Expr lipschitz, convexity;      /* L > 0, and the modulus mu > 0 of strong convexity */
@@ -72,21 +74,19 @@ static Quantities quantities_of(Ledger *ledger)
         .dag = dag,
         .known =
             dag_adopt(dag, g_array_new(false, false, sizeof(Known)), (GDestroyNotify)g_array_unref),
-        .objective = value_of(dag, derived_objective(derived)),
         .infimum = a1->best_exact ? a1->best_exact : model->f_star,
         .slope = has_gradient ? expr_norm(dag, gradient.items, x.count) : none,
-        .slope_square =
-            has_gradient ? expr_dot(dag, gradient.items, gradient.items, x.count) : none,
         .radius_square = expr_dot(dag, x.items, x.items, x.count),
         .radial = has_gradient ? expr_dot(dag, x.items, gradient.items, x.count) : none,
         .lipschitz = if_positive(dag, ledger_constant(ledger, STATEMENT_LIPSCHITZ, "L")),
         .convexity = strong_convexity(ledger),
     };
+    landscape_of(&q.landscape, ledger);
     if (a1->verdict != VERDICT_PROVED)
         q.infimum = none;
-    q.gap = expr_sub(dag, q.objective, q.infimum);
-    q.first_value = above_at_origin(derived, q.objective);
-    q.first_square = above_at_origin(derived, q.slope_square);
+    q.gap = expr_sub(dag, q.landscape.value, q.infimum);
+    q.first_value = above_at_origin(derived, q.landscape.value);
+    q.first_square = above_at_origin(derived, q.landscape.squared_slope);
     return q;
 }
 
@@ -113,10 +113,10 @@ static void add_elementary(const Quantities *q)
     Expr zero = expr_integer(dag, 0), one = expr_integer(dag, 1);
     add(q, zero, one, NULL);
     add(q, zero, q->slope, NULL);
-    add(q, zero, q->slope_square, NULL);
+    add(q, zero, q->landscape.squared_slope, NULL);
     add(q, zero, q->radius_square, NULL);
     add(q, zero, q->gap, "F_star ≤ F");
-    add(q, expr_add(dag, q->slope, q->slope), expr_add(dag, one, q->slope_square),
+    add(q, expr_add(dag, q->slope, q->slope), expr_add(dag, one, q->landscape.squared_slope),
         "2 ‖∇F‖ ≤ 1 + ‖∇F‖²");
 }
 
@@ -138,7 +138,7 @@ static void add_noise(const Quantities *q, Ledger *ledger)
     Expr variance = value_of(dag, derived_variance(ledger_derived(ledger)));
     Expr moment = value_of(dag, derived_second_moment(ledger_derived(ledger)));
     Expr parts = ledger_verdict(ledger, STATEMENT_A3) == VERDICT_PROVED
-                     ? expr_add(dag, variance, q->slope_square)
+                     ? expr_add(dag, variance, q->landscape.squared_slope)
                      : expr_failed(dag);
     add(q, expr_integer(dag, 0), variance, NULL);
     add(q, variance, moment, "Var ≤ E‖g‖²");
@@ -152,25 +152,14 @@ static void add_smoothness(const Quantities *q)
     Dag *dag = q->dag;
     Expr twice = expr_add(dag, q->lipschitz, q->lipschitz), two = expr_integer(dag, 2);
     Expr reach = expr_mul(dag, q->lipschitz, q->radius_square);
-    add(q, q->slope_square, expr_mul(dag, twice, q->gap), "‖∇F‖² ≤ 2 L (F − F_star), by lipschitz");
-    add(q, q->slope_square,
+    add(q, expr_integer(dag, 0), landscape_excess(dag, &q->landscape, q->infimum, q->lipschitz),
+        "‖∇F‖² ≤ 2 L (F − F_star), by lipschitz");
+    add(q, q->landscape.squared_slope,
         expr_dot(dag, (Expr[]){twice, two}, (Expr[]){reach, q->first_square}, 2),
         "‖∇F‖ ≤ ‖∇F(0)‖ + L ‖θ‖, by lipschitz");
-    add(q, expr_sub(dag, q->objective, q->first_value),
+    add(q, expr_sub(dag, q->landscape.value, q->first_value),
         expr_add(dag, reach, expr_div(dag, q->first_square, twice)),
         "F ≤ F(0) + ‖∇F(0)‖ ‖θ‖ + L ‖θ‖²/2, by lipschitz");
-}
-
-static Expr least_curvature(Ledger *ledger)
-{
-    Dag *dag = ledger_dag(ledger);
-    const Quantity *hessian = derived_hessian(ledger_derived(ledger));
-    if (!quantity_is_global(hessian))
-        return expr_failed(dag);
-    g_autofree Expr *negated = g_new(Expr, hessian->values.count);
-    for (size_t i = 0; i < hessian->values.count; i++)
-        negated[i] = expr_neg(dag, hessian->values.items[i]);
-    return expr_neg(dag, expr_lambda_max(dag, negated, ledger_model(ledger)->parameters.count));
 }
 
 /* The last two take Young's inequality, for |grad F(0)| |theta| and for |theta - theta*| |theta*|.
@@ -178,13 +167,13 @@ static Expr least_curvature(Ledger *ledger)
 static void add_convexity(const Quantities *q, Ledger *ledger)
 {
     Dag *dag = q->dag;
-    Expr mu = q->convexity, twice = expr_add(dag, mu, mu);
+    Expr mu = q->convexity;
     Expr bowl = expr_mul(dag, mu, q->radius_square), slack = expr_div(dag, q->first_square, mu);
     const char *why = dag_printf(dag, "as the terms of the loss make F strongly convex with μ = %s",
                                  expr_text(dag, mu));
-    add(q, mu, expr_is_valid(mu) ? least_curvature(ledger) : mu,
+    add(q, mu, expr_is_valid(mu) ? landscape_curvature(ledger) : mu,
         dag_printf(dag, "∇²F ⪰ μ, %s", why));
-    add(q, expr_mul(dag, twice, q->gap), q->slope_square,
+    add(q, landscape_excess(dag, &q->landscape, q->infimum, mu), expr_integer(dag, 0),
         dag_printf(dag, "2 μ (F − F_star) ≤ ‖∇F‖², %s", why));
     add(q, bowl, expr_add(dag, expr_add(dag, q->radial, q->radial), slack),
         dag_printf(dag, "θ·∇F ≥ θ·∇F(0) + μ ‖θ‖², %s", why));

@@ -1,24 +1,8 @@
-#include "proof/inequality/gap.h"
-
+/* Steps that compare the gap F - inf F with the gradient, by the facts of landscape.h. */
 #include "expr/print.h"
 #include "expr/transform.h"
-#include "proof/inequality/matrix.h"
+#include "proof/inequality/landscape.h"
 #include "proof/inequality/step.h"
-
-bool landscape_of(Landscape *landscape, const Scope *scope)
-{
-    if (!scope->ledger)
-        return false;
-    const Quantity *objective = derived_objective(ledger_derived(scope->ledger));
-    const Quantity *gradient = derived_gradient(ledger_derived(scope->ledger));
-    if (!quantity_is_global(objective) || !quantity_is_global(gradient))
-        return false;
-    ExprList slopes = gradient->values;
-    *landscape = (Landscape){objective->values.items[0],
-                             expr_dot(scope->dag, slopes.items, slopes.items, slopes.count),
-                             objective->smooth && gradient->smooth};
-    return true;
-}
 
 /* Reads the hints that all steps start with: rationals w, m > 0. */
 static bool read_landscape(Landscape *landscape, const Step *step)
@@ -26,7 +10,7 @@ static bool read_landscape(Landscape *landscape, const Step *step)
     const Expr *hints = step->hints.items;
     return step->hints.count >= 2 && expr_list_is_rational((ExprList){hints, 2}) &&
            hints[0]->signs == SIGNS_POSITIVE && hints[1]->signs == SIGNS_POSITIVE &&
-           landscape_of(landscape, step->scope);
+           landscape_of(landscape, step->scope->ledger);
 }
 
 /* Given that `excess` is not negative, takes w times that from e. */
@@ -39,27 +23,17 @@ static void require_rest(Step *step, const Landscape *landscape, Expr excess)
                  step->task.signs);
 }
 
-/* F - level - |grad F|^2 / 2m. */
-static Expr excess_of_gap(Dag *dag, const Landscape *landscape, Expr level, Expr m)
-{
-    return expr_sub(dag, expr_sub(dag, landscape->value, level),
-                    expr_div(dag, landscape->squared_slope, expr_add(dag, m, m)));
-}
-
 /* side (F - m |x|^2 / 2) is convex on the box around `hull`. On an ellipsoid, the Hessian shows it.
  */
 static void require_curvature(Step *step, Scope hull, const Landscape *landscape, int side, Expr m)
 {
     Dag *dag = step->dag;
     ExprList x = hull.model->parameters;
-    const Quantity *hessian = side > 0 && scope_ties(&hull, x).values.count
-                                  ? derived_hessian(ledger_derived(hull.ledger))
-                                  : NULL;
-    if (hessian && quantity_is_global(hessian)) {
-        hull.smooth_means = hessian->smooth;
-        step_require(step, &hull,
-                     expr_sub(dag, least_eigenvalue(dag, hessian->values.items, x.count), m),
-                     SIGNS_NONNEGATIVE);
+    Expr least = side > 0 && scope_ties(&hull, x).values.count ? landscape_curvature(hull.ledger)
+                                                               : expr_failed(dag);
+    if (expr_is_valid(least)) {
+        hull.smooth_means = derived_hessian(ledger_derived(hull.ledger))->smooth;
+        step_require(step, &hull, expr_sub(dag, least, m), SIGNS_NONNEGATIVE);
         return;
     }
     hull.smooth_means = landscape->is_smooth;
@@ -85,14 +59,12 @@ bool step_modulus(Step *step)
     Landscape landscape;
     if (!read_landscape(&landscape, step) || step->hints.count != 2)
         return false;
-    const Quantity *hessian = derived_hessian(ledger_derived(step->scope->ledger));
-    if (!quantity_is_global(hessian))
+    Ledger *ledger = step->scope->ledger;
+    Expr m = step->hints.items[1], least = landscape_curvature(ledger);
+    if (!expr_is_valid(least))
         return false;
-    Expr m = step->hints.items[1];
-    Expr least =
-        least_eigenvalue(step->dag, hessian->values.items, step->scope->model->parameters.count);
     STEP_EXPLAIN(step, "F is strongly convex with m = %s.", expr_text(step->dag, m));
-    landscape.is_smooth = landscape.is_smooth && hessian->smooth;
+    landscape.is_smooth = landscape.is_smooth && derived_hessian(ledger_derived(ledger))->smooth;
     require_rest(step, &landscape, expr_sub(step->dag, least, m));
     require_curvature(step, everywhere(step->scope), &landscape, 1, m);
     return true;
@@ -117,9 +89,8 @@ static Scope widened(const Scope *scope, Expr reach)
     return box;
 }
 
-/* Hints: w, L, and perhaps a rational r > 0. If the curvature of F is at most L on the way, then
- * inf F <= F(x - grad F / L) <= F - |grad F|^2 / 2L. Without r, the ledger has such an L; with it,
- * the way is at most r long. F_lb stands for an inf F that is not at hand. */
+/* Hints: w, L, and perhaps a rational r > 0. Without r, the ledger bounds the curvature by L; with
+ * it, a gradient step is at most r long. F_lb stands for an inf F that is not at hand. */
 bool step_descent(Step *step)
 {
     Dag *dag = step->dag;
@@ -133,7 +104,7 @@ bool step_descent(Step *step)
         return false;
     STEP_EXPLAIN(step, "The curvature of F is at most L = %s, so ‖∇F‖² ≤ 2L (F - %s).",
                  expr_text(dag, curvature), expr_text(dag, level));
-    require_rest(step, &landscape, excess_of_gap(dag, &landscape, level, curvature));
+    require_rest(step, &landscape, landscape_excess(dag, &landscape, level, curvature));
     if (step->hints.count == 2) {
         Expr known = ledger_constant(ledger, STATEMENT_LIPSCHITZ, "L");
         return known && fmpq_cmp(curvature->value, known->value) >= 0;
@@ -195,8 +166,8 @@ static void require_lowest(Step *step, const Scope *hull, const Landscape *lands
 }
 
 /* Hints: w, m, a rational r >= 0 and a rational point p. The convex hull K of the scope holds the
- * ball of radius r about p, and F is m-strongly convex on it, so F - F(y) <= |grad F|^2 / 2m for
- * each y in K. For r = 0, y is p. Otherwise inf F is approached in K, and stands for F(y). */
+ * ball of radius r about p, and F is m-strongly convex on it. For r = 0 the level is F(p).
+ * Otherwise it is inf F, which is approached in K. */
 bool step_strong_convexity(Step *step)
 {
     Dag *dag = step->dag;
@@ -216,7 +187,7 @@ bool step_strong_convexity(Step *step)
         require_lowest(step, &hull, &landscape, point);
     STEP_EXPLAIN(step, "There F is strongly convex with m = %s, so F - %s ≤ ‖∇F‖² / 2m.",
                  expr_text(dag, m), expr_text(dag, level));
-    require_rest(step, &landscape, expr_neg(dag, excess_of_gap(dag, &landscape, level, m)));
+    require_rest(step, &landscape, expr_neg(dag, landscape_excess(dag, &landscape, level, m)));
     require_curvature(step, hull, &landscape, 1, m);
     return true;
 }

@@ -13,6 +13,7 @@ trusted_sources += files(
   'gap.c',
   'indeterminate.c',
   'integration.c',
+  'landscape.c',
   'logic.c',
   'matrix.c',
   'maximum.c',

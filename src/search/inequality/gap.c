@@ -1,5 +1,5 @@
 /* Inequalities between the gap F - inf F and the gradient, which are tight at a minimiser. */
-#include "proof/inequality/gap.h"
+#include "proof/inequality/landscape.h"
 
 #include "expr/transform.h"
 #include "search/inequality/cover.h"
@@ -128,13 +128,9 @@ static Expr modulus_of(const Task *task, const Landscape *landscape, Expr weight
 static const Proof *by_modulus(Search *search, const Task *task)
 {
     Dag *dag = search->dag;
-    const Quantity *hessian = derived_hessian(ledger_derived(task->scope.ledger));
+    Expr least = landscape_curvature(task->scope.ledger);
     LOCAL_FMPQ(w);
-    Expr offset = hessian->obstacle
-                      ? NULL
-                      : affine_offset(w, dag, task->e,
-                                      least_eigenvalue(dag, hessian->values.items,
-                                                       task->scope.model->parameters.count));
+    Expr offset = expr_is_valid(least) ? affine_offset(w, dag, task->e, least) : NULL;
     if (!offset)
         return NULL;
     Expr weight = expr_rational(dag, w);
@@ -148,7 +144,7 @@ const Proof *by_gap(Search *search, const Task *task)
     Dag *dag = search->dag;
     Gap gap;
     if (search->depth > 1 || task->signs != SIGNS_NONNEGATIVE ||
-        !landscape_of(&gap.landscape, &task->scope))
+        !landscape_of(&gap.landscape, task->scope.ledger))
         return NULL;
     if (eigenvalue_in(task->e))
         return by_modulus(search, task);
