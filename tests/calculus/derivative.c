@@ -47,6 +47,19 @@ START_TEST(derivative_at_a_removable_singularity_is_the_limit)
 }
 END_TEST
 
+/* The Hessian is the integral of z z'/4 along the line 3 z_1/2 + z_2 = 1, for 0 < z_1 < 1. */
+START_TEST(jump_in_two_variables_leaves_one_integral)
+{
+    const Model *model =
+        test_model("param w[2]\nrandom Z[2] ~ uniform(-1, 1)\nloss relu(1 - dot(w, Z))");
+    const Quantity *hessian = derived_hessian(derived_new(model));
+    ck_assert_msg(!hessian->obstacle, "%s", hessian->obstacle);
+    static const double expected[] = {1.0 / 12, 0, 0, 1.0 / 16};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+        assert_close(value_at(model, hessian->values.items[i], 1.5), expected[i], 1e-6, "hess");
+}
+END_TEST
+
 START_TEST(gradient_may_exist_where_it_is_not_continuous)
 {
     static const char *const losses[] = {
@@ -121,6 +134,7 @@ TEST_SUITE(true_derivative)
 {
     tcase_add_loop_test(tests, derivatives_meet_differences, 0, G_N_ELEMENTS(twice_differentiable));
     tcase_add_test(tests, derivative_at_a_removable_singularity_is_the_limit);
+    tcase_add_test(tests, jump_in_two_variables_leaves_one_integral);
     tcase_add_test(tests, gradient_may_exist_where_it_is_not_continuous);
     tcase_add_test(tests, hidden_jump_stays_among_the_switches);
     tcase_add_test(tests, hessian_that_is_undefined_on_an_interval_bounds_nothing);
