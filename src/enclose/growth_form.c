@@ -275,6 +275,32 @@ static GrowthForm of_application(Growth *growth, Expr e)
     }
 }
 
+/* A guess, from the top few levels: whether `e` is bounded above, or for a negative `side` below.
+ */
+static bool looks_bounded(const Growth *growth, Expr e, int side, int levels)
+{
+    if (!expr_depends_on(e, growth->s) || !(e->signs & signs_of(side)))
+        return true;
+    if (levels == 0 || (e->kind != EXPR_SUM && e->kind != EXPR_MAX))
+        return false;
+    size_t bounded = 0;
+    for (size_t i = 0; i < e->count; i++)
+        bounded += looks_bounded(growth, e->operands[i],
+                                 e->weights ? side * fmpq_sgn(e->weights + i) : side, levels - 1);
+    return bounded == e->count || (e->kind == EXPR_MAX && side < 0 && bounded > 0);
+}
+
+/* A clipped value does not grow with its argument. The shift shows that s - 1 has a sign. */
+static GrowthForm of_max(Growth *growth, Expr e)
+{
+    enum { LEVELS = 4 };
+    Expr from_zero =
+        expr_replace(growth->dag, e, growth->s, expr_add(growth->dag, growth->s, growth->one));
+    bool is_clipped =
+        looks_bounded(growth, from_zero, 1, LEVELS) && looks_bounded(growth, from_zero, -1, LEVELS);
+    return is_clipped ? as_it_is(growth, e) : of_homogeneous(growth, e, 0);
+}
+
 static GrowthForm form_anew(Growth *growth, Expr e)
 {
     switch (e->kind) {
@@ -287,6 +313,7 @@ static GrowthForm form_anew(Growth *growth, Expr e)
     case EXPR_SELECT:
         return of_homogeneous(growth, e, 1);
     case EXPR_MAX:
+        return of_max(growth, e);
     case EXPR_NORM:
     case EXPR_LAMBDA_MAX:
     case EXPR_SPECTRAL:

@@ -27,6 +27,8 @@ static const struct {
     {"random Z ~ normal(5, 2)", "E((t*Z - E(t*Z))^2)", 3, 36},
     {"random S ~ rademacher\nrandom X ~ normal(2*S, 1)", "E(log(cosh(t*X)))", 3,
      5.3739486602727709},
+    {"random Z ~ gamma(5/2, 1)", "E(clip(2*Z*exp(2*t*Z), -1, 1)^2)", 0.5, 0.99088294798448321},
+    {"random Z ~ normal(0, 1)", "E(clip(Z*exp(t*Z^2), -1, 1)^2)", 1, 0.62395845656854342},
     {"random T ~ student(1.5)", "E(abs(t + T)^1.25)", 1, 4.6140374295599743},
     {"random T ~ student(1)", "E(log(1 + (T - t)^2))", 1, 1.6094379124341004},
     {"random T ~ student(1.5)", "E((T - t)^2*exp(-(T - t)^2))", 1, 0.15995891754327016},
