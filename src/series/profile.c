@@ -173,9 +173,21 @@ static Expr weight_of_growth(Expander *expander, const Profile *far, Expr weight
     return expr_is_rational(sum) ? sum : NULL;
 }
 
+static bool has_period(Expr e)
+{
+    g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, NULL);
+    for (guint i = 0; i < nodes->len; i++) {
+        Expr node = nodes->pdata[i];
+        if (node->kind == EXPR_APPLY && node->primitive->shape & SHAPE_PERIODIC)
+            return true;
+    }
+    return false;
+}
+
 const Limit *limit_of_composite(Expander *expander, const Composite *f)
 {
-    if (!is_total(expander, f))
+    /* A profile must hold at all real arguments, and cos(2 pi t) is 1 only at the integers. */
+    if (!is_total(expander, f) || (expander->integers && has_period(f->outer)))
         return NULL;
     Profile far;
     bool is_tame = find_profile(&far, expander, f->outer, f->argument, expander->t, expander->one);

@@ -83,8 +83,21 @@ START_TEST(shows_that_a_mean_vanishes_only_if_it_does)
 }
 END_TEST
 
+/* At whole t, cos(2 pi t) is 1 but cos(2 pi t Z) is not: this mean tends to -0.2. */
+START_TEST(does_not_take_a_random_angle_for_whole_turns)
+{
+    const Model *model = test_model("param x\nrandom Z ~ normal(0, 1)\nloss x");
+    Expr body = expr_replace(model->dag, test_expr(model, "sigmoid(cos(2*pi*x*Z)) - 0.7"),
+                             model->parameters.items[0], model->t);
+    g_autoptr(Expander) expander = expander_new(model->dag, model->t, true);
+    expander_set_laws(expander, model->laws, NULL);
+    ck_assert(series_signs(expander, expr_expect(model->dag, body)) & SIGNS_NEGATIVE);
+}
+END_TEST
+
 TEST_SUITE(series_means)
 {
+    tcase_add_test(tests, does_not_take_a_random_angle_for_whole_turns);
     tcase_add_test(tests, shows_that_a_mean_vanishes_only_if_it_does);
     tcase_add_loop_test(tests, finds_the_order_of_a_mean, 0, G_N_ELEMENTS(examples));
 }
