@@ -210,12 +210,14 @@ static Expr mean_by_branches(Calculus *calculus, const Assumption *known, Expr e
 {
     Dag *dag = calculus->dag;
     g_autoptr(GPtrArray) nodes = expr_nodes((ExprList){&e, 1}, NULL);
+    ExprList defined = pieces_tests(dag, e); /* one inside a branch need not be, outside it */
     Expr test = NULL;
     size_t count = 0;
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];
         if (node->kind == EXPR_SELECT && calculus_uses(calculus, node, law) &&
-            !calculus_uses(calculus, node->operands[0], law)) {
+            !calculus_uses(calculus, node->operands[0], law) &&
+            expr_list_contains(defined, node->operands[0])) {
             test = node->operands[0];
             count++;
         }

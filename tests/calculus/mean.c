@@ -69,6 +69,7 @@ static const struct {
     const char *random, *loss;
     double point, mean;
 } null_poles[] = {
+    {"random Z ~ uniform(0, 1)", "if(Z < x^2, if(1/x > 2, Z, Z^2), 7)", 0, 7},
     {"random Z ~ uniform(0, 1)", "if(Z < x, 1/x, 0)", 0, 0},
     {"random Z ~ uniform(0, 1)", "if(Z < x, 1/x, 0)", 0.5, 1},
     {"random Z ~ uniform(-1, 1)", "1 + if(abs(Z) < x^2, 1/x^2, 0)", 0, 1},
