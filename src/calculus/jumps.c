@@ -93,8 +93,7 @@ static Expr over_roots(const Sifting *sifting, Expr test)
     Dag *dag = sifting->calculus->dag;
     Expr c[2];
     if (terms_polynomial(c, dag, test, sifting->z, 1))
-        return over_factor(sifting, at_root(sifting, affine_root(dag, c)),
-                           c[1]);
+        return over_factor(sifting, at_root(sifting, affine_root(dag, c)), c[1]);
     ExprParts terms = expr_terms(dag, test);
     size_t i = sole_dependent(terms, sifting->z);
     if (i == terms.count)
@@ -132,13 +131,15 @@ static bool is_unswitched_in(Expr e, Expr z)
     return true;
 }
 
-/* The jump at a seam, if that is a test on each side of which the integrand is regular; or NULL. */
+/* The jump at a seam, if that is a test on each side of which the integrand is regular; or NULL.
+ * Its roots are sought outside any branch, so it must be defined wherever the integrand is. */
 static Expr jump_at(Analyst *analyst, Expr integrand, Seam seam)
 {
     Dag *dag = analyst->calculus->dag;
     Expr below = pieces_take(dag, integrand, seam.value, SIGNS_NEGATIVE),
          above = pieces_take(dag, integrand, seam.value, SIGNS_POSITIVE);
     bool is_plain = !seam.unbounded &&
+                    expr_list_contains(pieces_tests(dag, integrand), seam.value) &&
                     !smoothness_seam(smoothness_of(analyst, below), seam.value) &&
                     !smoothness_seam(smoothness_of(analyst, above), seam.value);
     return is_plain ? expr_sub(dag, above, below) : NULL;

@@ -60,6 +60,16 @@ START_TEST(jump_in_two_variables_leaves_one_integral)
 }
 END_TEST
 
+/* Below 0 the slope is 1, and the test of the jump is undefined. */
+START_TEST(jump_inside_a_branch_proves_nothing_outside_it)
+{
+    const char *text = "param x\nrandom Z ~ uniform(-1, 1)\n"
+                       "loss if(x > 0, if(Z < log(x), tanh(Z*x), 0), x)\n"
+                       "claim flat: grad(F) == 0 for x in [-2, -1]";
+    ck_assert_int_ne(test_conclusion(text, "flat")->verdict, VERDICT_PROVED);
+}
+END_TEST
+
 START_TEST(gradient_may_exist_where_it_is_not_continuous)
 {
     static const char *const losses[] = {
@@ -135,6 +145,7 @@ TEST_SUITE(true_derivative)
     tcase_add_loop_test(tests, derivatives_meet_differences, 0, G_N_ELEMENTS(twice_differentiable));
     tcase_add_test(tests, derivative_at_a_removable_singularity_is_the_limit);
     tcase_add_test(tests, jump_in_two_variables_leaves_one_integral);
+    tcase_add_test(tests, jump_inside_a_branch_proves_nothing_outside_it);
     tcase_add_test(tests, gradient_may_exist_where_it_is_not_continuous);
     tcase_add_test(tests, hidden_jump_stays_among_the_switches);
     tcase_add_test(tests, hessian_that_is_undefined_on_an_interval_bounds_nothing);
