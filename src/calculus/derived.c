@@ -1,5 +1,5 @@
-#include "calculus/derived_parts.h"
 #include "algebra/normal.h"
+#include "calculus/derived_parts.h"
 #include "calculus/requirement.h"
 #include "calculus/seam_lemmas.h"
 #include "calculus/terms.h"
@@ -158,7 +158,8 @@ const Quantity *derived_gradient(Derived *derived)
     return remembered(derived, &derived->gradient, make_gradient);
 }
 
-/* Whether F, of one parameter, has the slope that the gradient's formula gives where `form` is 0. */
+/* Whether F, of one parameter, has the slope that the gradient's formula gives where `form` is 0.
+ */
 static bool has_its_slope_on(Derived *derived, Expr form)
 {
     Calculus *calculus = derived->calculus;
@@ -168,7 +169,8 @@ static bool has_its_slope_on(Derived *derived, Expr form)
     if (calculus->parameters.count > 1 || !quantity_is_global(objective) ||
         expr_has(form, HAS_RANDOM) || !terms_polynomial(c, dag, form, x, 1))
         return false;
-    Expr formula = expr_replace(dag, derived_gradient(derived)->values.items[0], x, affine_root(dag, c));
+    Expr formula =
+        expr_replace(dag, derived_gradient(derived)->values.items[0], x, affine_root(dag, c));
     for (int side = -1; side <= 1; side += 2) {
         Asymptote slope = one_sided_slope(calculus, objective->values.items[0], form, side);
         if (slope.limit != LIMIT_FINITE || !expr_is_valid(formula) ||

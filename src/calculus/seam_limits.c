@@ -65,7 +65,8 @@ static Expr exponent_from_slope(const Germ *germ)
     Dag *dag = germ->dag;
     Expr slope = expr_derivative(dag, germ->function, germ->s);
     for (slong k = EXPONENT_STEPS; k > 0; k--) {
-        Expr weight = expr_pow(dag, germ->t, expr_fraction(dag, k - EXPONENT_STEPS, EXPONENT_STEPS));
+        Expr weight =
+            expr_pow(dag, germ->t, expr_fraction(dag, k - EXPONENT_STEPS, EXPONENT_STEPS));
         Expr scaled = expr_mul(dag, weight, slope);
         if (approach(germ, scaled, -1).bounded && approach(germ, scaled, 1).bounded)
             return expr_fraction(dag, k, EXPONENT_STEPS);
@@ -112,8 +113,9 @@ static bool add_forms(GPtrArray *forms, Dag *dag, Expr seam, unsigned depth)
         return expr_is_valid(seam) && !(seam->signs & SIGNS_ZERO);
     ExprList parts = pieces_tests(dag, seam);
     if (parts.count > 0) {
-        parts = EXPR_LIST(dag, parts.items[0], pieces_take(dag, seam, parts.items[0], SIGNS_NEGATIVE),
-                          pieces_take(dag, seam, parts.items[0], SIGNS_POSITIVE));
+        parts =
+            EXPR_LIST(dag, parts.items[0], pieces_take(dag, seam, parts.items[0], SIGNS_NEGATIVE),
+                      pieces_take(dag, seam, parts.items[0], SIGNS_POSITIVE));
     } else {
         ExprParts factors = expr_factors(dag, algebra_factor(dag, seam));
         parts = (ExprList){factors.items, factors.count};
@@ -129,8 +131,8 @@ void close_by_limits(Smoothness *result, Analyst *analyst, Expr seam)
 {
     Dag *dag = analyst->calculus->dag;
     g_autoptr(GPtrArray) forms = g_ptr_array_new();
-    if (!expr_has(result->value, HAS_SINGULARITY) || expr_has(result->value, HAS_RANDOM | HAS_EXPECT) ||
-        !add_forms(forms, dag, seam, 2))
+    if (!expr_has(result->value, HAS_SINGULARITY) ||
+        expr_has(result->value, HAS_RANDOM | HAS_EXPECT) || !add_forms(forms, dag, seam, 2))
         return;
     Smoothness closed = *result;
     Nearness least = NEAR_CONTINUOUS;
@@ -141,7 +143,8 @@ void close_by_limits(Smoothness *result, Analyst *analyst, Expr seam)
     if (least == NEAR_CONTINUOUS)
         *result = smoothness_without_seam(dag, closed, seam);
     else if (least == NEAR_BOUNDED)
-        *result = smoothness_with_seam(dag, smoothness_without_seam(dag, *result, seam), (Seam){seam, false});
+        *result = smoothness_with_seam(dag, smoothness_without_seam(dag, *result, seam),
+                                       (Seam){seam, false});
 }
 
 Asymptote one_sided_slope(Calculus *calculus, Expr e, Expr form, int side)
@@ -150,5 +153,6 @@ Asymptote one_sided_slope(Calculus *calculus, Expr e, Expr form, int side)
     g_auto(Germ) germ = germ_of(calculus, e, form);
     if (!germ.expander)
         return (Asymptote){0};
-    return approach(&germ, expr_div(dag, expr_sub(dag, germ.function, value_at_zero(&germ)), germ.s), side);
+    return approach(
+        &germ, expr_div(dag, expr_sub(dag, germ.function, value_at_zero(&germ)), germ.s), side);
 }

@@ -1,5 +1,6 @@
 #include "decide/box.h"
 
+#include "decide/turns.h"
 #include "enclose/enclose.h"
 #include "enclose/fast.h"
 #include "expr/print.h"
@@ -19,7 +20,7 @@ enum {
 
 typedef struct {
     const Model *model;
-    const Effort *effort;
+    const Effort *effort; /* its deadline is that of the current turn */
     ExprList lo, hi;
     Scope scope;
     size_t thin_sides;
@@ -89,14 +90,16 @@ static bool enclose_in_doubles(Interval *values, const Box *box, ExprList expres
         lanes_fill_interval(&sides[i], &side);
     }
     Regularity regularities[LANES];
+    fast_encloser_set_deadline(encloser, box->effort->deadline);
     fast_encloser_run(encloser, outputs, sides);
     fast_encloser_regularity(encloser, regularities, 0, expressions.count);
-    for (size_t i = 0; i < expressions.count; i++)
+    for (size_t i = 0; regularities[0] >= REGULARITY_DEFINED && i < expressions.count; i++)
         interval_set_doubles(&values[i], outputs[i].lo[0], outputs[i].hi[0]);
-    return regularities[0] >= REGULARITY_DEFINED && suffice(values, expressions.count, box);
+    return suffice(values, expressions.count, box);
 }
 
-/* At rising precision. False if the expressions are defined nowhere on the box. */
+/* Narrows `values`, at rising precision. False if the expressions are defined nowhere on the box.
+ */
 static bool enclose_naturally(Interval *values, const Box *box, ExprList expressions)
 {
     const Model *model = box->model;
@@ -110,27 +113,35 @@ static bool enclose_naturally(Interval *values, const Box *box, ExprList express
     size_t dimension = model->parameters.count;
     g_autoptr(Encloser) encloser =
         encloser_new(model->dag, model->laws, model->parameters, expressions);
-    Interval *sides = dag_intervals(model->dag, dimension);
+    encloser_set_deadline(encloser, box->effort->deadline);
+    Interval *sides = dag_intervals(model->dag, dimension),
+             *found = dag_intervals(model->dag, expressions.count);
     slong last = has_mean ? 2 * FIRST_PRECISION : LAST_PRECISION;
     for (slong prec = FIRST_PRECISION; prec <= last; prec *= 2) {
         for (size_t i = 0; i < dimension; i++)
             enclose_side(&sides[i], box, i, prec);
-        if (encloser_run(encloser, values, sides, prec) == REGULARITY_NOWHERE)
+        if (encloser_run(encloser, found, sides, prec) == REGULARITY_NOWHERE)
             return false;
+        for (size_t i = 0; i < expressions.count; i++)
+            interval_intersect(&values[i], &values[i], &found[i]);
         if (suffice(values, expressions.count, box) || deadline_passed(box->effort->deadline))
             break;
     }
     return true;
 }
 
-static void tighten_upper_end(Interval *value, const Box *box, Expr e, bool off_switches)
+static void tighten_upper_end(Interval *value, const Box *box, Expr e, bool off_switches,
+                              size_t searches_left)
 {
     const Model *model = box->model;
     Maximand maximand =
         maximand_on_box(model->dag, model->laws, e, model->parameters, box->lo, box->hi);
     maximand.almost_everywhere = off_switches;
+    Deadline turn = turn_among(box->effort->deadline, searches_left);
+    Effort effort = *box->effort;
+    effort.deadline = &turn;
     const Maximum *maximum =
-        find_maximum(model->dag, &maximand, &(Aim){.box_limit = BOXES_FOR_EACH_END}, box->effort);
+        find_maximum(model->dag, &maximand, &(Aim){.box_limit = BOXES_FOR_EACH_END}, &effort);
     if (arf_cmp(maximum->value.hi, value->lo) >= 0)
         arf_min(value->hi, value->hi, maximum->value.hi);
 }
@@ -147,10 +158,11 @@ static void tighten(Interval *values, const Box *box, const Quantity *quantity)
             interval_set(&values[i], &values[twin]);
             continue;
         }
-        tighten_upper_end(&values[i], box, items.items[i], quantity->off_switches);
+        tighten_upper_end(&values[i], box, items.items[i], quantity->off_switches,
+                          2 * (items.count - i));
         interval_neg(&values[i], &values[i]);
         tighten_upper_end(&values[i], box, expr_neg(box->model->dag, items.items[i]),
-                          quantity->off_switches);
+                          quantity->off_switches, 2 * (items.count - i) - 1);
         interval_neg(&values[i], &values[i]);
     }
 }
@@ -223,19 +235,34 @@ static bool describe_box(Box *box, Error *error)
 const BoxResult *decide_box(const Model *model, ExprList lo, ExprList hi, const Effort *effort,
                             Error *error)
 {
-    Box box = {.model = model, .effort = effort, .lo = lo, .hi = hi};
+    Deadline whole = effort->deadline ? *effort->deadline : deadline_in(G_MAXDOUBLE, NULL),
+             turn = whole;
+    Effort in_turn = *effort;
+    in_turn.deadline = &turn;
+    Box box = {.model = model, .effort = &in_turn, .lo = lo, .hi = hi};
     if (!describe_box(&box, error))
         return NULL;
     size_t dimension = model->parameters.count;
     BoxResult *result = DAG_NEW(model->dag, BoxResult, 1);
     *result = (BoxResult){.model = model, .lo = lo, .hi = hi};
+    const struct {
+        Enclosure *enclosure;
+        const Quantity *(*derive)(Derived *derived);
+        size_t count;
+    } parts[] = {
+        {&result->objective, derived_objective, 1},
+        {&result->gradient, derived_gradient, dimension},
+        {&result->moment, derived_moment, 1},
+        {&result->hessian, derived_hessian, dimension * dimension},
+    };
 
     dag_set_deadline(model->dag, effort->deadline);
     Derived *derived = derived_new(model);
-    result->objective = enclose_quantity(&box, derived_objective(derived), 1);
-    result->gradient = enclose_quantity(&box, derived_gradient(derived), dimension);
-    result->moment = enclose_quantity(&box, derived_moment(derived), 1);
-    result->hessian = enclose_quantity(&box, derived_hessian(derived), dimension * dimension);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const Quantity *quantity = parts[i].derive(derived);
+        turn = turn_among(&whole, G_N_ELEMENTS(parts) - i);
+        *parts[i].enclosure = enclose_quantity(&box, quantity, parts[i].count);
+    }
     dag_set_deadline(model->dag, NULL);
     return result;
 }

@@ -21,7 +21,7 @@ typedef struct {
     Expr balance;         /* k in 2 |a b| <= k a^2 + b^2 / k */
     bool is_balanced;     /* whether that was used */
     bool is_greedy;       /* q takes each polynomial factor, even from a bounded term */
-    bool opens_squares; /* terms are expanded even if they are bounded below as they stand */
+    bool opens_squares;   /* terms are expanded even if they are bounded below as they stand */
     GPtrArray *parts;     /* nonnegative */
     GPtrArray *minorant;  /* with the parts, these add up to e */
 } Relaxation;
@@ -264,8 +264,9 @@ static Expr opened(const Relaxation *relaxation, Expr e)
     Expr *items = DAG_NEW(dag, Expr, terms.count);
     for (size_t i = 0; i < terms.count; i++) {
         Expr term = terms.items[i], rest = expr_div(dag, term, plain_part(relaxation, term, true));
-        bool is_hiding = !interval_is_finite(ranger_interval(ranger, rest)) &&
-                         (relaxation->opens_squares || arf_is_inf(ranger_interval(ranger, term)->lo));
+        bool is_hiding =
+            !interval_is_finite(ranger_interval(ranger, rest)) &&
+            (relaxation->opens_squares || arf_is_inf(ranger_interval(ranger, term)->lo));
         items[i] = is_hiding && search_affords_algebra(relaxation->search, term)
                        ? algebra_expand(dag, term)
                        : term;
@@ -323,16 +324,19 @@ static const Proof *by_minorant(const Task *task, Relaxation relaxation)
         if (!minorant)
             return NULL;
         proof = relaxation.by_sample ? ATTEMPT(search, task, "expectation", minorant)
-                          : ATTEMPT(search, task, "sum", expr_sub(dag, e, minorant));
+                                     : ATTEMPT(search, task, "sum", expr_sub(dag, e, minorant));
     }
     return proof;
 }
 
 const Proof *by_relaxing(Search *search, const Task *task)
 {
-    Relaxation closed = {search, &task->scope, .opens_squares = false}, open = {search, &task->scope, .opens_squares = true};
+    Relaxation closed = {search, &task->scope, .opens_squares = false},
+               open = {search, &task->scope, .opens_squares = true};
     const Proof *proof = by_minorant(task, closed);
-    return proof || search_is_spent(search) || opened(&open, task->e) == opened(&closed, task->e) ? proof : by_minorant(task, open);
+    return proof || search_is_spent(search) || opened(&open, task->e) == opened(&closed, task->e)
+               ? proof
+               : by_minorant(task, open);
 }
 
 const Proof *by_relaxing_greedily(Search *search, const Task *task)
