@@ -62,6 +62,7 @@ bool maximand_contains(const Maximand *maximand, ExprList point)
 typedef struct {
     const arf_struct *goal;
     slong bits;
+    const Deadline *deadline;
 } Wish;
 
 static bool is_granted(Wish wish, const Interval *x)
@@ -85,7 +86,7 @@ static bool raise_to_value(arf_t lo, Dag *dag, const Maximand *maximand, Expr e,
 {
     g_autoptr(Encloser) encloser =
         encloser_new(dag, maximand->laws, maximand->variables, EXPR_LIST(dag, e));
-    encloser_set_deadline(encloser, dag_deadline(dag));
+    encloser_set_deadline(encloser, wish.deadline);
     Interval *box = interval_vec_new(point.count);
     LOCAL_INTERVAL(value);
     bool granted = false, hopeful = true;
@@ -99,7 +100,7 @@ static bool raise_to_value(arf_t lo, Dag *dag, const Maximand *maximand, Expr e,
             arf_max(lo, lo, value.lo);
             granted = is_granted(wish, &value);
         }
-        hopeful = !deadline_passed(dag_deadline(dag)) &&
+        hopeful = !deadline_passed(wish.deadline) &&
                   precision < (regularity >= REGULARITY_CONTINUOUS ? limit : MIN(limit, 1024));
     }
     interval_vec_free(box, point.count);
@@ -143,14 +144,15 @@ static void bound_at(arf_t lo, Dag *dag, const Maximand *maximand, ExprList poin
     }
 }
 
-void maximand_lower_bound(arf_t lo, Dag *dag, const Maximand *maximand, ExprList point, slong bits)
+void maximand_lower_bound(arf_t lo, Dag *dag, const Maximand *maximand, ExprList point, slong bits,
+                          const Deadline *deadline)
 {
-    bound_at(lo, dag, maximand, point, (Wish){.bits = bits});
+    bound_at(lo, dag, maximand, point, (Wish){.bits = bits, .deadline = deadline});
 }
 
 bool check_attained(Dag *dag, const Maximand *maximand, const arf_t lo, ExprList point)
 {
     LOCAL_ARF(value);
-    bound_at(value, dag, maximand, point, (Wish){.goal = lo});
+    bound_at(value, dag, maximand, point, (Wish){.goal = lo, .deadline = dag_deadline(dag)});
     return !arf_is_nan(lo) && arf_cmp(value, lo) >= 0;
 }

@@ -44,7 +44,8 @@ bool maximand_contains(const Maximand *maximand, ExprList point);
 
 /* Sets `lo` <= the objective at `point`, to about `bits` bits if a higher precision gives them. It
  * is -inf if the point is outside the region or the objective is not shown to exist there. */
-void maximand_lower_bound(arf_t lo, Dag *dag, const Maximand *maximand, ExprList point, slong bits);
+void maximand_lower_bound(arf_t lo, Dag *dag, const Maximand *maximand, ExprList point, slong bits,
+                          const Deadline *deadline);
 
 /* Whether `proof`, which `find_maximum` makes, shows on Arb alone that the supremum is <= `hi`. */
 bool check_maximum(Dag *dag, const Maximand *maximand, const arf_t hi, const Proof *proof,

@@ -90,7 +90,7 @@ static Reduced reduce(Dag *dag, const Maximand *part, bool may_unroll, const Eff
 static const Proof *search_part(Maximum *result, Dag *dag, const Maximand *part, const Aim *aim,
                                 const Effort *effort)
 {
-    Record record = {dag, part, effort->tolerance, result->value.lo, &result->at};
+    Record record = {dag, part, effort, result->value.lo, &result->at};
     Reduced reduced = reduce(dag, part, repays_unrolling(part, aim), effort);
     g_autoptr(Reduction) reduction = reduced.reduction;
     Cover cover = {0};
@@ -147,8 +147,7 @@ const Maximum *find_maximum(Dag *dag, const Maximand *maximand, const Aim *aim,
     arf_neg_inf(result->value.lo);
     arf_neg_inf(result->value.hi);
     if (aim->start.count > 0)
-        record_try(&(Record){dag, maximand, effort->tolerance, result->value.lo, &result->at},
-                   aim->start);
+        record_try(&(Record){dag, maximand, effort, result->value.lo, &result->at}, aim->start);
 
     ExprList parts = objective_parts(dag, maximand->objective);
     g_autofree const Proof **premises = g_new(const Proof *, parts.count);

@@ -11,8 +11,8 @@ enum { POINT_PRECISION = 128, SPARE_BITS = 6 };
 void record_try(const Record *record, ExprList point)
 {
     LOCAL_ARF(lo);
-    slong bits = SPARE_BITS - (slong)floor(log2(record->tolerance));
-    maximand_lower_bound(lo, record->dag, record->maximand, point, bits);
+    slong bits = SPARE_BITS - (slong)floor(log2(record->effort->tolerance));
+    maximand_lower_bound(lo, record->dag, record->maximand, point, bits, record->effort->deadline);
     if (arf_cmp(lo, record->lo) > 0) {
         arf_set(record->lo, lo);
         *record->at = point;
@@ -78,9 +78,9 @@ void record_try_near(const Record *record, const Problem *problem, const Point *
                      const arf_t enough)
 {
     double width = 2 * sqrt((double)record->maximand->variables.count);
-    double fine = fmax(record->tolerance / 1024 / width, 0x1p-52), finest = 0x1p-50;
+    double fine = fmax(record->effort->tolerance / 1024 / width, 0x1p-52), finest = 0x1p-50;
     const Rounder rounders[] = {
-        {.reach = sqrt(record->tolerance) / 16},
+        {.reach = sqrt(record->effort->tolerance) / 16},
         {.reach = fine},
         {.reach = fine, .inward = width * fine},
         {.reach = -0x1p-40, .fraction = true},

@@ -1,11 +1,12 @@
 /* The exact rational point behind a lower bound. */
 #pragma once
+#include "search/effort.h"
 #include "search/table/climb.h"
 
 typedef struct {
     Dag *dag;
     const Maximand *maximand;
-    double tolerance;
+    const Effort *effort;
     arf_struct *lo; /* the best lower bound so far, on Arb, and its point */
     ExprList *at;
 } Record;
