@@ -162,22 +162,26 @@ static const char *require_bounds(Calculus *calculus, ExprList values, Domain *d
     return NULL;
 }
 
-/* Users of a formula that is right off its switches skip the points where it is undefined, so those
- * must be a null set. The zeros of a denominator such as relu(x) + relu(x)^2 are not: they leave
- * the domain. */
-static void exclude_thick_poles(Calculus *calculus, Quantity *derivative)
+/* Takes out of the domain where the formula is not shown to be defined. Users of one that is right
+ * off its switches skip such points, so a null set of them may stay. The zeros of a denominator
+ * such as relu(x) + relu(x)^2 may not, nor the negative side of a root or a logarithm. */
+static void exclude_undefined(Calculus *calculus, Quantity *derivative)
 {
     Dag *dag = calculus->dag;
-    Domain needed =
-        domain_of(dag, expr_norm(dag, derivative->values.items, derivative->values.count));
-    Domain thick = {0};
-    for (size_t i = 0; i < needed.count; i++) {
-        if (!(needed.items[i].signs & SIGNS_ZERO) && !is_thin(calculus, needed.items[i].value))
-            thick = domain_require(dag, thick, needed.items[i]);
-    }
+    Domain needed = {0};
+    for (size_t i = 0; i < derivative->values.count; i++)
+        needed = domain_join(dag, needed, domain_of(dag, derivative->values.items[i]));
     const Assumption *known = assume_domain(calculus, NULL, derivative->domain);
-    derivative->domain =
-        domain_join(dag, derivative->domain, domain_settle(calculus, known, thick));
+    for (size_t i = 0; i < needed.count; i++) {
+        Requirement requirement = needed.items[i];
+        if (derivative->off_switches && is_thin(calculus, requirement.value))
+            requirement.signs |= SIGNS_ZERO;
+        if (requirement.signs == SIGNS_ANY || follows_by_cases(calculus, known, requirement))
+            continue;
+        Domain settled = domain_settle(calculus, known, (Domain){&requirement, 1});
+        derivative->domain = domain_join(dag, derivative->domain, settled);
+        known = assume_domain(calculus, known, settled);
+    }
 }
 
 static Quantity *derivative_of_eigenvalues(Calculus *calculus, const Quantity *quantity,
@@ -227,7 +231,7 @@ Quantity *quantity_derivative(Calculus *calculus, const Quantity *quantity, bool
     quantity_switch_off(
         dag, derivative,
         domain_join(dag, domain_join(dag, quantity->switches, edges), derivative->switches));
-    if (!derivative->obstacle && derivative->off_switches)
-        exclude_thick_poles(calculus, derivative);
+    if (!derivative->obstacle && (!quantity->smooth || derivative->off_switches))
+        exclude_undefined(calculus, derivative);
     return derivative;
 }

@@ -2,6 +2,7 @@
 #include "calculus/conditional.h"
 #include "calculus/convergence.h"
 #include "calculus/expectation.h"
+#include "calculus/requirement.h"
 #include "calculus/tidy.h"
 #include "expr/transform.h"
 #include "law/distribution.h"
@@ -143,6 +144,9 @@ ExprList closed_means(Calculus *calculus, const Assumption *known, ExprList inte
         means[i] = expr_map_apply(map, integrand);
         if (!calculus_is_finitely_valued(calculus, integrand))
             means[i] = tidy(dag, means[i]);
+        Expr open = expr_expect(dag, integrand);
+        if (domain_lost(calculus, known, open, means[i]).count > 0)
+            means[i] = open;
     }
     return (ExprList){means, integrands.count};
 }

@@ -97,7 +97,15 @@ Quantity *quantity_analysed(Calculus *calculus, ExprList values, Domain domain, 
 
 Quantity *quantity_new(Calculus *calculus, ExprList values, Domain domain)
 {
-    return quantity_analysed(calculus, simplified(calculus, values), domain, ANALYSIS_EXACT);
+    Quantity *quantity =
+        quantity_analysed(calculus, simplified(calculus, values), domain, ANALYSIS_EXACT);
+    const Assumption *known = assume_domain(calculus, NULL, domain);
+    for (size_t i = 0; i < quantity->values.count; i++) {
+        Domain lost = domain_lost(calculus, known, values.items[i], quantity->values.items[i]);
+        quantity->domain =
+            domain_join(calculus->dag, quantity->domain, domain_settle(calculus, known, lost));
+    }
+    return quantity;
 }
 
 Quantity *quantity_of_integrals(Calculus *calculus, Means means)

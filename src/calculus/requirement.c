@@ -5,7 +5,7 @@
 #include "expr/transform.h"
 #include "law/distribution.h"
 
-enum { INSTANCES_LIMIT = 4096, DEGREE_LIMIT = 16, GUARDED_NODES_LIMIT = 40 };
+enum { INSTANCES_LIMIT = 4096, DEGREE_LIMIT = 16, GUARDED_NODES_LIMIT = 40, CASES_DEPTH = 12 };
 
 typedef struct {
     Calculus *calculus;
@@ -176,6 +176,61 @@ Domain domain_settle(Calculus *calculus, const Assumption *known, Domain domain)
 bool domain_follows(Calculus *calculus, const Assumption *known, Domain domain)
 {
     return domain_settle(calculus, known, domain).count == 0;
+}
+
+/* `known` where `test` has the single sign `sign`, with the facts that this branch guards. */
+static const Assumption *assume_branch(Calculus *calculus, const Assumption *known, Expr test,
+                                       Signs sign)
+{
+    const Assumption *inside = assume(calculus, known, test, sign);
+    for (const Assumption *fact = known; fact; fact = fact->next) {
+        if (fact->value->kind == EXPR_SELECT && fact->value->operands[0] == test)
+            inside = assume(calculus, inside, pieces_take(calculus->dag, fact->value, test, sign),
+                            fact->signs);
+    }
+    return inside;
+}
+
+static bool follows_to_depth(Calculus *calculus, const Assumption *known, Requirement requirement,
+                             unsigned depth)
+{
+    if (domain_follows(calculus, known, (Domain){&requirement, 1}))
+        return true;
+    Expr select = requirement.value;
+    if (select->kind != EXPR_SELECT || depth == 0)
+        return false;
+    Expr test = select->operands[0];
+    Signs possible = signs_given(calculus, known, test);
+    for (unsigned i = 0; i < 3; i++) {
+        requirement.value = select->operands[i + 1];
+        if (possible & 1U << i &&
+            !follows_to_depth(calculus, assume_branch(calculus, known, test, 1U << i), requirement,
+                              depth - 1))
+            return false;
+    }
+    return true;
+}
+
+bool follows_by_cases(Calculus *calculus, const Assumption *known, Requirement requirement)
+{
+    return follows_to_depth(calculus, known, requirement, CASES_DEPTH);
+}
+
+Domain domain_lost(Calculus *calculus, const Assumption *known, Expr source, Expr result)
+{
+    Dag *dag = calculus->dag;
+    Domain lost = {0};
+    Domain needed = result == source || !expr_is_valid(result) ? lost : domain_of(dag, result);
+    if (needed.count == 0)
+        return lost;
+    Domain given = domain_of(dag, source);
+    known = assume_domain(calculus, known, domain_settle(calculus, known, given));
+    Domain all = domain_join(dag, given, needed);
+    for (size_t i = given.count; i < all.count; i++) {
+        if (!follows_by_cases(calculus, known, all.items[i]))
+            lost = domain_require(dag, lost, all.items[i]);
+    }
+    return lost;
 }
 
 Domain domain_reread(Dag *dag, Domain domain, Failure from, Failure to)

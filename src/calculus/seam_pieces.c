@@ -6,6 +6,7 @@
 #include "algebra/normal.h"
 #include "calculus/order.h"
 #include "calculus/pieces.h"
+#include "calculus/requirement.h"
 #include "calculus/seam_lemmas.h"
 #include "calculus/zeros.h"
 #include "expr/primitive.h"
@@ -161,6 +162,9 @@ bool close_by_pieces(Smoothness *result, Analyst *analyst, Expr e, Expr seam)
 {
     Calculus *calculus = analyst->calculus;
     Dag *dag = calculus->dag;
+    /* The two sides of a seam from inside a branch need not cover the points outside that. */
+    if (domain_lost(calculus, analyst->known, e, seam).count > 0)
+        return false;
     Signs signs[] = {seam->signs & SIGNS_NEGATIVE ? SIGNS_NEGATIVE : SIGNS_POSITIVE,
                      seam->signs & SIGNS_POSITIVE ? SIGNS_POSITIVE : SIGNS_NEGATIVE};
     Side sides[2];

@@ -70,6 +70,20 @@ START_TEST(jump_inside_a_branch_proves_nothing_outside_it)
 }
 END_TEST
 
+/* The two halves meet at 4, on a test that is undefined below 0. F is 1070 at -1. */
+START_TEST(seam_inside_a_branch_is_not_closed_outside_it)
+{
+    const char *text = "param x\nlet t = sqrt(x) - 2\n"
+                       "loss if(x > 1/2, if(t > 0, (x + 1)^2, 0), x^2 + 2*x + 1) +\n"
+                       "if(x > 1/2, if(t > 0, 0, (x + 1)^2 + t^3*(x - 1/2)^3), 0) +\n"
+                       "x + abs(x - 5)^3 + abs(x - 6)^3 + abs(x - 7)^3\n"
+                       "claim zero: F == 0 for x in [-2, -1]\n"
+                       "claim flat: grad(F) == 0 for x in [-2, -1]";
+    ck_assert_int_eq(test_conclusion(text, "zero")->verdict, VERDICT_REFUTED);
+    ck_assert_int_ne(test_conclusion(text, "flat")->verdict, VERDICT_PROVED);
+}
+END_TEST
+
 START_TEST(gradient_may_exist_where_it_is_not_continuous)
 {
     static const char *const losses[] = {
@@ -146,6 +160,7 @@ TEST_SUITE(true_derivative)
     tcase_add_test(tests, derivative_at_a_removable_singularity_is_the_limit);
     tcase_add_test(tests, jump_in_two_variables_leaves_one_integral);
     tcase_add_test(tests, jump_inside_a_branch_proves_nothing_outside_it);
+    tcase_add_test(tests, seam_inside_a_branch_is_not_closed_outside_it);
     tcase_add_test(tests, gradient_may_exist_where_it_is_not_continuous);
     tcase_add_test(tests, hidden_jump_stays_among_the_switches);
     tcase_add_test(tests, hessian_that_is_undefined_on_an_interval_bounds_nothing);

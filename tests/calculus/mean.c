@@ -1,4 +1,5 @@
 #include "calculus/expectation.h"
+#include "calculus/requirement.h"
 #include "calculus/values.h"
 #include "expr/print.h"
 #include "support/cases.h"
@@ -88,6 +89,28 @@ START_TEST(pole_does_not_cancel_a_null_probability)
 }
 END_TEST
 
+static const struct {
+    const char *source, *result;
+    bool loses;
+} rewritings[] = {
+    {"if(x > 0, if(log(x) > 1, 1, 2), 3)", "if(log(x) > 1, 1, if(x > 0, 2, 3))", true},
+    {"if(x > 0, sqrt(x), 0)", "sqrt(x)*if(x > 0, 1, 0)", true},
+    {"if(x > 0, 1/x, 0)", "if(x >= 0, 1/x, 0)", true},
+    {"E(if(Z < x, log(x), 0))", "x*log(x)", true},
+    {"E(if(Z < x, log(x), 0))", "if(x > 0, if(x < 1, x*log(x), log(x)), 0)", false},
+    {"log(x)", "1/x + sqrt(x)", false},
+};
+
+START_TEST(term_that_leaves_its_branch_is_noticed)
+{
+    const Model *model = model_with("random Z ~ uniform(0, 1)", "x");
+    Domain lost = domain_lost(derived_calculus(derived_new(model)), NULL,
+                              test_expr(model, rewritings[_i].source),
+                              test_expr(model, rewritings[_i].result));
+    ck_assert_int_eq(lost.count > 0, rewritings[_i].loses);
+}
+END_TEST
+
 START_TEST(term_that_is_not_random_leaves_the_mean)
 {
     const Model *model = model_with("random Z ~ normal(0, 1)", "softplus(x*Z) + abs(x)");
@@ -151,6 +174,7 @@ TEST_SUITE(closed_means)
     tcase_add_loop_test(tests, pole_does_not_cancel_a_null_probability, 0,
                         G_N_ELEMENTS(null_poles));
     tcase_add_loop_test(tests, parameters_leave_the_mean, 0, G_N_ELEMENTS(separable));
+    tcase_add_loop_test(tests, term_that_leaves_its_branch_is_noticed, 0, G_N_ELEMENTS(rewritings));
     tcase_add_test(tests, term_that_is_not_random_leaves_the_mean);
     tcase_add_loop_test(tests, pieces_under_a_student_law_are_closed_on_request, 2, 8);
     tcase_add_loop_test(tests, heavy_tail_has_its_closed_form, 0, G_N_ELEMENTS(heavy_tails));
