@@ -1,10 +1,7 @@
 #include "calculus/eigenvalue.h"
 #include "expr/transform.h"
 
-static bool is_eigenvalue(Expr e)
-{
-    return (e->kind == EXPR_LAMBDA_MAX || e->kind == EXPR_SPECTRAL) && varies(e);
-}
+static bool is_varying_eigenvalue(Expr e) { return expr_is_eigenvalue(e) && varies(e); }
 
 /* The only row that has an entry in column `row`, off the diagonal; `row` itself if there is none,
  * and the order if there are several. */
@@ -45,7 +42,7 @@ static Expr write_out(ExprMap *map, Expr node, void *context)
     if (!expr_has(node, HAS_SWITCH) || !varies(node))
         return node;
     Expr e = expr_map_operands(map, node);
-    if (is_eigenvalue(e))
+    if (is_varying_eigenvalue(e))
         return by_blocks(dag, e);
     /* The norm of a matrix is the root of that of its Gram matrix, and has gradient 0 at 0. */
     for (size_t i = 0; node->kind == EXPR_PRODUCT && i < node->count; i++) {
@@ -57,7 +54,7 @@ static Expr write_out(ExprMap *map, Expr node, void *context)
     return e;
 }
 
-bool has_eigenvalue(ExprList values) { return has_node_where(values, is_eigenvalue); }
+bool has_eigenvalue(ExprList values) { return has_node_where(values, is_varying_eigenvalue); }
 
 Expr with_eigenvalues_written_out(Dag *dag, Expr e)
 {

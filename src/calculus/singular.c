@@ -19,7 +19,7 @@ ExprList singular_arguments(Dag *dag, Expr e)
                          found = g_ptr_array_new();
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i], test = node->kind == EXPR_NORM ? node : switch_test(dag, node);
-        if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
+        if (expr_is_eigenvalue(node))
             test = expr_integer(dag, 0);
         if (test && varies(node) && (varies(test) || expr_is_zero(test)) &&
             test->signs != SIGNS_POSITIVE)

@@ -93,7 +93,7 @@ static Smoothness as_operand(const Analyst *analyst, Expr e, size_t index, Smoot
 
 static bool has_kink(const Analyst *analyst, Expr e)
 {
-    if (e->kind == EXPR_LAMBDA_MAX || e->kind == EXPR_SPECTRAL)
+    if (expr_is_eigenvalue(e))
         return true;
     Expr test = e->kind == EXPR_NORM ? e : switch_test(analyst->calculus->dag, e);
     return test && varies(test) && !is_nonzero(analyst, test);

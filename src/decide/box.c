@@ -78,7 +78,7 @@ static void enclose_side(Interval *side, const Box *box, size_t index, slong pre
 static bool enclose_in_doubles(Interval *values, const Box *box, ExprList expressions)
 {
     const Model *model = box->model;
-    Isa isa = box->effort->arithmetic == ARITHMETIC_PORTABLE ? ISA_PORTABLE : isa_best();
+    Isa isa = arithmetic_isa(box->effort->arithmetic);
     g_autoptr(FastTape) tape =
         fast_tape_new(model->dag, model->laws, model->parameters, expressions);
     g_autoptr(FastEncloser) encloser = fast_encloser_new(tape, isa);

@@ -161,6 +161,11 @@ static inline bool expr_is_expectation(Expr e) { return e->kind == EXPR_EXPECT; 
 static inline bool expr_is_not_random(Expr e) { return !expr_has(e, HAS_RANDOM); }
 static inline bool expr_has_no_expectation(Expr e) { return !expr_has(e, HAS_EXPECT); }
 
+static inline bool expr_is_eigenvalue(Expr e)
+{
+    return e->kind == EXPR_LAMBDA_MAX || e->kind == EXPR_SPECTRAL;
+}
+
 static inline bool expr_is_integer(Expr e)
 {
     return expr_is_rational(e) && rational_is_integer(e->value);

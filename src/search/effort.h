@@ -1,9 +1,16 @@
 /* What the user asks of a search. */
 #pragma once
 #include "base/budget.h"
+#include "interval/lanes.h"
 
 /* How boxes are bounded. Every choice is rigorous; all but the first exist to test one another. */
 typedef enum { ARITHMETIC_FASTEST, ARITHMETIC_PORTABLE, ARITHMETIC_ARB } Arithmetic;
+
+/* The instruction set for whatever is done in doubles. */
+static inline Isa arithmetic_isa(Arithmetic arithmetic)
+{
+    return arithmetic == ARITHMETIC_PORTABLE ? ISA_PORTABLE : isa_best();
+}
 
 typedef struct {
     Arithmetic arithmetic;

@@ -77,7 +77,7 @@ static bool visit(Walk *walk, Expr e)
         return true;
     if (e->kind == EXPR_EXPECT)
         return walk->quality != QUALITY_DEFINED && walk->scope->smooth_means;
-    bool is_switch = e->kind == EXPR_MAX || e->kind == EXPR_LAMBDA_MAX || e->kind == EXPR_SPECTRAL;
+    bool is_switch = e->kind == EXPR_MAX || expr_is_eigenvalue(e);
     if ((e->kind == EXPR_SELECT && walk->quality != QUALITY_DEFINED) ||
         (is_switch && walk->quality == QUALITY_SMOOTH))
         return false;

@@ -9,7 +9,7 @@ enum { MINORS_ORDER_LIMIT = 4 };
 static Expr hinted_node(const Step *step)
 {
     Expr node = step->hints.count ? step->hints.items[0] : NULL;
-    return node && (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL) ? node : NULL;
+    return node && expr_is_eigenvalue(node) ? node : NULL;
 }
 
 /* e = rest + weight * node. */

@@ -89,7 +89,7 @@ Expr eigenvalue_in(Expr e)
         expr_nodes((ExprList){&e, expr_has(e, HAS_SWITCH)}, expr_is_expectation);
     for (guint i = nodes->len; i-- > 0;) {
         Expr node = nodes->pdata[i];
-        if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
+        if (expr_is_eigenvalue(node))
             return node;
     }
     return NULL;

@@ -2,14 +2,12 @@
 #include "expr/print.h"
 #include "proof/refutation/forms.h"
 
-static bool is_eigenvalue(Expr e) { return e->kind == EXPR_LAMBDA_MAX || e->kind == EXPR_SPECTRAL; }
-
 /* An eigenvalue among the terms of `e`, with a weight of this sign; or NULL. */
 static Expr eigenvalue_in(Dag *dag, Expr e, int sign)
 {
     ExprParts terms = expr_terms(dag, e);
     for (size_t i = 0; i < terms.count; i++)
-        if (is_eigenvalue(terms.items[i]) && fmpq_sgn(&terms.weights[i]) == sign)
+        if (expr_is_eigenvalue(terms.items[i]) && fmpq_sgn(&terms.weights[i]) == sign)
             return terms.items[i];
     return NULL;
 }

@@ -37,7 +37,7 @@ int64_t evaluation_cost(const Scope *scope, Expr e)
     for (guint i = 0; i < nodes->len; i++) {
         Expr node = nodes->pdata[i];
         quarters += node->kind == EXPR_APPLY ? 6 : (int64_t)node->count;
-        if (node->kind == EXPR_LAMBDA_MAX || node->kind == EXPR_SPECTRAL)
+        if (expr_is_eigenvalue(node))
             quarters += 8 * (int64_t)(node->count * node->index);
         if (node->kind == EXPR_EXPECT)
             quarters += 2 * (int64_t)size_of(node) * mean_effort(scope, node);

@@ -19,7 +19,7 @@ static Bounder *bounder_for(Crew *crew, size_t thread)
 
 Crew *crew_new(Dag *dag, const Plan *plan, Accuracy accuracy, Arithmetic arithmetic)
 {
-    Isa isa = arithmetic == ARITHMETIC_PORTABLE ? ISA_PORTABLE : isa_best();
+    Isa isa = arithmetic_isa(arithmetic);
     bool in_doubles = accuracy.precision == PRECISION_OF_DOUBLES && arithmetic != ARITHMETIC_ARB &&
                       isa_rounds_outward(isa);
     Crew *crew = g_new(Crew, 1);
